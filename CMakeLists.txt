@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.22)
+project(aftertrace VERSION 1.0.0 DESCRIPTION "A local-only flight recorder for coding agents" LANGUAGES CXX)
+
+include(CMakeDependentOption)
+include(GNUInstallDirs)
+option(AFTERTRACE_VIEWER "Build the desktop viewer (needs Qt 6)" ON)
+cmake_dependent_option(AFTERTRACE_RECORDER "Build the process recorder behind `aftertrace run`" ON
+                       "CMAKE_SYSTEM_NAME STREQUAL Linux" OFF)
+option(AFTERTRACE_TESTS "Build the tests (needs Qt 6)" ${AFTERTRACE_VIEWER})
+option(AFTERTRACE_WERROR "Treat compiler warnings as errors" OFF)
+set(AFTERTRACE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/packaging/cmake")
+include(Toolchain)
+include(Dependencies)
+include(Targets)
+
+add_subdirectory(resources)
+add_subdirectory(shared)
+add_subdirectory(capture)
+if(AFTERTRACE_VIEWER)
+    add_subdirectory(viewer)
+endif()
+if(AFTERTRACE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+add_subdirectory(packaging)

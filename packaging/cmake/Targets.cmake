@@ -1,0 +1,21 @@
+# The two shapes of target that the project repeats.
+
+# A static library of every .cpp file under the given folders.
+function(aftertrace_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LINK")
+    list(TRANSFORM arg_FOLDERS APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    add_library(${name} STATIC ${sources})
+    target_link_libraries(${name} PUBLIC ${arg_LINK})
+endfunction()
+
+# A Qt-free executable. Loading libstdc++ and RE2 takes longer than the hook's whole job, so release builds are static.
+function(aftertrace_capture_executable name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+    add_executable(${name} ${arg_SOURCES})
+    target_link_libraries(${name} PRIVATE ${arg_LINK})
+    if(AFTERTRACE_STATIC)
+        target_compile_options(${name} PRIVATE -fPIE)
+        target_link_options(${name} PRIVATE -static-pie)
+    endif()
+endfunction()

@@ -1,0 +1,231 @@
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+
+#include "base/path.h"
+
+namespace aftertrace {
+namespace {
+
+FileStamp stamp_from(int failed, const struct stat& status) {
+    if (failed != 0) {
+        return {};
+    }
+    return {status.st_ino, static_cast<std::uint64_t>(status.st_size),
+            status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec};
+}
+
+Result<std::size_t> fill(int descriptor, std::uint64_t offset, char* buffer, std::size_t length) {
+    std::size_t done = 0;
+    while (done < length) {
+        const ssize_t count = pread(descriptor, buffer + done, length - done, static_cast<off_t>(offset + done));
+        if (count == 0) {
+            break;
+        }
+        if (count < 0 && errno != EINTR) {
+            return fail_errno("read", "the file");
+        }
+        done += static_cast<std::size_t>(std::max<ssize_t>(count, 0));
+    }
+    return done;
+}
+
+/// Follows symlinks, even to a target that does not exist yet.
+std::string final_target(std::string path) {
+    constexpr int kMostLinks = 40;
+    std::string target(4096, '\0');
+    for (int hop = 0; hop < kMostLinks; ++hop) {
+        const ssize_t length = readlink(path.c_str(), target.data(), target.size());
+        if (length <= 0) {
+            break;
+        }
+        const std::string_view link(target.data(), static_cast<std::size_t>(length));
+        path = link.starts_with('/') ? std::string(link) : fmt::format("{}/{}", parent_of(path), link);
+    }
+    return path;
+}
+
+}  // namespace
+
+Fd::~Fd() {
+    if (descriptor_ >= 0) {
+        close(descriptor_);
+    }
+}
+
+FileStamp stamp_of(int descriptor) {
+    struct stat status {};
+    return stamp_from(fstat(descriptor, &status), status);
+}
+
+FileStamp stamp_of(const std::string& path) {
+    struct stat status {};
+    return stamp_from(stat(path.c_str(), &status), status);
+}
+
+FileStamp stamp_at(int directory, const std::string& name) {
+    struct stat status {};
+    return stamp_from(fstatat(directory, name.c_str(), &status, AT_SYMLINK_NOFOLLOW), status);
+}
+
+Result<FileLock> FileLock::acquire(int descriptor, Millis patience) {
+    constexpr long kLongestPauseNs = 2'000'000;
+    const Millis deadline = steady_now() + patience;
+    timespec pause{0, 50'000};
+    while (flock(descriptor, LOCK_EX | LOCK_NB) != 0) {
+        if ((errno != EWOULDBLOCK && errno != EINTR) || steady_now() >= deadline) {
+            return fail_errno("lock", "the file");
+        }
+        nanosleep(&pause, nullptr);
+        pause.tv_nsec = std::min(pause.tv_nsec * 2, kLongestPauseNs);
+    }
+    return FileLock(descriptor);
+}
+
+FileLock::~FileLock() {
+    if (descriptor_ >= 0) {
+        flock(descriptor_, LOCK_UN);
+    }
+}
+
+Result<Fd> open_regular_file(const std::string& path) {
+    Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+    struct stat status {};
+    if (!file || fstat(file.get(), &status) != 0) {
+        return fail_errno("read", path);
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return fail("cannot read {}: not a regular file", path);
+    }
+    return file;
+}
+
+Result<std::string> read_all(int descriptor) {
+    std::string bytes(std::max<std::size_t>(stamp_of(descriptor).size + 1, 512), '\0');
+    std::size_t done = 0;
+    while (true) {
+        const ssize_t count = read(descriptor, bytes.data() + done, bytes.size() - done);
+        if (count == 0) {
+            bytes.resize(done);
+            return bytes;
+        }
+        if (count < 0 && errno != EINTR) {
+            return fail_errno("read", "the file");
+        }
+        done += static_cast<std::size_t>(std::max<ssize_t>(count, 0));
+        if (done == bytes.size()) {
+            bytes.resize(done * 2);
+        }
+    }
+}
+
+Result<std::string> read_at(int descriptor, std::uint64_t offset, std::size_t length) {
+    std::string bytes(length, '\0');
+    ASSIGN_OR_RETURN(const std::size_t count, fill(descriptor, offset, bytes.data(), length));
+    bytes.resize(count);
+    return bytes;
+}
+
+Status write_all(int descriptor, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = write(descriptor, bytes.data(), bytes.size());
+        if (count < 0 && errno != EINTR) {
+            return fail_errno("write", "the file");
+        }
+        bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+    }
+    return {};
+}
+
+Result<std::string> read_file(const std::string& path) {
+    ASSIGN_OR_RETURN(const Fd file, open_regular_file(path));
+    return read_all(file.get());
+}
+
+Status replace_file(const std::string& path, std::string_view content) {
+    const std::string target = final_target(path);
+    struct stat before {};
+    const bool existed = stat(target.c_str(), &before) == 0;
+    if (existed && !S_ISREG(before.st_mode)) {
+        return fail("cannot write {}: not a regular file", path);
+    }
+    std::string temporary = target + ".XXXXXX";
+    const Fd file(mkstemp(temporary.data()));
+    if (!file) {
+        return fail_errno("write", path);
+    }
+    if (fchmod(file.get(), existed ? before.st_mode & 07777U : 0600U) != 0 || !write_all(file.get(), content) ||
+        fsync(file.get()) != 0 || rename(temporary.c_str(), target.c_str()) != 0) {
+        Failure failure = fail_errno("write", path);
+        unlink(temporary.c_str());
+        return failure;
+    }
+    return {};
+}
+
+Result<std::uint64_t> for_each_line(int descriptor, std::uint64_t offset, const LineVisitor& visit) {
+    // Small enough to stay in the processor's cache between the kernel's copy and the visitor.
+    std::size_t capacity = 120 * 1024;
+    auto buffer = std::make_unique_for_overwrite<char[]>(capacity);
+    std::size_t held = 0;
+    while (true) {
+        ASSIGN_OR_RETURN(const auto count, fill(descriptor, offset + held, buffer.get() + held, capacity - held));
+        std::string_view rest(buffer.get(), held + count);
+        for (auto end = rest.find('\n', held); end != std::string_view::npos; end = rest.find('\n')) {
+            if (!visit(rest.substr(0, end), offset)) {
+                return offset;
+            }
+            offset += end + 1;
+            rest.remove_prefix(end + 1);
+        }
+        if (held + count < capacity) {
+            return offset;
+        }
+        held = rest.size();
+        if (held == capacity) {
+            capacity *= 2;
+            auto larger = std::make_unique_for_overwrite<char[]>(capacity);
+            std::memcpy(larger.get(), rest.data(), held);
+            buffer = std::move(larger);
+        } else {
+            std::memmove(buffer.get(), rest.data(), held);
+        }
+    }
+}
+
+Status for_each_line_backwards(int descriptor, std::uint64_t end, const LineVisitor& visit) {
+    constexpr std::uint64_t kUsualWindow = 128 * 1024;
+    std::uint64_t window = 2048;
+    while (end > 0) {
+        const std::uint64_t start = end - std::min(end, window);
+        ASSIGN_OR_RETURN(const std::string bytes, read_at(descriptor, start, end - start));
+        if (bytes.size() != end - start) {
+            return fail("the file shrank while it was being read");
+        }
+        const std::uint64_t end_before = end;
+        for (std::string_view rest = bytes; !rest.empty(); end = start + rest.size()) {
+            const std::string_view text = rest.substr(0, rest.size() - (rest.ends_with('\n') ? 1 : 0));
+            const std::size_t line_start = text.rfind('\n') + 1;
+            if (line_start == 0 && start > 0) {
+                break;
+            }
+            if (!visit(text.substr(line_start), start + line_start)) {
+                return {};
+            }
+            rest = rest.substr(0, line_start);
+        }
+        window = end == end_before ? window * 4 : std::min(window * 4, kUsualWindow);
+    }
+    return {};
+}
+
+}  // namespace aftertrace

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "base/clock.h"
+#include "base/result.h"
+
+namespace aftertrace {
+
+/// An owned file descriptor.
+class Fd {
+public:
+    Fd() = default;
+    explicit Fd(int descriptor) : descriptor_(descriptor) {}
+    Fd(Fd&& other) noexcept : descriptor_(other.release()) {}
+    Fd& operator=(Fd&& other) noexcept {
+        std::swap(descriptor_, other.descriptor_);
+        return *this;
+    }
+    ~Fd();
+
+    int get() const { return descriptor_; }
+    int release() { return std::exchange(descriptor_, -1); }
+    explicit operator bool() const { return descriptor_ >= 0; }
+
+private:
+    int descriptor_ = -1;
+};
+
+/// Enough of a file's status to tell whether it changed. All zero for a file that is not there.
+struct FileStamp {
+    std::uint64_t inode = 0;
+    std::uint64_t size = 0;
+    std::int64_t changed_ns = 0;
+
+    bool exists() const { return inode != 0; }
+    bool operator==(const FileStamp&) const = default;
+};
+
+FileStamp stamp_of(int descriptor);
+FileStamp stamp_of(const std::string& path);
+/// Does not follow a final symlink.
+FileStamp stamp_at(int directory, const std::string& name);
+
+/// Holds an flock, which the kernel drops if the process dies.
+class FileLock {
+public:
+    /// Gives up after `patience`, so that a stopped process cannot hang the others.
+    static Result<FileLock> acquire(int descriptor, Millis patience);
+
+    FileLock(FileLock&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+    FileLock& operator=(FileLock&&) = delete;
+    ~FileLock();
+
+private:
+    explicit FileLock(int descriptor) : descriptor_(descriptor) {}
+    int descriptor_;
+};
+
+/// Opens a regular file for reading. Anything else, such as a FIFO that would block, is an error.
+Result<Fd> open_regular_file(const std::string& path);
+
+Result<std::string> read_all(int descriptor);
+/// Fewer than `length` bytes only at the end of the file.
+Result<std::string> read_at(int descriptor, std::uint64_t offset, std::size_t length);
+Status write_all(int descriptor, std::string_view bytes);
+
+/// A missing file is an error whose code is ENOENT.
+Result<std::string> read_file(const std::string& path);
+
+/// Atomic and synced. Writes through a symlink, and keeps an existing file's mode; a new file gets 0600.
+Status replace_file(const std::string& path, std::string_view content);
+
+/// Receives a line without its newline, and where it starts. Returns false to stop before taking the line.
+using LineVisitor = std::function<bool(std::string_view line, std::uint64_t offset)>;
+
+/// Visits the newline-terminated lines from `offset` on, and returns the offset after the last one taken.
+Result<std::uint64_t> for_each_line(int descriptor, std::uint64_t offset, const LineVisitor& visit);
+
+/// Visits the lines that lie before `end`, last first, until `visit` returns false. The last may lack its newline.
+Status for_each_line_backwards(int descriptor, std::uint64_t end, const LineVisitor& visit);
+
+}  // namespace aftertrace
