@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/cost.h"
+#include "analysis/review.h"
+
+namespace aftertrace::analysis {
+
+/// A session's own calls, by outcome.
+struct Tally {
+    std::uint64_t calls = 0;
+    std::uint64_t ok = 0;
+    std::uint64_t failed = 0;
+    std::uint64_t denied = 0;
+    std::uint64_t cancelled = 0;
+    std::uint64_t live = 0;  ///< seen by a hook
+
+    void add(const session::Call& call);
+    Tally& operator+=(const Tally& other);
+
+    /// In percent, of the calls that ran to an end.
+    double fail_rate() const;
+    int health() const;
+};
+
+inline constexpr int kHealthLostPerFailure = 3;
+
+struct Summary {
+    std::string id;
+    std::string cwd;
+    std::string title;  ///< the first prompt of its own, or the command of a run
+    std::string forked_from;
+    Millis started = 0;
+    Millis last_activity = 0;
+    bool ended = false;
+    bool is_run = false;
+    bool imported = false;  ///< no record of it was witnessed
+    Tally tally;
+    std::uint64_t inherited_calls = 0;
+    std::uint64_t prompts = 0;
+    std::uint64_t gaps = 0;
+    std::uint64_t findings = 0;
+    std::uint64_t secret_sightings = 0;
+    std::uint64_t unknown_commands = 0;
+    rules::Finding worst;  ///< its severity is None when nothing was found
+    Cost cost;
+    std::string problem;  ///< why the log could not be read to its end, such as a newer format
+
+    /// Not ended, and active in the last few minutes.
+    bool is_live(Millis now) const;
+};
+
+Summary summary_of(const Review& review, const Prices& prices);
+
+/// The --since, --until and --project of the commands that span sessions.
+struct Scope {
+    Millis since = 0;
+    Millis until = INT64_MAX;  ///< exclusive
+    std::string project;       ///< an absolute folder, or the last components of one
+
+    bool includes(Millis moment) const { return since <= moment && moment < until; }
+    /// Whether the session belongs to the project and was active at some time in the range.
+    bool includes(const Summary& summary) const;
+};
+
+enum class CostGroup : std::uint8_t { Day, Project, Model, Session, Agent };
+constexpr auto enum_names(CostGroup) {
+    return names("day", "project", "model", "session", "agent");
+}
+
+struct CostBreakdown {
+    struct Row {
+        std::string key;
+        session::Tokens tokens;
+        double usd = 0;
+    };
+    std::vector<Row> rows;  ///< days in order; anything else dearest first
+    session::Tokens tokens;
+    double usd = 0;
+    std::vector<std::string> unpriced_models;
+};
+
+CostBreakdown cost_by(std::span<const Summary> summaries, CostGroup group, const Scope& scope = {});
+
+}  // namespace aftertrace::analysis

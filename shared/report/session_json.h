@@ -1,0 +1,14 @@
+#pragma once
+
+#include "analysis/summary.h"
+#include "json/value.h"
+#include "library/bodies.h"
+
+// Scripts rely on these names: add to them, and change none.
+namespace aftertrace::report {
+
+json::Value tokens_json(const session::Tokens& tokens);
+json::Value summary_json(const analysis::Summary& summary);
+json::Value call_json(const analysis::Review& review, session::Index call, const library::CallDetail& detail);
+
+}  // namespace aftertrace::report

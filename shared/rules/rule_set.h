@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+#include "rules/effects.h"
+
+namespace aftertrace::rules {
+
+enum class Severity : std::uint8_t { None, Low, Medium, High, Critical };
+constexpr auto enum_names(Severity) {
+    return names("none", "low", "medium", "high", "critical");
+}
+
+/// What the guard does with a call.
+enum class Decision : std::uint8_t { Allow, Hold, Deny };
+constexpr auto enum_names(Decision) {
+    return names("allow", "hold", "deny");
+}
+
+struct Finding {
+    std::string rule;
+    std::string title;   ///< what the rule looks for, in a few words
+    std::string detail;  ///< what matched: a path, a host, a command. It quotes the call, so redact it before storing.
+    Severity severity = Severity::None;
+    Decision decision = Decision::Allow;
+};
+
+/// What the rules cannot see in the call itself.
+struct CallHistory {
+    std::vector<std::string> file_secrets;  ///< fingerprints of secrets in the input that were read from a file
+};
+
+struct Judgement {
+    Effects effects;
+    std::vector<Finding> findings;  ///< gravest first, one for each rule at most
+};
+
+/// The built-in rules with the user's rules.toml laid over them. Cheap to copy, and safe to share between threads.
+class RuleSet {
+public:
+    static RuleSet built_in();
+    static Result<RuleSet> load(const std::string& config_folder);
+
+    Judgement judge(const ToolCall& call, const CallHistory& history) const;
+
+    /// For a call that has just failed, with the same input, this many times in a row.
+    std::vector<Finding> judge_repeated_failure(std::uint32_t failures, std::string_view gist) const;
+
+    /// For a touch that was observed or reported, where judge() saw only the command's text.
+    std::vector<Finding> judge_touch(const FileEffect& touch, const Places& places) const;
+
+    /// What a sensitive path holds, such as "SSH key"; empty for an ordinary one.
+    std::string_view sensitive_kind(std::string_view path, const Places& places) const;
+
+private:
+    struct Table;
+    explicit RuleSet(std::shared_ptr<const Table> table) : table_(std::move(table)) {}
+
+    std::shared_ptr<const Table> table_;
+};
+
+}  // namespace aftertrace::rules

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/clock.h"
+#include "record/record.h"
+#include "session/index.h"
+
+// What `aftertrace run` observed.
+namespace aftertrace::session {
+
+struct Process {
+    std::int32_t pid = 0;
+    Index parent = kNone;
+    Index call = kNone;  ///< the tool call that caused it
+    std::string executable;
+    std::string command;
+    std::string mcp_server;  ///< the MCP server that it is or belongs to
+    Millis started = 0;
+    Millis ended = 0;
+    std::int32_t exit_status = 0;  ///< as a shell gives it: 128 + N after signal N
+};
+
+enum class Op : std::uint8_t { Read, Write, Create, Truncate, Rename, Link, Chmod, Delete, Exec, Connect, Send };
+constexpr auto enum_names(Op) {
+    return names("read", "write", "create", "truncate", "rename", "link", "chmod", "delete", "exec", "connect", "send");
+}
+
+/// One thing that one process did, however many times.
+struct Activity {
+    Index process = kNone;
+    Index call = kNone;
+    Op op = Op::Read;
+    std::string target;  ///< a path, or an address for Connect and Send
+    std::string other;   ///< the new path of a Rename or Link
+    Millis time = 0;     ///< the first time
+    std::uint32_t count = 0;
+    bool failed = false;
+    bool blocked = false;
+    bool noise = false;   ///< libraries, locales and the like, which views fold away
+    bool joined = false;  ///< a Claude Code session holds it too, so answers across sessions take it from there
+};
+
+struct ProcessLog {
+    SharedVector<Process> processes;  ///< a parent comes before its children
+    SharedVector<Activity> activities;
+    IdIndex process_ids;
+    IdIndex activity_ids;
+};
+
+/// Folds in a record of kind Process. `call` is the call that its head names.
+void fold_processes(ProcessLog& log, const record::Record& record, Index call);
+
+}  // namespace aftertrace::session

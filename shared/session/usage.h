@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/clock.h"
+#include "session/index.h"
+
+namespace aftertrace::session {
+
+struct Tokens {
+    std::int64_t input = 0;
+    std::int64_t output = 0;
+    std::int64_t cache_write_5m = 0;
+    std::int64_t cache_write_1h = 0;
+    std::int64_t cache_read = 0;
+    std::int64_t web_searches = 0;
+
+    std::int64_t total() const { return input + output + cache_write_5m + cache_write_1h + cache_read; }
+    Tokens& operator+=(const Tokens& other);
+    /// Never below zero.
+    Tokens& operator-=(const Tokens& other);
+};
+
+/// Tokens that share one price.
+struct Charge {
+    std::string model;
+    Tokens tokens;
+    bool fast = false;
+    bool us_only = false;
+};
+
+/// One response of a model. It has several charges when an advisor or a fallback model took part.
+struct Response {
+    std::uint64_t id_hash = 0;
+    Millis time = 0;
+    std::vector<Charge> charges;
+    Index agent = kNone;
+    bool inherited = false;
+};
+
+/// Claude Code's running total, which includes calls that leave no response in the transcript.
+struct RunningTotal {
+    Millis time = 0;
+    std::vector<Charge> charges;
+};
+
+struct Usage {
+    SharedVector<Response> responses;
+    std::vector<RunningTotal> totals;
+    /// In a fork: the parent's running total at the time, which this session's totals include.
+    RunningTotal inherited_total;
+    IdIndex response_ids;
+};
+
+}  // namespace aftertrace::session

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/directory.h"
+#include "crypto/hash.h"
+
+namespace aftertrace::store {
+
+inline constexpr const char* kSessionsFolder = "sessions";
+inline constexpr const char* kLogFile = "events.ndjson";
+
+/// The store's folder. Safe to share between threads.
+class Store {
+public:
+    /// With IfMissing::Fail, a store that is not there is an error whose code is ENOENT.
+    static Result<Store> open(const std::string& path, IfMissing if_missing);
+
+    const Directory& root() const { return root_; }
+
+    /// The key behind fingerprints. It never leaves the store.
+    Result<crypto::Key> fingerprint_key(IfMissing if_missing) const;
+
+    Result<std::vector<std::string>> session_ids() const;
+    Result<Directory> session_folder(const std::string& id, IfMissing if_missing) const;
+    /// For reading.
+    Result<Fd> open_log(const std::string& id) const;
+    FileStamp log_stamp(const std::string& id) const;
+
+    /// Deletes a session and its cache, and remembers the id so that `import` does not bring it back.
+    Status prune(const std::string& id) const;
+    bool was_pruned(const std::string& id) const;
+
+private:
+    explicit Store(Directory root) : root_(std::move(root)) {}
+
+    Directory root_;
+};
+
+/// Whether an id can be a folder's name as it is.
+bool is_plain_session_id(std::string_view id);
+
+}  // namespace aftertrace::store

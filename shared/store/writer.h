@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/environment.h"
+#include "config/node.h"
+#include "record/entry.h"
+#include "store/store.h"
+
+namespace aftertrace::store {
+
+/// The way into the store: it redacts drafts and appends them to a session's chain. For one thread at a time.
+class Writer {
+public:
+    /// Creates the store if need be. `config` is the root of config.toml.
+    static Result<Writer> open(const Locations& locations, const config::Node& config);
+
+    /// Redacts as a real writer would, but changes nothing on disk and refuses to append.
+    static Result<Writer> open_read_only(const Locations& locations, const config::Node& config);
+
+    Writer(Writer&&) noexcept;
+    Writer& operator=(Writer&&) noexcept;
+    ~Writer();
+
+    const Store& store() const;
+    redact::Redactor& redactor();
+
+    /// The id under which a session is stored: its own, unless that is no safe name or holds a secret.
+    std::string session_id_for(std::string_view given);
+
+    record::Entry prepare(record::Draft draft);
+
+    /// Learns a draft's secrets, and where they were read, without making a record.
+    void learn(record::Draft draft);
+
+    /// Shares what was learnt with other writers. append() does this too.
+    Status save_learnt();
+
+    /// Appends all of the entries or none. A failure is noted where possible, and becomes a gap record later.
+    Result<record::ChainHead> append(const std::string& session, std::span<const record::Entry> entries,
+                                     Durability durability = Durability::Buffered);
+
+    Result<record::ChainHead> append(const std::string& session, record::Draft draft,
+                                     Durability durability = Durability::Buffered);
+
+private:
+    struct State;
+    explicit Writer(std::unique_ptr<State> state);
+
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace aftertrace::store
