@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "analysis/touches.h"
+
+namespace aftertrace::analysis {
+
+struct TouchCounts {
+    std::array<std::uint64_t, kEnumNames<rules::Action>.size()> by_action{};
+    std::uint64_t not_done = 0;  ///< of those, by calls that failed, were refused or were cancelled
+    Millis last = 0;
+    bool outside_project = false;
+    bool sensitive = false;
+
+    std::uint64_t of(rules::Action action) const { return by_action[static_cast<std::size_t>(action)]; }
+    std::uint64_t total() const;
+    std::uint64_t changes() const { return total() - of(rules::Action::Read); }
+    TouchCounts& operator+=(const TouchCounts& other);
+};
+
+struct FileNode {
+    std::string name;  ///< several components where folders have one child each and no touch of their own
+    std::string path;  ///< absolute; PathPattern(path) finds its touches
+    Index parent = kNone;
+    Index row = 0;                ///< its place among its parent's children
+    std::vector<Index> children;  ///< folders first, then by name
+    TouchCounts counts;           ///< its own and those of everything under it
+    bool folder = false;
+};
+
+struct FileTree {
+    std::vector<FileNode> nodes;  ///< the first is the root, "/", which is always there
+    std::uint64_t unknown_commands = 0;
+    std::uint64_t folded = 0;  ///< touches left out as noise
+};
+
+/// Takes sessions one at a time, so that none has to stay in memory. A rename counts at both ends.
+class FileTreeBuilder {
+public:
+    explicit FileTreeBuilder(Scope scope = {}, Noise noise = Noise::Fold) : scope_(std::move(scope)), noise_(noise) {}
+
+    /// With `alone`, it is the only session, so what a run shares with a Claude Code session counts too.
+    void add(const Review& review, bool alone = false);
+    void merge(const FileTreeBuilder& other);
+    FileTree build() const;
+
+private:
+    struct Entry {
+        TouchCounts counts;
+        bool folder = false;
+    };
+    /// Puts a folder's contents straight after it.
+    struct TreeOrder {
+        bool operator()(const std::string& left, const std::string& right) const;
+    };
+
+    Scope scope_;
+    Noise noise_;
+    std::map<std::string, Entry, TreeOrder> entries_;
+    std::uint64_t unknown_commands_ = 0;
+    std::uint64_t folded_ = 0;
+};
+
+}  // namespace aftertrace::analysis

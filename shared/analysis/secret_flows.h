@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/origin.h"
+
+namespace aftertrace::analysis {
+
+struct FlowStep {
+    Origin origin;
+    Role role = Role::Seen;
+    std::string name;
+    std::vector<std::string> files;  ///< for Seen: what the call read
+    std::vector<std::string> hosts;  ///< for Used: where the call connects
+};
+
+/// One secret value, wherever it turned up.
+struct SecretFlow {
+    std::string kind;
+    std::string fingerprint;
+    std::vector<std::string> names;        ///< the variables, keys or headers that named it, the earliest first
+    std::vector<FlowStep> steps;           ///< oldest first, never empty; the first says where it came from
+    std::vector<std::string> hosts;        ///< of every use that was not refused
+    std::vector<std::string> transcripts;  ///< Claude Code's own, which are not redacted
+
+    bool was_used() const;
+};
+
+/// One session's own secrets: those that were sent first, then the used, then the latest.
+std::vector<SecretFlow> secret_flows(const Review& review);
+
+/// Joins the flows of several sessions by fingerprint, in the same order.
+std::vector<SecretFlow> merge_flows(std::vector<SecretFlow> flows);
+
+}  // namespace aftertrace::analysis

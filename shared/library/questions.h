@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/file_tree.h"
+#include "analysis/findings.h"
+#include "analysis/secret_flows.h"
+#include "base/parallel.h"
+#include "library/library.h"
+
+// Answers across sessions, worked out on all cores from the library's last refresh. Nothing is counted twice: not a
+// fork's inherited calls, nor what a run shares with the Claude Code session inside it.
+namespace aftertrace::library {
+
+template <class T>
+struct Answer {
+    T value;
+    std::vector<std::string> problems;  ///< sessions that could not be read, and why
+    bool cancelled = false;
+};
+
+/// Which sessions to ask.
+struct Selection {
+    analysis::Scope scope;
+    std::vector<std::string> sessions;  ///< whole ids; empty for all
+
+    bool is_one_session() const { return sessions.size() == 1; }
+};
+
+Answer<analysis::FileHistory> file_history(const Library& library, const analysis::PathPattern& pattern,
+                                           const Selection& selection, const Progress& progress = {});
+
+Answer<analysis::FileTree> file_tree(const Library& library, const Selection& selection,
+                                     analysis::Noise noise = analysis::Noise::Fold, const Progress& progress = {});
+
+/// The secrets that turned up in the selection, each with its whole history. Only transcripts that still exist are
+/// named.
+Answer<std::vector<analysis::SecretFlow>> secret_flows(const Library& library, const Selection& selection,
+                                                       const Progress& progress = {});
+
+/// Gravest first.
+Answer<std::vector<analysis::Flagged>> findings(const Library& library, const Selection& selection,
+                                                const Progress& progress = {});
+
+}  // namespace aftertrace::library

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "library/library.h"
+
+namespace aftertrace::report {
+
+enum class ReportFormat : std::uint8_t { Markdown, Json };
+constexpr auto enum_names(ReportFormat) {
+    return names("md", "json");
+}
+
+/// One session, whole, for someone who has no access to the store.
+Result<std::string> session_report(const library::Library& library, const analysis::Review& review,
+                                   ReportFormat format);
+
+/// Writes a report or a bundle so that only its owner can read it. It refuses a path inside the store.
+Status save_export(const std::string& path, std::string_view content, const Locations& locations);
+
+}  // namespace aftertrace::report
