@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/environment.h"
+#include "base/result.h"
+
+// docs/bundle.md gives the format.
+namespace aftertrace::evidence {
+
+enum class Content : std::uint8_t { Withheld, Disclosed };
+
+/// The text of one session's bundle. `session` is a whole id. Records that are still unsigned are signed first.
+/// A session that does not verify is an error.
+Result<std::string> make_bundle(const Locations& locations, const std::string& session, Content content);
+
+}  // namespace aftertrace::evidence

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "base/clock.h"
+#include "config/node.h"
+#include "crypto/signature.h"
+
+// `config` is always the root of config.toml.
+namespace aftertrace::evidence {
+
+/// Who holds the signing key: this user, or aftertrace-signer as another user.
+enum class Mode : std::uint8_t { Dev, System };
+constexpr auto enum_names(Mode) {
+    return names("dev", "system");
+}
+
+inline constexpr const char* kSystemSettingsFile = "/etc/aftertrace/signer.toml";
+
+/// The store's file that holds dev mode's private key.
+inline constexpr const char* kSigningKeyFile = "signing.key";
+
+struct SignerSettings {
+    std::string socket;
+    std::uint32_t uid = 0;
+    crypto::PublicKey public_key{};
+    std::string file;  ///< where these were read
+};
+
+/// [guard] hold_seconds
+Result<Millis> hold_time(const config::Node& config);
+
+/// The longest that the guard works beyond hold_time(). The hook's timeout must exceed the sum.
+inline constexpr Millis kGuardMargin = 25 * kSecond;
+
+/// The [signer] table of kSystemSettingsFile, or of config.toml if there is no such file. Nothing means dev mode.
+Result<std::optional<SignerSettings>> signer_settings(const config::Node& config);
+
+/// Reads one [signer] table.
+Result<SignerSettings> parse_signer_settings(const config::Node& table);
+
+/// Whether the signer answers on its socket, as the configured user and with the configured key.
+Status probe_signer(const SignerSettings& signer);
+
+}  // namespace aftertrace::evidence
