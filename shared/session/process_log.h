@@ -38,8 +38,10 @@ struct Activity {
     std::uint32_t count = 0;
     bool failed = false;
     bool blocked = false;
-    bool noise = false;   ///< libraries, locales and the like, which views fold away
-    bool joined = false;  ///< a Claude Code session holds it too, so answers across sessions take it from there
+    bool noise = false;      ///< libraries, locales and the like, which views fold away
+    bool joined = false;     ///< a Claude Code session holds it too, so answers across sessions take it from there
+    bool pending = false;    ///< a connection whose outcome was never seen
+    bool directory = false;  ///< the target is a folder
 };
 
 struct ProcessLog {
