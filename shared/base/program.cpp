@@ -1,0 +1,105 @@
+#include "base/program.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+
+#include "base/environment.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+
+namespace aftertrace {
+namespace {
+
+/// In a process group of its own, so that a wrapper script's children can be killed with it.
+Result<pid_t> spawn(std::vector<std::string>& command, int output) {
+    std::vector<char*> words;
+    words.reserve(command.size() + 1);
+    for (std::string& word : command) {
+        words.push_back(word.data());
+    }
+    words.push_back(nullptr);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+    pid_t child = 0;
+    const int code = posix_spawn(&child, words[0], &actions, &attributes, words.data(), environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    if (code != 0) {
+        errno = code;
+        return fail_errno("run", command[0]);
+    }
+    return child;
+}
+
+std::optional<std::string> read_line_before(int input, Millis deadline) {
+    std::array<char, 1024> buffer{};
+    std::string text;
+    while (!contains(text, "\n") && text.size() < buffer.size()) {
+        const Millis left = deadline - steady_now();
+        if (left <= 0) {
+            return std::nullopt;
+        }
+        pollfd waiting{.fd = input, .events = POLLIN};
+        if (poll(&waiting, 1, static_cast<int>(left)) <= 0) {
+            continue;
+        }
+        const ssize_t count = read(input, buffer.data(), buffer.size());
+        if (count <= 0) {
+            break;
+        }
+        text.append(buffer.data(), static_cast<std::size_t>(count));
+    }
+    return text.substr(0, text.find('\n'));
+}
+
+}  // namespace
+
+bool is_executable_file(const std::string& path) {
+    struct stat status {};
+    return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && access(path.c_str(), X_OK) == 0;
+}
+
+std::string find_program(std::string_view name) {
+    const std::string folders = environment_variable("PATH");
+    for (const std::string_view folder : split(folders, ':')) {
+        if (folder.starts_with('/') && is_executable_file(resolve_path(folder, name))) {
+            return resolve_path(folder, name);
+        }
+    }
+    return "";
+}
+
+Result<std::string> first_line_from(std::vector<std::string> command, Millis patience) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+        return fail_errno("run", command[0]);
+    }
+    const Fd input(ends[0]);
+    ASSIGN_OR_RETURN(const pid_t child, spawn(command, Fd(ends[1]).get()));
+    std::optional<std::string> line = read_line_before(input.get(), steady_now() + patience);
+    kill(-child, SIGKILL);
+    waitpid(child, nullptr, 0);
+    if (!line) {
+        return fail("{} did not answer within {} seconds", command[0], patience / kSecond);
+    }
+    return *std::move(line);
+}
+
+}  // namespace aftertrace
