@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "crypto/hash.h"
@@ -27,6 +28,9 @@ ChainHead chain_start(std::string_view session);
 
 crypto::Digest commitment(const Salt& salt, std::string_view body);
 crypto::Digest link_hash(const crypto::Digest& previous, const crypto::Digest& commitment, std::string_view head);
+
+/// Completes a line that so far is its HEAD.
+void append_after_head(std::string& line, std::string_view body, const Salt& salt, const crypto::Digest& hash);
 
 struct LineParts {
     std::int64_t version = 0;

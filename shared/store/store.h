@@ -11,6 +11,9 @@ namespace aftertrace::store {
 
 inline constexpr const char* kSessionsFolder = "sessions";
 inline constexpr const char* kLogFile = "events.ndjson";
+/// Holds one file for each session, and the catalog, whose name no session can have.
+inline constexpr const char* kCacheFolder = "cache";
+inline constexpr const char* kCatalogFile = "@catalog";
 
 /// The store's folder. Safe to share between threads.
 class Store {

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/clock.h"
+
+// When an event cannot be written, a note of the loss is left where one can be: in the session's folder, or else in
+// the temporary folder. A note is an empty sparse file whose length is the count, so it needs no free disk block.
+namespace aftertrace::store {
+
+struct Losses {
+    std::uint64_t events = 0;
+    Millis last = 0;
+
+    bool operator==(const Losses&) const = default;
+};
+
+void note_loss(const std::string& store_path, const std::string& session);
+Losses noted_losses(const std::string& store_path, const std::string& session);
+void clear_losses(const std::string& store_path, const std::string& session);
+
+}  // namespace aftertrace::store

@@ -1,0 +1,92 @@
+#include "store/store.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "base/text.h"
+
+namespace aftertrace::store {
+namespace {
+
+constexpr const char* kKeyFile = "fingerprint.key";
+constexpr const char* kPrunedFolder = "pruned";
+constexpr std::size_t kLongestSessionId = 128;
+
+}  // namespace
+
+bool is_plain_session_id(std::string_view id) {
+    const auto plain = [](char letter) { return is_alnum(letter) || letter == '-' || letter == '_' || letter == '.'; };
+    return !id.empty() && id.size() <= kLongestSessionId && id[0] != '.' && id[0] != '-' &&
+           std::all_of(id.begin(), id.end(), plain);
+}
+
+Result<Store> Store::open(const std::string& path, IfMissing if_missing) {
+    if (path.empty()) {
+        return fail("cannot tell where the store is: set HOME or AFTERTRACE_DIR");
+    }
+    ASSIGN_OR_RETURN(Directory root, Directory::open(path, if_missing));
+    return Store(std::move(root));
+}
+
+Result<crypto::Key> Store::fingerprint_key(IfMissing if_missing) const {
+    auto text = root_.read(kKeyFile);
+    if (!text && text.error().code == ENOENT && if_missing == IfMissing::Create) {
+        RETURN_IF_ERROR(root_.create(kKeyFile, to_hex(crypto::random_bytes<sizeof(crypto::Key)>()) + "\n"));
+        text = root_.read(kKeyFile);
+    }
+    RETURN_IF_ERROR(text);
+    crypto::Key key{};
+    if (!from_hex(trim(*text), key)) {
+        return fail("{} is damaged; delete it to start a new key", root_.path_of(kKeyFile));
+    }
+    return key;
+}
+
+Result<std::vector<std::string>> Store::session_ids() const {
+    const auto sessions = root_.child(kSessionsFolder, IfMissing::Fail);
+    if (!sessions && sessions.error().code == ENOENT) {
+        return {};
+    }
+    RETURN_IF_ERROR(sessions);
+    ASSIGN_OR_RETURN(auto ids, sessions->list());
+    std::erase_if(ids, [](const std::string& id) { return !is_plain_session_id(id); });
+    return ids;
+}
+
+Result<Directory> Store::session_folder(const std::string& id, IfMissing if_missing) const {
+    if (!is_plain_session_id(id)) {
+        return fail("not a session id");
+    }
+    ASSIGN_OR_RETURN(const Directory sessions, root_.child(kSessionsFolder, if_missing));
+    return sessions.child(id, if_missing);
+}
+
+Result<Fd> Store::open_log(const std::string& id) const {
+    ASSIGN_OR_RETURN(const Directory folder, session_folder(id, IfMissing::Fail));
+    return folder.open_file(kLogFile, O_RDONLY);
+}
+
+FileStamp Store::log_stamp(const std::string& id) const {
+    return root_.stamp(fmt::format("{}/{}/{}", kSessionsFolder, id, kLogFile));
+}
+
+Status Store::prune(const std::string& id) const {
+    RETURN_IF_ERROR(session_folder(id, IfMissing::Fail));
+    ASSIGN_OR_RETURN(const Directory pruned, root_.child(kPrunedFolder, IfMissing::Create));
+    RETURN_IF_ERROR(pruned.open_file(id, O_WRONLY | O_CREAT));
+    ASSIGN_OR_RETURN(const Directory sessions, root_.child(kSessionsFolder, IfMissing::Fail));
+    RETURN_IF_ERROR(sessions.remove(id));
+    if (const auto cache = root_.child(kCacheFolder, IfMissing::Fail)) {
+        RETURN_IF_ERROR(cache->remove(id));
+        return cache->remove(kCatalogFile);
+    }
+    return {};
+}
+
+bool Store::was_pruned(const std::string& id) const {
+    return root_.stamp(fmt::format("{}/{}", kPrunedFolder, id)).exists();
+}
+
+}  // namespace aftertrace::store
