@@ -1,0 +1,24 @@
+aftertrace_library(aftertrace_hook FOLDERS hook LINK aftertrace_shared)
+target_include_directories(aftertrace_hook PUBLIC .)
+
+# Each cli/commands/NAME.cpp defines NAME_command(), so adding a command is adding a file.
+file(GLOB command_files CONFIGURE_DEPENDS cli/commands/*.cpp)
+list(TRANSFORM command_files REPLACE "^.*/(.*)\\.cpp$" "\\1_command()" OUTPUT_VARIABLE command_calls)
+list(JOIN command_calls ";\nCommand " declarations)
+list(JOIN command_calls ", " calls)
+file(CONFIGURE OUTPUT all_commands.cpp @ONLY CONTENT [[
+#include "cli/command.h"
+namespace aftertrace::cli {
+Command @declarations@;
+std::vector<Command> all_commands() { return {@calls@}; }
+}
+]])
+
+aftertrace_library(aftertrace_cli FOLDERS cli LINK aftertrace_hook deps::cli11)
+target_sources(aftertrace_cli PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp")
+# The argument parser is slow to optimise and runs once.
+set_source_files_properties(cli/dispatch.cpp PROPERTIES COMPILE_OPTIONS -Os)
+
+aftertrace_capture_executable(aftertrace SOURCES main.cpp LINK aftertrace_cli)
+
+aftertrace_add_subdirectories()

@@ -19,9 +19,4 @@ endfunction()
 
 aftertrace_qt_tests(unit)
 
-# Suites that need targets of their own bring a CMakeLists.txt.
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(suite IN LISTS suites)
-    get_filename_component(folder "${suite}" DIRECTORY)
-    add_subdirectory("${folder}")
-endforeach()
+aftertrace_add_subdirectories()

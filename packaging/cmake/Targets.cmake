@@ -1,4 +1,4 @@
-# The two shapes of target that the project repeats.
+# The shapes of target that the project repeats.
 
 # A static library of every .cpp file under the given folders.
 function(aftertrace_library name)
@@ -18,4 +18,13 @@ function(aftertrace_capture_executable name)
         target_compile_options(${name} PRIVATE -fPIE)
         target_link_options(${name} PRIVATE -static-pie)
     endif()
+endfunction()
+
+# Adds each subfolder that has a CMakeLists.txt.
+function(aftertrace_add_subdirectories)
+    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    foreach(list IN LISTS lists)
+        get_filename_component(folder "${list}" DIRECTORY)
+        add_subdirectory("${folder}")
+    endforeach()
 endfunction()

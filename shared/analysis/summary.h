@@ -42,6 +42,7 @@ struct Summary {
     Tally tally;
     std::uint64_t inherited_calls = 0;
     std::uint64_t prompts = 0;
+    std::uint64_t pending_records = 0;  ///< read from the transcript, and not in the log yet
     std::uint64_t gaps = 0;
     std::uint64_t findings = 0;
     std::uint64_t secret_sightings = 0;

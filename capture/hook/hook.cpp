@@ -1,0 +1,74 @@
+#include "hook/hook.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "base/text.h"
+#include "hook/event.h"
+#include "hook/last_resort.h"
+#include "hook/recording.h"
+
+namespace aftertrace::hook {
+namespace {
+
+struct FolderOption {
+    std::string_view name;
+    std::string Locations::*folder;
+};
+
+constexpr std::array kFolderOptions{FolderOption{"--config", &Locations::config},
+                                    FolderOption{"--store", &Locations::store},
+                                    FolderOption{"--home", &Locations::home}};
+
+/// Returns whether the guard is on. Nothing here is an error: a usage message's exit status would block the call.
+bool apply_arguments(std::span<char* const> arguments, Event& event) {
+    bool guarded = false;
+    for (std::size_t index = 1; index < arguments.size(); ++index) {
+        const std::string_view word = arguments[index];
+        const std::size_t equals = word.find('=');
+        guarded = guarded || word == "--guard";
+        if (!word.starts_with('-')) {
+            event.name = word;
+        }
+        for (const FolderOption& option : kFolderOptions) {
+            if (word == option.name && index + 1 < arguments.size()) {
+                event.locations.*option.folder = arguments[++index];
+            } else if (equals != std::string_view::npos && word.substr(0, equals) == option.name) {
+                event.locations.*option.folder = word.substr(equals + 1);
+            }
+        }
+    }
+    return guarded;
+}
+
+void handle(bool guarded, Event& event) {
+    const Input input = read_input(STDIN_FILENO);
+    event.config = config::salvage_toml(event.locations.config + "/config.toml");
+    record_input(input, guarded, event);
+}
+
+}  // namespace
+
+bool is_hook_invocation(std::span<char* const> arguments) {
+    if (arguments.empty()) {
+        // After a downgrade, Claude Code ignores a hook's "args" and runs the bare program. Only hooks get this
+        // variable.
+        return !environment_variable("CLAUDE_PROJECT_DIR").empty() && isatty(STDIN_FILENO) == 0;
+    }
+    const auto asks_for_help = [](const char* word) { return is_one_of(word, {"--help", "-h"}); };
+    return std::string_view(arguments[0]) == "hook" && std::none_of(arguments.begin(), arguments.end(), asks_for_help);
+}
+
+void run(std::span<char* const> arguments) {
+    exit_quietly_on_faults();
+    Event event{.locations = Locations::from_environment()};
+    const bool guarded = apply_arguments(arguments, event);
+    handle(guarded, event);
+    // Freeing memory and running destructors would only keep the agent waiting.
+    _exit(0);
+}
+
+}  // namespace aftertrace::hook

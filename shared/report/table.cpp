@@ -1,0 +1,85 @@
+#include "report/table.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/environment.h"
+#include "base/unicode.h"
+
+namespace aftertrace::report {
+namespace {
+
+constexpr std::size_t kGutter = 2;
+constexpr std::size_t kWidestCell = 4096;
+constexpr std::size_t kNarrowestLastColumn = 24;
+
+}  // namespace
+
+Terminal Terminal::of(int descriptor) {
+    if (isatty(descriptor) == 0) {
+        return {};
+    }
+    winsize size{};
+    ioctl(descriptor, TIOCGWINSZ, &size);
+    const bool dumb = environment_variable("TERM") == "dumb";
+    return {.colour = !dumb && environment_variable("NO_COLOR").empty(), .interactive = !dumb, .columns = size.ws_col};
+}
+
+std::string Terminal::paint(std::string_view text, Tone tone) const {
+    constexpr std::array kCodes{"", "1", "2", "32", "33", "1;31"};
+    std::string safe = terminal_safe(text);
+    if (!colour || tone == Tone::Plain || safe.empty()) {
+        return safe;
+    }
+    return std::string("\x1b[")
+        .append(kCodes.at(static_cast<std::size_t>(tone)))
+        .append("m")
+        .append(safe)
+        .append("\x1b[0m");
+}
+
+void Table::add(std::vector<Cell> row) {
+    row.resize(columns_.size(), Cell(""));
+    for (Cell& cell : row) {
+        cell.text = one_line(cell.text, kWidestCell);
+    }
+    rows_.push_back(std::move(row));
+}
+
+std::string Table::render(const Terminal& terminal, std::string_view indent) const {
+    std::vector<Cell> heading;
+    std::vector<std::size_t> widths;
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+        heading.emplace_back(columns_[column].title, Tone::Dim);
+        widths.push_back(display_width(columns_[column].title));
+        for (const auto& row : rows_) {
+            widths.back() = std::max(widths.back(), display_width(row[column].text));
+        }
+    }
+    std::string text;
+    const auto add_line = [&](const std::vector<Cell>& row) {
+        text += indent;
+        std::size_t used = indent.size();
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            const bool cut = column + 1 == row.size() && terminal.columns > 0;
+            const std::size_t room = std::max(terminal.columns, used + kNarrowestLastColumn) - used;
+            const std::string cell = cut ? one_line(row[column].text, room) : row[column].text;
+            const std::size_t padding = widths[column] - std::min(widths[column], display_width(cell));
+            const std::size_t before = columns_[column].right_aligned ? padding : 0;
+            text.append(before, ' ').append(terminal.paint(cell, row[column].tone));
+            text.append(padding - before + kGutter, ' ');
+            used += widths[column] + kGutter;
+        }
+        text.erase(text.find_last_not_of(' ') + 1).append("\n");
+    };
+    if (std::any_of(heading.begin(), heading.end(), [](const Cell& cell) { return !cell.text.empty(); })) {
+        add_line(heading);
+    }
+    std::for_each(rows_.begin(), rows_.end(), add_line);
+    return text;
+}
+
+}  // namespace aftertrace::report
