@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/clock.h"
+#include "base/environment.h"
 #include "config/node.h"
 #include "crypto/signature.h"
 
@@ -29,6 +30,8 @@ struct SignerSettings {
     std::string file;  ///< where these were read
 };
 
+inline constexpr Millis kLongestHold = kDay;
+
 /// [guard] hold_seconds
 Result<Millis> hold_time(const config::Node& config);
 
@@ -37,6 +40,11 @@ inline constexpr Millis kGuardMargin = 25 * kSecond;
 
 /// The [signer] table of kSystemSettingsFile, or of config.toml if there is no such file. Nothing means dev mode.
 Result<std::optional<SignerSettings>> signer_settings(const config::Node& config);
+
+/// The same, for a caller that has not read config.toml. Lines of it that do not parse are passed over, as in the hook.
+Result<std::optional<SignerSettings>> signer_settings(const Locations& locations);
+
+Result<std::uint32_t> parse_user_id(const config::Node& node);
 
 /// Reads one [signer] table.
 Result<SignerSettings> parse_signer_settings(const config::Node& table);
