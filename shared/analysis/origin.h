@@ -23,7 +23,8 @@ struct Origin {
 Origin origin_of(const Review& review, Millis time, Index call, Index activity = kNone);
 
 /// Whether another session holds it too: the parent of a fork, or the Claude Code session inside a run.
-bool belongs_elsewhere(const Review& review, Index call, Index activity = kNone);
+/// The second does not count when the run is `alone`, the only session asked.
+bool belongs_elsewhere(const Review& review, Index call, Index activity, bool alone);
 
 /// By time, then by session and call, so that no answer depends on which thread finished first.
 bool is_earlier(const Origin& left, const Origin& right);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "rules/effects.h"
 
@@ -22,7 +23,7 @@ constexpr auto enum_names(PathMatch) {
 /// A path, a folder or a glob. A relative one matches the last components of a path.
 class PathPattern {
 public:
-    /// A text that starts with `../`, or is `.`, is taken from `cwd`; `~` is `home`.
+    /// `~` is `home`. `.` and what starts with `..` are taken from `cwd`, where other relative texts are tried too.
     explicit PathPattern(std::string_view text, std::string_view cwd = "", std::string_view home = "");
 
     const std::string& text() const { return text_; }
@@ -35,12 +36,20 @@ public:
 
 private:
     PathMatch match_end(std::string_view path, const rules::FileEffect& effect, std::string_view project) const;
-    bool lies_under(std::string_view folder, std::string_view project) const;
-    bool is_covered_by(std::string_view glob, bool whole_folders, std::string_view project) const;
+    bool ends_as(std::string_view path, bool path_is_glob, std::string_view part) const;
 
     std::string text_;
-    std::string glob_;         ///< empty unless the text is a glob
-    std::string glob_inside_;  ///< for what lies under the glob's matches
+    std::string from_cwd_;
+    std::vector<std::string> folders_;  ///< the leading parts of the text: a and a/b for a/b/c
+    std::string glob_;                  ///< empty unless the text is a glob
+    std::string glob_inside_;           ///< for what lies under the glob's matches
+    std::string glob_literal_;          ///< its longest plain stretch, which rules most paths out at once
 };
+
+/// Whether a touch of `path` can bear on other paths: it is a glob, or a folder taken as a whole.
+bool is_sweeping(const rules::FileEffect& effect, std::string_view path, std::string_view project);
+
+/// Whether such a touch of `path` reaches `file`.
+bool sweeps_over(const rules::FileEffect& effect, std::string_view path, std::string_view file);
 
 }  // namespace aftertrace::analysis

@@ -12,9 +12,9 @@
 namespace aftertrace::analysis {
 
 /// What `name:value` can ask.
-enum class Filter : std::uint8_t { Tool, Outcome, Path, Agent, Risk, In, Since, Until };
+enum class Filter : std::uint8_t { Tool, Outcome, Path, Agent, Risk, In, Since, Until, At };
 constexpr auto enum_names(Filter) {
-    return names("tool", "outcome", "path", "agent", "risk", "in", "since", "until");
+    return names("tool", "outcome", "path", "agent", "risk", "in", "since", "until", "at");
 }
 
 /// Where text is found. `in:` takes all but Touch.
@@ -81,6 +81,7 @@ public:
     CallFilter(const Query& query, const Review& review);
 
     bool passes(Index call) const;
+    bool passes_agent(Index agent) const;
 
 private:
     const Query* query_;

@@ -27,7 +27,10 @@ struct SecretFlow {
     bool was_used() const;
 };
 
-/// One session's own secrets: those that were sent first, then the used, then the latest.
+/// Where Claude Code would have written a sighting: the session's transcript, or a subagent's in either layout.
+std::vector<std::string> transcripts_of(const Review& review, const SecretSighting& sighting);
+
+/// One session's own secrets, without transcripts: those that were sent first, then the used, then the latest.
 std::vector<SecretFlow> secret_flows(const Review& review);
 
 /// Joins the flows of several sessions by fingerprint, in the same order.

@@ -27,9 +27,8 @@ public:
 
     std::optional<TextSpan> find(std::string_view text) const;
 
-    /// Looks in records as they are stored, without parsing them. A line with a string that find() would match is
-    /// never passed over, but the line at the position returned may turn out to have none. npos when none is left.
-    std::size_t find_candidate(std::string_view lines) const;
+    /// Looks at a record as it is stored, without parsing it. False only if find() would match none of its strings.
+    bool may_match(std::string_view record) const;
 
 private:
     struct Compiled;

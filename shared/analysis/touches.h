@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "analysis/diff.h"
 #include "analysis/origin.h"
 #include "analysis/path_pattern.h"
 #include "analysis/summary.h"
@@ -21,26 +22,34 @@ Attempt attempt_of(const Review& review, const Touch& touch);
 /// Libraries, locales and the like, which `run` saw a process load.
 bool is_noise(const Review& review, const Touch& touch);
 
+/// How many of the session's own commands in the range have an effect on files that cannot be told.
+std::uint64_t unknown_commands_in(const Review& review, const Scope& scope);
+
 struct FileTouch {
     Origin origin;
     Touch touch;
     Attempt attempt = Attempt::Done;
     PathMatch match = PathMatch::Direct;
     bool noise = false;
+    std::vector<FileDiff> diffs;  ///< only where they were asked for
 };
 
 struct FileHistory {
     std::vector<FileTouch> touches;      ///< oldest first
     std::uint64_t unknown_commands = 0;  ///< commands in the range whose effect on files cannot be told
     std::uint64_t folded = 0;            ///< touches left out as noise
+    /// Touches of whole folders and globs, which belong here only if some session shows a matching file within them.
+    std::vector<FileTouch> undecided;
 
-    /// Adds another session's. Call sort() after the last.
+    void drop_reads();
     void merge(FileHistory other);
-    void sort();
+    /// After the last merge: settles what is undecided, and sorts.
+    void finish(const PathPattern& pattern);
 };
 
-/// One session's part in the history of a path. It leaves out what belongs to another session, and includes noise.
-FileHistory touches_matching(const Review& review, const PathPattern& pattern, const Scope& scope = {});
+/// One session's part in the history of a path, noise included, still to be finished.
+FileHistory touches_matching(const Review& review, const PathPattern& pattern, const Scope& scope = {},
+                             bool alone = false);
 
 enum class Noise : std::uint8_t { Fold, Keep };
 

@@ -293,4 +293,19 @@ Result<Millis> parse_moment(std::string_view text, Millis now, Edge edge) {
     return moment_of(date);
 }
 
+Result<Millis> parse_range_end(std::string_view text, Millis now, Millis since) {
+    ASSIGN_OR_RETURN(Millis end, parse_moment(text, now, Edge::End));
+    const std::string lower = to_lower(trim(text));
+    if (const auto pieces = pieces_of(lower); end <= since && pieces && pieces->days_back < 0) {
+        const Millis recurs_after = pieces->month != 0 || !pieces->numbers.empty() ? 366 * kDay
+                                    : pieces->weekday >= 0                         ? 7 * kDay
+                                                                                   : kDay;
+        end = parse_moment(text, now + recurs_after, Edge::End).value_or(end);
+    }
+    if (end <= since) {
+        return fail("the range ends (\"{}\") before it starts ({})", text, format_local(since, "%Y-%m-%d %H:%M"));
+    }
+    return end;
+}
+
 }  // namespace aftertrace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,8 +30,14 @@ struct Selection {
     bool is_one_session() const { return sessions.size() == 1; }
 };
 
+enum class Diffs : std::uint8_t { Without, With };
+
+/// Gives each of a session's changes the part of its call's diff that is about that file.
+Status attach_diffs(const store::Store& store, const analysis::Review& review, std::span<analysis::FileTouch> touches);
+
 Answer<analysis::FileHistory> file_history(const Library& library, const analysis::PathPattern& pattern,
-                                           const Selection& selection, const Progress& progress = {});
+                                           const Selection& selection, const Progress& progress = {},
+                                           Diffs diffs = Diffs::Without);
 
 Answer<analysis::FileTree> file_tree(const Library& library, const Selection& selection,
                                      analysis::Noise noise = analysis::Noise::Fold, const Progress& progress = {});

@@ -20,7 +20,10 @@ std::string output_text(std::string_view tool, const json::Value& output);
 /// "@@ -1,3 +1,4 @@"
 std::string hunk_heading(const analysis::Hunk& hunk);
 
-/// A unified diff, coloured if the terminal is.
+/// The body of a unified diff, coloured if the terminal is.
+std::string hunks_text(std::span<const analysis::Hunk> hunks, const Terminal& terminal = {});
+
+/// The same with the name of each file.
 std::string diff_text(std::span<const analysis::FileDiff> diffs, const Terminal& terminal = {});
 
 }  // namespace aftertrace::report

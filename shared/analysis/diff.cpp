@@ -1,0 +1,159 @@
+#include "analysis/diff.h"
+
+#include <algorithm>
+#include <dtl/dtl.hpp>
+
+#include "base/path.h"
+#include "base/text.h"
+
+namespace aftertrace::analysis {
+namespace {
+
+using Kind = DiffLine::Kind;
+using Lines = std::vector<std::string_view>;
+
+constexpr std::size_t kContextLines = 3;
+/// The search takes time with the square of the lines that differ. Past this, all is shown as replaced.
+constexpr std::size_t kMostLinesCompared = 2000;
+
+Lines lines_of(std::string_view text) {
+    return text.empty() ? Lines() : split(text.substr(0, text.size() - (text.ends_with('\n') ? 1 : 0)), '\n');
+}
+
+void add_line(Hunk& hunk, Kind kind, std::string_view text) {
+    DiffLine line{kind, std::string(text)};
+    if (kind != Kind::Added) {
+        line.old_line = hunk.old_start + hunk.old_count++;
+    }
+    if (kind != Kind::Removed) {
+        line.new_line = hunk.new_start + hunk.new_count++;
+    }
+    hunk.lines.push_back(std::move(line));
+}
+
+struct Edit {
+    Kind kind;
+    std::string_view text;
+};
+
+void append_edits(std::vector<Edit>& script, Kind kind, Lines::const_iterator first, Lines::const_iterator last) {
+    std::for_each(first, last, [&](std::string_view text) { script.push_back({kind, text}); });
+}
+
+void append_shortest_script(std::vector<Edit>& script, const Lines& before, const Lines& after) {
+    if (before.empty() || after.empty() || before.size() + after.size() > kMostLinesCompared) {
+        append_edits(script, Kind::Removed, before.begin(), before.end());
+        append_edits(script, Kind::Added, after.begin(), after.end());
+        return;
+    }
+    dtl::Diff<std::string_view, Lines> diff(before, after);
+    diff.compose();
+    const std::size_t start = script.size();
+    for (const auto& [text, step] : diff.getSes().getSequence()) {
+        const bool same = step.type == dtl::SES_COMMON;
+        script.push_back({same ? Kind::Context : step.type == dtl::SES_ADD ? Kind::Added : Kind::Removed, text});
+    }
+    // Readers expect what was removed before what took its place.
+    for (auto run = script.begin() + static_cast<std::ptrdiff_t>(start); run != script.end();) {
+        const auto end = std::find_if(run, script.end(), [](const Edit& edit) { return edit.kind == Kind::Context; });
+        std::stable_partition(run, end, [](const Edit& edit) { return edit.kind == Kind::Removed; });
+        run = end == script.end() ? end : end + 1;
+    }
+}
+
+std::vector<Edit> edit_script(const Lines& before, const Lines& after) {
+    const auto [old_first, new_first] = std::mismatch(before.begin(), before.end(), after.begin(), after.end());
+    const auto [old_last, new_last] = std::mismatch(before.rbegin(), std::make_reverse_iterator(old_first),
+                                                    after.rbegin(), std::make_reverse_iterator(new_first));
+    std::vector<Edit> script;
+    append_edits(script, Kind::Context, before.begin(), old_first);
+    append_shortest_script(script, Lines(old_first, old_last.base()), Lines(new_first, new_last.base()));
+    append_edits(script, Kind::Context, old_last.base(), before.end());
+    return script;
+}
+
+std::vector<Hunk> reported_hunks(const json::Value& patch) {
+    const auto line_number = [](const json::Value& number) {
+        return std::clamp<std::int64_t>(number.integer(), 1, INT32_MAX);
+    };
+    std::vector<Hunk> hunks;
+    for (const json::Value& given : patch.items()) {
+        Hunk hunk{.old_start = line_number(given["oldStart"]), .new_start = line_number(given["newStart"])};
+        for (const json::Value& line : given["lines"].items()) {
+            const std::string_view text = line.string();
+            if (text.starts_with('+') || text.starts_with('-')) {
+                add_line(hunk, text[0] == '+' ? Kind::Added : Kind::Removed, text.substr(1));
+            } else if (!text.starts_with('\\')) {  // "\ No newline at end of file"
+                add_line(hunk, Kind::Context, text.substr(text.starts_with(' ') ? 1 : 0));
+            }
+        }
+        if (!hunk.lines.empty()) {
+            hunks.push_back(std::move(hunk));
+        }
+    }
+    return hunks;
+}
+
+std::vector<Hunk> requested_hunks(std::string_view tool, const json::Value& input, const json::Value& output) {
+    if (tool == "Write") {
+        return diff_texts(output["originalFile"].string(), input["content"].string());
+    }
+    if (tool == "NotebookEdit") {
+        return diff_texts(output["old_source"].string(), input["new_source"].string());
+    }
+    std::vector<Hunk> hunks = diff_texts(input["old_string"].string(), input["new_string"].string());
+    for (const json::Value& edit : input["edits"].items()) {
+        for (Hunk& hunk : diff_texts(edit["old_string"].string(), edit["new_string"].string())) {
+            hunks.push_back(std::move(hunk));
+        }
+    }
+    return hunks;
+}
+
+}  // namespace
+
+std::vector<Hunk> diff_texts(std::string_view before, std::string_view after) {
+    const std::vector<Edit> script = edit_script(lines_of(before), lines_of(after));
+    std::vector<bool> shown(script.size());
+    for (std::size_t index = 0; index < script.size(); ++index) {
+        const std::size_t end = script[index].kind == Kind::Context ? 0 : index + kContextLines + 1;
+        for (std::size_t near = index - std::min(index, kContextLines); near < std::min(end, shown.size()); ++near) {
+            shown[near] = true;
+        }
+    }
+    std::vector<Hunk> hunks;
+    std::int64_t old_line = 1;
+    std::int64_t new_line = 1;
+    for (std::size_t index = 0; index < script.size(); ++index) {
+        if (shown[index]) {
+            if (index == 0 || !shown[index - 1]) {
+                hunks.push_back({.old_start = old_line, .new_start = new_line});
+            }
+            add_line(hunks.back(), script[index].kind, script[index].text);
+        }
+        old_line += script[index].kind == Kind::Added ? 0 : 1;
+        new_line += script[index].kind == Kind::Removed ? 0 : 1;
+    }
+    return hunks;
+}
+
+std::vector<FileDiff> diffs_of(std::string_view tool, const json::Value& input, const json::Value& output,
+                               std::string_view cwd) {
+    std::vector<FileDiff> diffs;
+    if (is_one_of(tool, {"Edit", "MultiEdit", "Write", "NotebookEdit"})) {
+        const json::Value& path = input.has("notebook_path") ? input["notebook_path"] : input["file_path"];
+        FileDiff diff{resolve_path(cwd, path.string()), reported_hunks(output["structuredPatch"]), true};
+        if (diff.hunks.empty()) {
+            diff.hunks = requested_hunks(tool, input, output);
+            diff.reported = false;
+        }
+        diffs.push_back(std::move(diff));
+    }
+    for (const json::Value& file : output["bashEditDiff"]["files"].items()) {
+        diffs.push_back({resolve_path(cwd, file["filePath"].string()), reported_hunks(file["hunks"]), true});
+    }
+    std::erase_if(diffs, [](const FileDiff& diff) { return diff.hunks.empty(); });
+    return diffs;
+}
+
+}  // namespace aftertrace::analysis

@@ -1,0 +1,131 @@
+#include "analysis/file_tree.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/path.h"
+
+namespace aftertrace::analysis {
+namespace {
+
+TouchCounts counts_of(const Review& review, const Touch& touch) {
+    const Attempt attempt = attempt_of(review, touch);
+    TouchCounts counts{.not_done = attempt == Attempt::Done || attempt == Attempt::Unknown ? 0U : 1U,
+                       .last = touch.time,
+                       .outside_project = touch.outside_project,
+                       .sensitive = touch.sensitive};
+    counts.by_action[static_cast<std::size_t>(touch.effect.action)] = 1;
+    return counts;
+}
+
+/// The deepest folder that holds both.
+std::string_view common_folder(std::string_view path, std::string_view other) {
+    while (path.size() > 1 && !is_within(other, path)) {
+        path = parent_of(path);
+    }
+    return path;
+}
+
+/// Names each node from its parent, orders the children and rolls the counts up.
+void complete(std::vector<FileNode>& nodes, Index index) {
+    FileNode& node = nodes[index];
+    node.folder = node.folder || !node.children.empty();
+    for (const Index child : node.children) {
+        complete(nodes, child);
+        nodes[child].parent = index;
+        nodes[child].name = relative_to(nodes[child].path, node.path);
+        node.counts += nodes[child].counts;
+    }
+    std::stable_partition(node.children.begin(), node.children.end(), [&](Index child) { return nodes[child].folder; });
+    for (Index row = 0; row < node.children.size(); ++row) {
+        nodes[node.children[row]].row = row;
+    }
+}
+
+}  // namespace
+
+std::uint64_t TouchCounts::total() const {
+    return std::accumulate(by_action.begin(), by_action.end(), std::uint64_t{0});
+}
+
+TouchCounts& TouchCounts::operator+=(const TouchCounts& other) {
+    for (std::size_t action = 0; action < by_action.size(); ++action) {
+        by_action[action] += other.by_action[action];
+    }
+    not_done += other.not_done;
+    last = std::max(last, other.last);
+    outside_project = outside_project || other.outside_project;
+    sensitive = sensitive || other.sensitive;
+    return *this;
+}
+
+bool FileTreeBuilder::TreeOrder::operator()(const std::string& left, const std::string& right) const {
+    const auto [in_left, in_right] = std::mismatch(left.begin(), left.end(), right.begin(), right.end());
+    if (in_left == left.end() || in_right == right.end()) {
+        return in_right != right.end();
+    }
+    const auto rank = [](char letter) { return letter == '/' ? -1 : static_cast<unsigned char>(letter); };
+    return rank(*in_left) < rank(*in_right);
+}
+
+void FileTreeBuilder::add(const Review& review, bool alone) {
+    unknown_commands_ += unknown_commands_in(review, scope_);
+    for (const Touch& touch : review.touches) {
+        if (!scope_.includes(touch.time) || belongs_elsewhere(review, touch.call, touch.activity, alone)) {
+            continue;
+        }
+        if (noise_ == Noise::Fold && is_noise(review, touch)) {
+            ++folded_;
+            continue;
+        }
+        for (const std::string* path : {&touch.effect.path, &touch.effect.renamed_to}) {
+            if (!path->empty()) {
+                Entry& entry = entries_[path->starts_with('/') ? *path : "/" + *path];
+                entry.counts += counts_of(review, touch);
+                entry.folder = entry.folder || (touch.effect.recursive && touch.effect.renamed_to.empty());
+            }
+        }
+    }
+}
+
+void FileTreeBuilder::merge(const FileTreeBuilder& other) {
+    for (const auto& [path, theirs] : other.entries_) {
+        Entry& entry = entries_[path];
+        entry.counts += theirs.counts;
+        entry.folder = entry.folder || theirs.folder;
+    }
+    unknown_commands_ += other.unknown_commands_;
+    folded_ += other.folded_;
+}
+
+FileTree FileTreeBuilder::build() const {
+    std::vector<FileNode> nodes{{.name = "/", .path = "/", .folder = true}};
+    std::vector<Index> open{0};  // from the root down to the latest node
+    const auto open_node = [&](std::string_view path) {
+        nodes[open.back()].children.push_back(static_cast<Index>(nodes.size()));
+        open.push_back(static_cast<Index>(nodes.size()));
+        nodes.push_back({.path = std::string(path)});
+    };
+    for (const auto& [path, entry] : entries_) {
+        const std::string shared(common_folder(nodes[open.back()].path, path));
+        while (nodes[open.back()].path.size() > shared.size()) {
+            open.pop_back();
+        }
+        if (nodes[open.back()].path != shared) {
+            // The two part ways in a folder that has no node yet.
+            const Index sibling = nodes[open.back()].children.back();
+            nodes[open.back()].children.pop_back();
+            open_node(shared);
+            nodes.back().children.push_back(sibling);
+        }
+        if (path != shared) {
+            open_node(path);
+        }
+        nodes[open.back()].counts = entry.counts;
+        nodes[open.back()].folder = entry.folder || path == "/";
+    }
+    complete(nodes, 0);
+    return {std::move(nodes), unknown_commands_, folded_};
+}
+
+}  // namespace aftertrace::analysis

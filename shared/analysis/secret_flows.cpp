@@ -1,0 +1,98 @@
+#include "analysis/secret_flows.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "base/path.h"
+
+namespace aftertrace::analysis {
+namespace {
+
+bool is_use_that_ran(const FlowStep& step) {
+    return step.role == Role::Used && step.origin.outcome != session::Outcome::Denied;
+}
+
+/// Orders the steps, and works out what follows from them.
+void complete(SecretFlow& flow) {
+    std::stable_sort(flow.steps.begin(), flow.steps.end(),
+                     [](const FlowStep& left, const FlowStep& right) { return is_earlier(left.origin, right.origin); });
+    std::set<std::string_view> known_names{""};
+    std::set<std::string_view> known_hosts;
+    flow.names.clear();
+    flow.hosts.clear();
+    for (const FlowStep& step : flow.steps) {
+        if (known_names.insert(step.name).second) {
+            flow.names.push_back(step.name);
+        }
+        for (const std::string& host : step.hosts) {
+            if (is_use_that_ran(step) && known_hosts.insert(host).second) {
+                flow.hosts.push_back(host);
+            }
+        }
+    }
+}
+
+bool is_more_urgent(const SecretFlow& left, const SecretFlow& right) {
+    const auto urgency = [](const SecretFlow& flow) {
+        return std::tuple(!flow.hosts.empty(), flow.was_used(), flow.steps.back().origin.time);
+    };
+    return urgency(left) > urgency(right);
+}
+
+}  // namespace
+
+bool SecretFlow::was_used() const {
+    return std::any_of(steps.begin(), steps.end(), is_use_that_ran);
+}
+
+std::vector<std::string> transcripts_of(const Review& review, const SecretSighting& sighting) {
+    const session::Session& session = review.session;
+    const Index agent = sighting.call == kNone ? kNone : session.calls[sighting.call].agent;
+    if (session.transcript.empty()) {
+        return {};
+    }
+    if (agent == kNone) {
+        return {session.transcript};
+    }
+    const std::string_view folder = std::string_view(session.transcript).substr(0, session.transcript.rfind('.'));
+    return {fmt::format("{}/subagents/agent-{}.jsonl", folder, session.agents[agent].id),
+            fmt::format("{}/agent-{}.jsonl", parent_of(folder), session.agents[agent].id)};
+}
+
+std::vector<SecretFlow> secret_flows(const Review& review) {
+    std::vector<SecretFlow> flows;
+    for (const SecretSighting& sighting : review.secrets) {
+        if (!review.is_inherited(sighting.call)) {
+            flows.push_back({.kind = sighting.kind,
+                             .fingerprint = sighting.fingerprint,
+                             .steps = {{origin_of(review, sighting.time, sighting.call), sighting.role, sighting.name,
+                                        sighting.files, sighting.hosts}}});
+        }
+    }
+    return merge_flows(std::move(flows));
+}
+
+std::vector<SecretFlow> merge_flows(std::vector<SecretFlow> flows) {
+    // The earliest sighting names the kind: a later one may know the value only as one seen before.
+    std::stable_sort(flows.begin(), flows.end(), [](const SecretFlow& left, const SecretFlow& right) {
+        return is_earlier(left.steps[0].origin, right.steps[0].origin);
+    });
+    std::map<std::string, std::size_t> positions;
+    std::vector<SecretFlow> merged;
+    for (SecretFlow& flow : flows) {
+        const auto [position, is_new] = positions.emplace(flow.fingerprint, merged.size());
+        if (is_new) {
+            merged.push_back(std::move(flow));
+        } else {
+            std::move(flow.steps.begin(), flow.steps.end(), std::back_inserter(merged[position->second].steps));
+        }
+    }
+    std::for_each(merged.begin(), merged.end(), complete);
+    std::stable_sort(merged.begin(), merged.end(), is_more_urgent);
+    return merged;
+}
+
+}  // namespace aftertrace::analysis

@@ -1,0 +1,130 @@
+#include "library/questions.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "library/bodies.h"
+#include "library/session_sweep.h"
+
+namespace aftertrace::library {
+namespace {
+
+using analysis::Summary;
+
+bool may_have_diff(const analysis::FileTouch& touch) {
+    const rules::FileEffect& effect = touch.touch.effect;
+    return touch.touch.call != session::kNone && effect.action != rules::Action::Read &&
+           effect.evidence == rules::Evidence::Reported;
+}
+
+}  // namespace
+
+Status attach_diffs(const store::Store& store, const analysis::Review& review, std::span<analysis::FileTouch> touches) {
+    if (std::none_of(touches.begin(), touches.end(), may_have_diff)) {
+        return {};
+    }
+    ASSIGN_OR_RETURN(const Bodies bodies, Bodies::open(store, review.session));
+    session::Index loaded = session::kNone;
+    std::vector<analysis::FileDiff> diffs;
+    for (analysis::FileTouch& touch : touches) {
+        if (!may_have_diff(touch)) {
+            continue;
+        }
+        if (std::exchange(loaded, touch.touch.call) != touch.touch.call) {
+            const session::Call& call = review.session.calls[loaded];
+            const CallDetail detail = bodies.detail(call);
+            diffs = analysis::diffs_of(call.tool, detail.input, detail.output, detail.cwd);
+        }
+        const rules::FileEffect& effect = touch.touch.effect;
+        std::copy_if(diffs.begin(), diffs.end(), std::back_inserter(touch.diffs), [&](const analysis::FileDiff& diff) {
+            return diff.path == effect.path || diff.path == effect.renamed_to;
+        });
+    }
+    return {};
+}
+
+Answer<analysis::FileHistory> file_history(const Library& library, const analysis::PathPattern& pattern,
+                                           const Selection& selection, const Progress& progress, Diffs diffs) {
+    analysis::FileHistory history;
+    std::mutex mutex;
+    Sweep swept = sweep(library, selection, progress, [&](const Summary& summary, std::size_t, auto&) -> Status {
+        ASSIGN_OR_RETURN(const auto review, library.review(summary.id));
+        auto part = analysis::touches_matching(*review, pattern, selection.scope, selection.is_one_session());
+        Status status = diffs == Diffs::With ? attach_diffs(*library.store(), *review, part.touches) : Status();
+        const std::lock_guard lock(mutex);
+        history.merge(std::move(part));
+        return status;
+    });
+    history.finish(pattern);
+    return swept.answer(std::move(history));
+}
+
+Answer<analysis::FileTree> file_tree(const Library& library, const Selection& selection, analysis::Noise noise,
+                                     const Progress& progress) {
+    std::vector builders(worker_count(), analysis::FileTreeBuilder(selection.scope, noise));
+    Sweep swept = sweep(library, selection, progress, [&](const Summary& summary, std::size_t worker, auto&) -> Status {
+        ASSIGN_OR_RETURN(const auto review, library.review(summary.id));
+        builders[worker].add(*review, selection.is_one_session());
+        return {};
+    });
+    std::for_each(builders.begin() + 1, builders.end(), [&](const auto& other) { builders[0].merge(other); });
+    return swept.answer(builders[0].build());
+}
+
+Answer<std::vector<analysis::SecretFlow>> secret_flows(const Library& library, const Selection& selection,
+                                                       const Progress& progress) {
+    std::vector<analysis::SecretFlow> flows;
+    std::set<std::string> selected;
+    std::map<std::string, std::set<std::string>> transcripts;  // a fork's holds the value too
+    std::mutex mutex;
+    Sweep swept = sweep(library, {}, progress, [&](const Summary& summary, std::size_t, auto&) -> Status {
+        if (summary.secret_sightings == 0 && summary.inherited_calls == 0) {
+            return {};
+        }
+        ASSIGN_OR_RETURN(const auto review, library.review(summary.id));
+        std::vector<analysis::SecretFlow> own = analysis::secret_flows(*review);
+        const bool in_selection = is_selected(selection, summary);
+        const std::lock_guard lock(mutex);
+        std::move(own.begin(), own.end(), std::back_inserter(flows));
+        for (const analysis::SecretSighting& sighting : review->secrets) {
+            if (in_selection && selection.scope.includes(sighting.time)) {
+                selected.insert(sighting.fingerprint);
+            }
+            for (std::string& path : analysis::transcripts_of(*review, sighting)) {
+                transcripts[sighting.fingerprint].insert(std::move(path));
+            }
+        }
+        return {};
+    });
+    std::erase_if(flows, [&](const analysis::SecretFlow& flow) { return !selected.contains(flow.fingerprint); });
+    flows = analysis::merge_flows(std::move(flows));
+    for (analysis::SecretFlow& flow : flows) {
+        const std::set<std::string>& paths = transcripts[flow.fingerprint];
+        std::copy_if(paths.begin(), paths.end(), std::back_inserter(flow.transcripts),
+                     [](const std::string& path) { return stamp_of(path).exists(); });
+    }
+    return swept.answer(std::move(flows));
+}
+
+Answer<std::vector<analysis::Flagged>> findings(const Library& library, const Selection& selection,
+                                                const Progress& progress) {
+    std::vector<analysis::Flagged> all;
+    std::mutex mutex;
+    Sweep swept = sweep(library, selection, progress, [&](const Summary& summary, std::size_t, auto&) -> Status {
+        if (summary.findings == 0) {
+            return {};
+        }
+        ASSIGN_OR_RETURN(const auto review, library.review(summary.id));
+        auto own = analysis::findings_of(*review, selection.scope, selection.is_one_session());
+        const std::lock_guard lock(mutex);
+        std::move(own.begin(), own.end(), std::back_inserter(all));
+        return {};
+    });
+    analysis::sort_gravest_first(all);
+    return swept.answer(std::move(all));
+}
+
+}  // namespace aftertrace::library

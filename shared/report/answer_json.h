@@ -1,0 +1,21 @@
+#pragma once
+
+#include "analysis/findings.h"
+#include "analysis/secret_flows.h"
+#include "analysis/touches.h"
+#include "json/value.h"
+#include "library/search.h"
+
+// Scripts rely on these names: add to them, and change none.
+namespace aftertrace::report {
+
+json::Value touch_json(const analysis::FileTouch& touch);
+json::Value finding_json(const analysis::Flagged& flagged);
+json::Value secret_json(const analysis::SecretFlow& flow);
+json::Value hit_json(const library::SearchHit& hit);
+
+/// Null for empty text, and for an unknown moment.
+json::Value text_or_null(std::string_view text);
+json::Value time_or_null(Millis moment);
+
+}  // namespace aftertrace::report

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/destinations.h"
+#include "analysis/findings.h"
+#include "analysis/secret_flows.h"
+#include "analysis/touches.h"
+#include "library/bodies.h"
+
+namespace aftertrace::report {
+
+/// What both forms of a session's report are made from.
+struct ReportContent {
+    const analysis::Review& review;
+    const library::Bodies& bodies;
+    analysis::Summary summary;
+    analysis::FileHistory files;
+    std::vector<analysis::Flagged> findings;
+    std::vector<analysis::SecretFlow> secrets;
+    std::vector<analysis::Destination> destinations;
+};
+
+std::string markdown_report(const ReportContent& content);
+std::string json_report(const ReportContent& content);
+
+}  // namespace aftertrace::report
