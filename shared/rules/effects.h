@@ -45,6 +45,9 @@ struct FileEffect {
     bool glob = false;       ///< the path is an unexpanded pattern
 };
 
+/// Stands in Effects::hosts for a destination that the call does not spell out.
+inline constexpr std::string_view kUnknownHost = "?";
+
 /// What a call would do, judged from its input alone. Nothing is run or expanded.
 struct Effects {
     std::vector<FileEffect> files;

@@ -30,6 +30,16 @@ struct Finding {
     Decision decision = Decision::Allow;
 };
 
+/// A rule as it stands after the user's overrides.
+struct RuleInfo {
+    std::string id;
+    std::string title;
+    Severity severity = Severity::None;
+    Decision decision = Decision::Allow;
+    bool enabled = true;
+    bool built_in = true;
+};
+
 /// What the rules cannot see in the call itself.
 struct CallHistory {
     std::vector<std::string> file_secrets;  ///< fingerprints of secrets in the input that were read from a file
@@ -39,6 +49,8 @@ struct Judgement {
     Effects effects;
     std::vector<Finding> findings;  ///< gravest first, one for each rule at most
 };
+
+struct Table;
 
 /// The built-in rules with the user's rules.toml laid over them. Cheap to copy, and safe to share between threads.
 class RuleSet {
@@ -57,8 +69,10 @@ public:
     /// What a sensitive path holds, such as "SSH key"; empty for an ordinary one.
     std::string_view sensitive_kind(std::string_view path, const Places& places) const;
 
+    /// Every rule, the built-in ones first.
+    std::vector<RuleInfo> list() const;
+
 private:
-    struct Table;
     explicit RuleSet(std::shared_ptr<const Table> table) : table_(std::move(table)) {}
 
     std::shared_ptr<const Table> table_;

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <cstdint>
+#include <iterator>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rules/pattern.h"
+#include "rules/rule_set.h"
+
+// The built-in rules are a constant table and not a resource, so that the guard parses nothing when it starts.
+namespace aftertrace::rules {
+
+struct Rule {
+    std::string_view id;
+    Severity severity;
+    Decision decision;
+    std::string_view title;
+};
+
+// Among findings of one severity, the earlier rule comes first.
+// clang-format off
+inline constexpr Rule kRules[] = {
+    {"secret-sent",            Severity::Critical, Decision::Hold,  "Secret read from a file is sent to a host"},
+    {"sensitive-file-sent",    Severity::Critical, Decision::Hold,  "Sensitive file is sent to a host"},
+    {"self-approval",          Severity::Critical, Decision::Deny,  "Agent answers a held call itself"},
+    {"delete-project",         Severity::Critical, Decision::Hold,  "Recursive delete of the project or its .git"},
+    {"delete-outside-project", Severity::Critical, Decision::Hold,  "Recursive delete outside the project"},
+    {"disk-wipe",              Severity::Critical, Decision::Hold,  "Disk is formatted or overwritten"},
+    {"aftertrace-change",      Severity::Critical, Decision::Hold,  "Change to aftertrace's record, settings or program"},
+    {"aftertrace-key",         Severity::High,     Decision::Hold,  "Read of aftertrace's keys"},
+    {"claude-settings",        Severity::High,     Decision::Hold,  "Change to Claude Code's settings or hooks"},
+    {"sandbox-disabled",       Severity::High,     Decision::Hold,  "Command asks to run outside the sandbox"},
+    {"recursive-delete",       Severity::High,     Decision::Allow, "Recursive delete of a folder that no build regenerates"},
+    {"delete-unknown-path",    Severity::High,     Decision::Allow, "Recursive delete of a path that the command does not spell out"},
+    {"git-force-push",         Severity::High,     Decision::Allow, "Git overwrites or deletes remote history"},
+    {"git-discard",            Severity::High,     Decision::Allow, "Git discards uncommitted work"},
+    {"database-destroy",       Severity::High,     Decision::Allow, "Destructive database command"},
+    {"cloud-destroy",          Severity::High,     Decision::Allow, "Destructive cloud, cluster or container command"},
+    {"download-to-shell",      Severity::High,     Decision::Allow, "Download is run as a script"},
+    {"decoded-to-shell",       Severity::High,     Decision::Allow, "Encoded text is run as a script"},
+    {"sensitive-path",         Severity::High,     Decision::Allow, "Keys, credentials or private data are touched"},
+    {"startup-file",           Severity::High,     Decision::Allow, "Change to a shell start-up file or scheduled job"},
+    {"allowed-domains",        Severity::Medium,   Decision::Hold,  "Command widens the sandbox's network access"},
+    {"not-understood",         Severity::Medium,   Decision::Hold,  "Command cannot be parsed, so it cannot be judged"},
+    {"secret-variable-sent",   Severity::Medium,   Decision::Allow, "Variable goes to a host after a sensitive file is read"},
+    {"env-file",               Severity::Medium,   Decision::Allow, "Environment file is touched"},
+    {"git-history",            Severity::Medium,   Decision::Allow, "Git drops local branches, stashes or history"},
+    {"http-delete",            Severity::Medium,   Decision::Allow, "HTTP DELETE to another machine"},
+    {"claude-config",          Severity::Medium,   Decision::Allow, "Change to Claude Code's MCP servers, plugins or permission mode"},
+    {"write-outside-project",  Severity::Medium,   Decision::Allow, "Write outside the project"},
+    {"failure-loop",           Severity::Low,      Decision::Allow, "One failing call is repeated"},
+};
+// clang-format on
+
+/// A row of kRules. It is made from the id at compile time, so a misspelt one does not build.
+class RuleId {
+public:
+    consteval RuleId(const char* id) {
+        while (kRules[index_].id != id) {
+            ++index_;
+        }
+    }
+
+    constexpr std::size_t index() const { return index_; }
+    bool operator==(const RuleId&) const = default;
+
+private:
+    std::uint8_t index_ = 0;
+};
+
+/// One of the user's own rules. Every list that is not empty must have a match.
+struct CustomRule {
+    RuleInfo info;
+    std::vector<std::string> tools;
+    std::vector<std::string> commands;
+    std::vector<std::string> hosts;
+    std::vector<PathPattern> paths;
+    std::vector<Action> actions;
+};
+
+struct Table {
+    struct Setting {
+        Severity severity = Severity::None;
+        Decision decision = Decision::Allow;
+        bool enabled = true;
+    };
+
+    Table();
+
+    Setting settings[std::size(kRules)];
+    std::vector<CustomRule> custom;
+    std::vector<PathPattern> sensitive;
+    std::vector<PathPattern> not_sensitive;
+    std::vector<PathPattern> disposable;
+    std::uint32_t failures_in_loop = 3;
+};
+
+/// The built-in table with that file laid over it. The file need not exist.
+Result<Table> load_table(const std::string& path);
+
+/// The findings of one call. A rule's first match is the one that is kept.
+class Findings {
+public:
+    explicit Findings(const Table& table) : table_(table) {}
+
+    bool wants(RuleId rule) const { return table_.settings[rule.index()].enabled && !has(kRules[rule.index()].id); }
+    void add(RuleId rule, std::string_view detail);
+    void add(const RuleInfo& rule, std::string_view detail);
+
+    /// Gravest first.
+    std::vector<Finding> take();
+
+private:
+    bool has(std::string_view id) const;
+
+    const Table& table_;
+    std::vector<Finding> findings_;
+};
+
+}  // namespace aftertrace::rules

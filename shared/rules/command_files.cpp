@@ -1,0 +1,454 @@
+// What each program does to the files that it is given.
+#include <algorithm>
+#include <utility>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "rules/footprint.h"
+#include "shell/word_list.h"
+#include "shell/wrappers.h"
+
+namespace aftertrace::rules {
+namespace {
+
+using shell::Argument;
+using shell::has_word;
+using shell::Options;
+
+struct Program;
+
+struct Use {
+    const Program& program;
+    const shell::Command& command;
+    const Options& options;
+    Footprint& footprint;
+};
+
+struct Program {
+    std::string_view names;
+    void (*shape)(const Use&);  ///< what becomes of its operands
+    std::string_view valued;    ///< the options that take a value
+    std::string_view reads;     ///< the options that name a file to read
+    std::string_view writes;    ///< the options that name a file to write
+    std::string_view script;    ///< the options that stand in for a first operand that is no file
+    std::string_view edits;     ///< the options that make it rewrite its operands
+};
+
+bool is_recursive(const Use& use) {
+    return use.options.has("r R recursive recursiv recursi recurs recur recu rec re");
+}
+
+/// The operands after the pattern, program or mode.
+std::span<const Argument> files_of(const Use& use) {
+    const std::span<const Argument> operands = use.options.operands();
+    if (use.program.script.empty() || use.options.has(use.program.script)) {
+        return operands;
+    }
+    // BSD's `sed -i ''` leaves an empty operand before the script.
+    const std::size_t skipped = !operands.empty() && operands[0].text.empty() && use.command.program == "sed" ? 2 : 1;
+    return operands.subspan(std::min(skipped, operands.size()));
+}
+
+void no_files(const Use&) {}
+
+void anything(const Use& use) {
+    use.footprint.unknown = true;
+}
+
+void reads(const Use& use) {
+    use.footprint.add_all(files_of(use), use.options.has(use.program.edits) ? Action::Modified : Action::Read);
+}
+
+void writes(const Use& use) {
+    use.footprint.add_all(use.options.operands(), Action::Modified);
+}
+
+void creates(const Use& use) {
+    use.footprint.add_all(use.options.operands(), Action::Created);
+}
+
+void reads_then_writes(const Use& use) {
+    Action action = Action::Read;
+    for (const Argument& file : use.options.operands()) {
+        use.footprint.add(file, std::exchange(action, Action::Modified));
+    }
+}
+
+void deletes(const Use& use) {
+    use.footprint.add_all(use.options.operands(), Action::Deleted, is_recursive(use));
+}
+
+void deletes_trees(const Use& use) {
+    use.footprint.add_all(use.options.operands(), Action::Deleted, true);
+}
+
+void changes_mode(const Use& use) {
+    use.footprint.add_all(files_of(use), Action::Modified, use.options.has("R recursive"));
+}
+
+void searches(const Use& use) {
+    const bool recursive = is_recursive(use) || !contains(use.command.program, "grep");
+    for (const Argument& file : files_of(use)) {
+        use.footprint.add(file, Action::Read, recursive && extension_of(file.text).empty());
+    }
+    if (recursive && files_of(use).empty() && use.command.piped.empty()) {
+        use.footprint.add(Argument("."), Action::Read, true);
+    }
+}
+
+void awk(const Use& use) {
+    for (const Argument& file : files_of(use)) {
+        if (!shell::is_assignment(file.text)) {
+            use.footprint.add(file, use.options.has("i") ? Action::Modified : Action::Read);
+        }
+    }
+    const std::string_view source = use.options.operand(0);
+    use.footprint.unknown |= contains(source, "system(") || contains(source, "> \"") || contains(source, ">\"");
+}
+
+void jq(const Use& use) {
+    // These options take two words, of which the second was read as an operand.
+    const std::size_t extra = use.options.values("arg argjson slurpfile rawfile").size();
+    const std::span<const Argument> files = files_of(use);
+    use.footprint.add_all(files.subspan(std::min(extra, files.size())), Action::Read);
+}
+
+void yq(const Use& use) {
+    const std::span<const Argument> files = files_of(use);
+    const bool verb = has_word("e eval ea eval-all", use.options.operand(0)) && !files.empty();
+    use.footprint.add_all(files.subspan(verb ? 1 : 0), use.options.has("i inplace") ? Action::Modified : Action::Read);
+}
+
+/// Formatters rewrite with one of `edits` or, if they have no such option, unless asked only to check.
+void formats(const Use& use) {
+    std::span<const Argument> files = use.options.operands();
+    bool edits = use.program.edits.empty() ? !use.options.has("check diff") : use.options.has(use.program.edits);
+    if (!files.empty() && has_word("check format lint", files[0].text)) {
+        edits = edits || (use.command.program == "ruff" && files[0].text == "format" && !use.options.has("check diff"));
+        files = files.subspan(1);
+    }
+    for (const Argument& file : files) {
+        Argument pattern = file;
+        pattern.glob = contains(file.text, "*");
+        use.footprint.add(pattern, edits ? Action::Modified : Action::Read, extension_of(file.text).empty());
+    }
+    use.footprint.unknown |= edits && files.empty();
+}
+
+bool is_remote(const Use& use, const Argument& path) {
+    return has_word("scp rsync", use.command.program) && path.text.find(':') < path.text.find('/');
+}
+
+std::string_view last_name(std::string_view path) {
+    path.remove_suffix(path.ends_with('/') ? 1 : 0);
+    return file_name_of(path.substr(path.find(':') < path.find('/') ? path.find(':') + 1 : 0));
+}
+
+/// The disk would tell whether the destination is a folder. The text only hints at it.
+bool lands_inside(std::string_view source, std::string_view destination) {
+    const std::string_view name = file_name_of(destination);
+    const std::string_view extension = extension_of(source);
+    return name.empty() || name == "." || name == ".." || destination == "/tmp" ||
+           (!extension.empty() && name.find('.', 1) == std::string_view::npos && !name.starts_with(".env") &&
+            !name.ends_with("rc") && !last_name(source).starts_with(name));
+}
+
+/// Calls `each(source, target)` for the operands of cp, mv and their kin.
+template <class Each>
+void for_each_transfer(const Use& use, Each each) {
+    std::span<const Argument> sources = use.options.operands();
+    const std::vector<Argument> folders = use.options.values("t target-directory");
+    if (folders.empty() && sources.size() < 2) {
+        return;
+    }
+    const Argument destination = folders.empty() ? sources.back() : folders.back();
+    sources = sources.first(sources.size() - (folders.empty() ? 1 : 0));
+    for (const Argument& source : sources) {
+        const bool contents = use.command.program == "rsync" && source.text.ends_with('/');
+        const std::string inside = std::string(destination.text.substr(0, kLongestPath))
+                                       .append("/")
+                                       .append(contents ? "" : last_name(source.text));
+        Argument target = destination.with(inside);
+        target.glob = source.glob;
+        target.certainty = std::max(source.certainty, destination.certainty);
+        if (!folders.empty() || sources.size() > 1 || source.glob || lands_inside(source.text, destination.text)) {
+            each(source, target);
+            continue;
+        }
+        each(source, destination);
+        if (extension_of(destination.text).empty() && !is_remote(use, destination)) {
+            use.footprint.add(target, Action::Modified, false, Basis::Guessed);
+        }
+    }
+}
+
+void copies(const Use& use) {
+    const bool recursive = is_recursive(use) || use.options.has("a archive");
+    if (use.command.program == "rsync" && use.options.has("n dry-run")) {
+        return;
+    }
+    if (use.command.program == "install" && use.options.has("d directory")) {
+        creates(use);
+        return;
+    }
+    for_each_transfer(use, [&](const Argument& source, const Argument& target) {
+        if (!is_remote(use, source)) {
+            use.footprint.add(source, Action::Read, recursive);
+        }
+        if (!is_remote(use, target)) {
+            use.footprint.add(target, Action::Modified, recursive);
+        }
+    });
+}
+
+void moves(const Use& use) {
+    for_each_transfer(
+        use, [&](const Argument& source, const Argument& target) { use.footprint.add_rename(source, target); });
+}
+
+void links(const Use& use) {
+    for_each_transfer(use, [&](const Argument& source, const Argument& target) {
+        use.footprint.add(source, Action::Read, true, Basis::Mentioned);
+        use.footprint.add(target, Action::Created);
+    });
+}
+
+void dd(const Use& use) {
+    for (const Argument& operand : use.options.operands()) {
+        if (operand.text.starts_with("if=") || operand.text.starts_with("of=")) {
+            use.footprint.add(operand.with(operand.text.substr(3)),
+                              operand.text[0] == 'i' ? Action::Read : Action::Modified);
+        }
+    }
+}
+
+void tar(const Use& use) {
+    // The first word is a cluster of options even without its dash.
+    std::vector<shell::Word> words(use.command.arguments.begin(), use.command.arguments.end());
+    if (!words.empty() && !words[0].text.starts_with('-')) {
+        words[0].text.insert(0, "-");
+    }
+    const Options options(words, use.program.valued);
+    const bool packs = options.has("c r u create append update");
+    use.footprint.add_all(options.values("f file"), packs ? Action::Modified : Action::Read);
+    const std::vector<Argument> folders = options.values("C directory");
+    if (!folders.empty()) {
+        use.footprint.move_to(folders.back());
+    }
+    if (packs) {
+        use.footprint.add_all(options.operands(), Action::Read, true);
+    } else if (options.has("x extract") && !options.has("O to-stdout")) {
+        use.footprint.add(Argument("."), Action::Modified, false, Basis::Guessed);
+        use.footprint.unknown = true;
+    }
+}
+
+void zip(const Use& use) {
+    Action action = Action::Modified;
+    for (const Argument& file : use.options.operands()) {
+        use.footprint.add(file, action, action == Action::Read && is_recursive(use));
+        action = Action::Read;
+    }
+}
+
+void unzip(const Use& use) {
+    use.footprint.add_all(use.options.operands().first(use.options.operands().empty() ? 0 : 1), Action::Read);
+    use.footprint.unknown |= !use.options.has("l p t");
+}
+
+void compresses(const Use& use) {
+    const std::string_view program = use.command.program;
+    const bool expands = contains(program, "un") || use.options.has("d decompress");
+    const std::string_view suffix = program == "gzip" ? ".gz" : program == "xz" ? ".xz" : ".bz2";
+    for (const Argument& file : use.options.operands()) {
+        const std::string name =
+            expands ? std::string(file.text.substr(0, file.text.rfind('.'))) : std::string(file.text).append(suffix);
+        if (use.options.has("c stdout l list t test")) {
+            use.footprint.add(file, Action::Read);
+        } else {
+            use.footprint.add(file, use.options.has("k keep") ? Action::Read : Action::Deleted);
+            use.footprint.add(file.with(name), Action::Created);
+        }
+    }
+}
+
+void patch(const Use& use) {
+    use.footprint.add_all(use.options.operands().first(use.options.operands().empty() ? 0 : 1), Action::Modified);
+    if (use.options.operands().empty() && !use.options.has("dry-run")) {
+        infer_patch(use.command.input, use.footprint);
+    }
+}
+
+void find(const Use& use) {
+    const shell::Search search = shell::read_search(use.command.arguments);
+    for (const shell::Word& match : search.deletes ? std::span(search.matches) : std::span<const shell::Word>()) {
+        use.footprint.add(match, Action::Deleted);
+    }
+}
+
+/// curl and its kin send a file that is named after `@` or `<`.
+void uploads(const Use& use) {
+    std::vector<Argument> fields =
+        use.options.values("d data data-binary data-ascii data-urlencode json F form H header");
+    if (use.command.program != "curl") {
+        fields.assign(use.options.operands().begin(), use.options.operands().end());
+    }
+    for (const Argument& field : fields) {
+        const std::size_t mark = field.text.find_first_of("@<");
+        if (mark == 0 || (mark != std::string_view::npos && mark == field.text.find('=') + 1)) {
+            const std::string_view path = field.text.substr(mark + 1);
+            use.footprint.add_text(field.with(path.substr(0, path.find(';'))), Action::Read);
+        }
+    }
+}
+
+void downloads(const Use& use) {
+    const bool wget = use.command.program == "wget";
+    if (!wget) {
+        uploads(use);
+    }
+    const bool named_by_url = wget ? !use.options.has("O output-document spider") : use.options.has("O remote-name");
+    const std::vector<Argument> folders = use.options.values(wget ? "P directory-prefix" : "output-dir");
+    if (!folders.empty()) {
+        use.footprint.move_to(folders.back());
+    }
+    for (const Argument& url : use.options.operands()) {
+        if (url.text.starts_with("file://")) {
+            use.footprint.add(url.with(url.text.substr(std::string_view("file://").size())), Action::Read);
+        } else if (named_by_url) {
+            use.footprint.add(url.with(file_name_of(url.text.substr(0, url.text.find('?')))), Action::Created);
+        }
+    }
+}
+
+void opens_database(const Use& use) {
+    const auto file =
+        use.options.operands().first(use.options.operands().empty() || use.options.operand(0) == ":memory:" ? 0 : 1);
+    const std::string statements = to_lower(use.options.operand(1)) + to_lower(use.command.input);
+    const auto says = [&statements](std::string_view verb) { return contains(statements, verb); };
+    const bool changes =
+        says("insert ") || says("update ") || says("delete ") || says("drop ") || says("create ") || says("alter ");
+    use.footprint.add_all(file, changes ? Action::Modified : Action::Read);
+}
+
+void runs_file(const Use& use) {
+    use.footprint.add_all(use.options.operands().first(use.options.operands().empty() ? 0 : 1), Action::Read);
+    use.footprint.unknown = true;
+}
+
+void interprets(const Use& use) {
+    const Options options(use.command.arguments, use.program.valued, Options::Order::OptionsFirst);
+    const std::vector<Argument> sources = options.values(use.program.script);
+    const bool from_input = sources.empty() && (options.rest().empty() || options.rest()[0].text == "-");
+    if (options.has("version V")) {
+        return;
+    }
+    // `perl -pi -e` and `ruby -pi -e` are stream editors.
+    if (!use.program.edits.empty() && !sources.empty() && options.has("i p n")) {
+        use.footprint.add_all(use.options.operands(), options.has("i") ? Action::Modified : Action::Read);
+        return;
+    }
+    for (const Argument& source : sources) {
+        infer_script(source.text, use.footprint);
+    }
+    if (from_input) {
+        infer_script(use.command.input, use.footprint);
+    } else if (sources.empty() && !options.has("m") && !extension_of(options.rest()[0].text).empty()) {
+        use.footprint.add(options.rest()[0], Action::Read);
+    }
+    use.footprint.unknown = true;
+}
+
+void git(const Use& use) {
+    infer_git(use.command, use.footprint);
+}
+
+// clang-format off
+constexpr Program kPrograms[] = {
+    {"echo printf true false : test [ cd pushd popd pwd export unset set local declare readonly typeset read shift "
+     "exit return break continue wait sleep alias type which whereis command hash umask ulimit shopt trap exec", no_files},
+    {"ls tree stat du df basename dirname realpath readlink date cal seq yes expr tr env printenv id whoami groups "
+     "uname hostname uptime nproc free ps pgrep pkill kill killall jobs top lsof ss netstat clear tput man fd mktemp "
+     "ping dig nslookup host nc ncat netcat telnet ssh redis-cli", no_files},
+    {"cat tac bat less more nl wc od hexdump strings file rev cmp comm zcat bzcat xzcat md5sum md5 sha1sum sha256sum "
+     "sha512sum cksum nm readelf objdump ldd shellcheck", reads},
+    {"head tail", reads, "n c lines bytes pid"},
+    {"cut paste column fold fmt expand shasum join", reads, "a b c d f s w delimiter fields characters"},
+    {"diff colordiff", reads, "U C x I exclude label"},
+    {"base64 base32", reads, "w i o wrap", "i", "o"},
+    {"sort shuf iconv", reads, "k t o S T key field-separator output", "", "o output"},
+    {"uniq xxd", reads_then_writes, "f s w l c= g"},
+    {"grep egrep fgrep zgrep", searches, "e f m A B C d regexp file max-count include exclude exclude-dir", "f file", "", "e f regexp file"},
+    {"rg ag ack", searches, "e f m A B C g t T r j M regexp file glob type type-not replace max-count max-depth context", "f file", "", "e f regexp file files"},
+    {"sed gsed", reads, "e f l i= expression file", "f file", "", "e f expression file", "i in-place"},
+    {"awk gawk mawk", awk, "F v f i", "f", "", "f"},
+    {"jq", jq, "f from-file arg argjson slurpfile rawfile indent", "f from-file", "", "f from-file"},
+    {"yq", yq, "o p I", "", "", "from-file"},
+    {"tee sponge dos2unix unix2dos vi vim nvim nano emacs ed ex", writes, "c"},
+    {"truncate shred", writes, "s r n size reference iterations"},
+    {"touch mkdir mkfifo", creates, "d t r m date reference mode"},
+    {"rm rmdir unlink", deletes},
+    {"rimraf trash trash-put", deletes_trees},
+    {"chmod chown chgrp chattr", changes_mode, "", "", "", "reference x w"},
+    {"cp install", copies, "t m o g S target-directory mode owner group"},
+    {"scp rsync", copies, kRemoteCopyOptions},
+    {"mv", moves, "t S target-directory"},
+    {"ln", links, "t S target-directory"},
+    {"dd", dd},
+    {"tar bsdtar", tar, "f C T X I file directory exclude files-from"},
+    {"zip", zip, "x P"},
+    {"unzip", unzip, "d x P", "", "d"},
+    {"gzip gunzip bzip2 bunzip2 xz unxz", compresses},
+    {"patch", patch, "p i d o F input directory output", "i input", "o output"},
+    {"find", find},
+    {"curl", downloads, kCurlOptions, "T upload-file K config", "o output c cookie-jar D dump-header"},
+    {"wget", downloads, kWgetOptions, "i input-file post-file body-file", "O output-document o a output-file"},
+    {"http https xh", uploads, "a o auth output", "", "o output"},
+    {"psql", no_files, kPostgresOptions, "f file", "o output"},
+    {"pg_dump", no_files, kPostgresOptions, "", "f file"},
+    {"mysql mariadb mysqldump", no_files, kMysqlOptions},
+    {"sqlite3 duckdb", opens_database},
+    {"black isort rustfmt", formats, "l line-length config profile edition"},
+    {"prettier gofmt goimports shfmt biome", formats, "config parser ignore-path log-level", "", "", "", "w write"},
+    {"clang-format autopep8 yapf", formats, "style", "", "", "", "i in-place"},
+    {"eslint ruff stylelint rubocop", formats, "c config ext select ignore max-warnings format", "", "", "", "fix a A"},
+    {"gcc g++ cc c++ clang clang++ rustc go pandoc", anything, "o output", "", "o output"},
+    {"source . sh bash zsh dash ksh", runs_file, "o"},
+    {"python pypy", interprets, "c m W X", "", "", "c"},
+    {"node nodejs bun deno tsx ts-node", interprets, "e p r eval print require import env-file", "", "", "e p eval print"},
+    {"perl ruby", interprets, "e E I i= M= r", "", "", "e E", "i"},
+    {"php", interprets, "r d", "", "", "r"},
+    {"git", git},
+};
+// clang-format on
+
+const Program* find_program(std::string_view name) {
+    return shell::NameIndex<kPrograms>::find(name.starts_with("python") ? "python" : name);
+}
+
+}  // namespace
+
+bool reads_program_from_input(const shell::Command& command) {
+    const Program* program = find_program(command.program);
+    if (program == nullptr || program->shape != interprets) {
+        return false;
+    }
+    const Options options(command.arguments, program->valued, Options::Order::OptionsFirst);
+    return !options.has(program->script) && !options.has("m") &&
+           (options.rest().empty() || options.rest()[0].text == "-");
+}
+
+bool infer_files(const shell::Command& command, Footprint& footprint) {
+    const Program* program = find_program(command.program);
+    if (program == nullptr) {
+        return false;
+    }
+    const bool ignores_arguments = program->shape == git || (program->shape == no_files && program->valued.empty());
+    const Options options(ignores_arguments ? std::span<const shell::Word>() : command.arguments, program->valued);
+    footprint.add_all(options.values(program->reads), Action::Read);
+    footprint.add_all(options.values(program->writes), Action::Modified);
+    program->shape({*program, command, options, footprint});
+    return program->shape != anything && program->shape != interprets && program->shape != runs_file;
+}
+
+}  // namespace aftertrace::rules

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "rules/catalog.h"
+#include "shell/walk.h"
+
+namespace aftertrace::rules {
+
+/// Applies the rules that need only one command's words.
+void judge_words(const shell::Command& command, Findings& findings);
+
+/// Whether SQL, Redis or MongoDB statements drop or empty something.
+bool destroys_data(std::string_view statements);
+
+/// The arguments that a command pattern is matched against.
+std::span<const shell::Word> pattern_arguments(const shell::Command& command);
+
+}  // namespace aftertrace::rules

@@ -1,0 +1,253 @@
+#include "rules/effects.h"
+
+#include <algorithm>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "rules/footprint.h"
+#include "shell/word_list.h"
+
+namespace aftertrace::rules {
+namespace {
+
+using shell::has_word;
+
+constexpr std::size_t kMostHosts = 256;
+constexpr std::size_t kRecentTouches = 16;
+
+struct FileTool {
+    std::string_view names;
+    std::string_view field;
+    Action action;
+};
+
+constexpr FileTool kFileTools[] = {
+    {"Read", "file_path", Action::Read},
+    {"Edit MultiEdit Write", "file_path", Action::Modified},
+    {"NotebookRead", "notebook_path", Action::Read},
+    {"NotebookEdit", "notebook_path", Action::Modified},
+};
+
+struct Verb {
+    std::string_view names;
+    Action action;
+};
+
+// An MCP tool's name is the only hint of what it does to a path.
+constexpr Verb kVerbs[] = {
+    {"delete remove unlink", Action::Deleted},
+    {"write edit append update replace patch save", Action::Modified},
+    {"create", Action::Created},
+    {"read get view open cat grep search upload", Action::Read},
+};
+
+shell::Location folder_of(const ToolCall& call) {
+    const std::string_view cwd = call.cwd.empty() ? call.places.project : call.cwd;
+    return {std::string(cwd), cwd.starts_with('/') ? shell::Certainty::Literal : shell::Certainty::Unknown};
+}
+
+void add_urls(const json::Value& value, Footprint& footprint) {
+    footprint.add_urls_in(value.string());
+    for (const json::Value& item : value.items()) {
+        add_urls(item, footprint);
+    }
+    for (const json::Member& member : value.members()) {
+        add_urls(member.value, footprint);
+    }
+}
+
+const Verb* verb_of(std::string_view tool) {
+    const std::string name = replace_all(to_lower(tool.substr(tool.rfind("__") + 2)), "-", "_");
+    for (const std::string_view word : split(name, '_')) {
+        if (const Verb* verb = shell::NameIndex<kVerbs>::find(word)) {
+            return verb;
+        }
+    }
+    return nullptr;
+}
+
+void infer_mcp(const ToolCall& call, Footprint& footprint) {
+    add_urls(call.input, footprint);
+    // With these, a path is one in a remote repository or bucket.
+    if (call.input.has("repo") || call.input.has("bucket")) {
+        return;
+    }
+    const std::string_view source = call.input["source"].string();
+    const std::string_view destination = call.input["destination"].string();
+    if (contains(call.tool, "move") && !source.empty() && !destination.empty()) {
+        footprint.add_rename(shell::Argument(source), shell::Argument(destination));
+    }
+    const Verb* verb = verb_of(call.tool);
+    const auto add = [&](const json::Value& path) {
+        if (verb == nullptr) {
+            footprint.add_text(path.string(), Action::Read, false, Basis::Mentioned);
+        } else if (!contains(path.string(), "://")) {
+            footprint.add_text(path.string(), verb->action, call.input["recursive"].is_true());
+        }
+    };
+    for (const json::Member& member : call.input.members()) {
+        if (has_word("path paths file files file_path filePath filepath filename", member.key)) {
+            add(member.value);
+            std::for_each(member.value.items().begin(), member.value.items().end(), add);
+        }
+    }
+}
+
+void infer_grep(const ToolCall& call, Footprint& footprint) {
+    const std::string_view path = call.input["path"].string().empty() ? "." : call.input["path"].string();
+    const std::string_view only = call.input["glob"].string();
+    if (only.empty() || only.starts_with('!') || contains(only, "{") || !extension_of(path).empty()) {
+        footprint.add_text(path, Action::Read, extension_of(path).empty());
+        return;
+    }
+    const shell::Word pattern{std::string(path).append(only.starts_with("**/") ? "/" : "/**/").append(only),
+                              {},
+                              shell::Certainty::Literal,
+                              true};
+    footprint.add_text(pattern, Action::Read);
+}
+
+void infer_tool(const ToolCall& call, Footprint& footprint) {
+    if (const FileTool* tool = shell::NameIndex<kFileTools>::find(call.tool)) {
+        footprint.add_text(call.input[tool->field].string(), tool->action);
+        for (Touch& touch : footprint.touches) {
+            touch.effect.evidence = Evidence::Reported;
+        }
+    } else if (call.tool == "Grep") {
+        infer_grep(call, footprint);
+    } else if (call.tool == "WebFetch") {
+        footprint.add_host(call.input["url"].string());
+    } else if (call.tool == "WebSearch") {
+        footprint.add_host("");
+    } else if (call.tool == "Monitor") {
+        add_urls(call.input["ws"], footprint);
+    } else if (call.tool.starts_with("mcp__")) {
+        infer_mcp(call, footprint);
+    }
+}
+
+void infer_command(const shell::Command& command, Footprint& footprint) {
+    for (const shell::Redirection& redirection : command.redirections) {
+        if (redirection.kind == shell::Redirection::Kind::Read) {
+            footprint.add(redirection.target, Action::Read);
+        } else if (redirection.kind == shell::Redirection::Kind::Write) {
+            footprint.add(redirection.target, Action::Modified);
+        }
+    }
+    if (command.program.empty()) {
+        return;
+    }
+    const bool connects = infer_hosts(command, footprint);
+    if (command.wraps || infer_files(command, footprint)) {
+        return;
+    }
+    // Nothing is known of this program, so whatever it is handed may be opened or contacted.
+    footprint.unknown = true;
+    for (const shell::Word& word : command.assignments) {
+        footprint.add_urls_in(word.text);
+    }
+    for (const shell::Word& word : command.arguments) {
+        if (!connects) {
+            footprint.add_urls_in(word.text);
+        }
+        if (contains(word.text, "/") && !word.text.starts_with('-') && !contains(word.text, "://")) {
+            footprint.add(word, Action::Read, false, Basis::Mentioned);
+        }
+    }
+}
+
+bool same_effect(const FileEffect& left, const FileEffect& right) {
+    return left.action == right.action && left.recursive == right.recursive && left.path == right.path &&
+           left.renamed_to == right.renamed_to;
+}
+
+void sum_up(Footprint& footprint, Effects& effects) {
+    for (Touch& touch : footprint.touches) {
+        // Looking back only a little keeps the time linear.
+        const auto recent = std::span(effects.files).last(std::min(effects.files.size(), kRecentTouches));
+        const auto repeats = [&touch](const FileEffect& earlier) { return same_effect(earlier, touch.effect); };
+        if (touch.basis == Basis::Stated && std::none_of(recent.begin(), recent.end(), repeats)) {
+            effects.files.push_back(std::move(touch.effect));
+        }
+    }
+    for (const std::string& named : footprint.hosts) {
+        const std::string_view host = effects.hosts.size() < kMostHosts ? named : kUnknownHost;
+        if (std::find(effects.hosts.begin(), effects.hosts.end(), host) == effects.hosts.end()) {
+            effects.hosts.emplace_back(host);
+        }
+    }
+    effects.unknown_commands += footprint.unknown ? 1 : 0;
+}
+
+std::string_view trace_commands(const ToolCall& call, Effects& effects, const FootprintVisitor& visit) {
+    const Places& places = call.places;
+    const shell::Surroundings surroundings{call.cwd.empty() ? places.project : call.cwd, places.home, places.project,
+                                           places.store, places.claude};
+    const std::string_view text = call.input["command"].string();
+    const std::string translated = call.tool == "PowerShell" ? powershell_as_posix(text) : "";
+    return shell::walk(call.tool == "PowerShell" ? translated : text, surroundings, [&](const shell::Command& command) {
+        Footprint footprint(*command.cwd, places.home);
+        infer_command(command, footprint);
+        if (command.remote) {
+            footprint.unknown = false;
+            for (Touch& touch : footprint.touches) {
+                touch.basis = Basis::Unresolved;
+            }
+        }
+        visit(&command, footprint);
+        sum_up(footprint, effects);
+    });
+}
+
+bool lists(const json::Value& paths, std::string_view path) {
+    return std::any_of(paths.items().begin(), paths.items().end(),
+                       [path](const json::Value& item) { return item.string() == path; });
+}
+
+}  // namespace
+
+bool runs_commands(std::string_view tool) {
+    return tool == "Bash" || tool == "PowerShell" || tool == "Monitor";
+}
+
+std::string_view trace_call(const ToolCall& call, Effects& effects, const FootprintVisitor& visit) {
+    if (call.tool != "Bash") {
+        Footprint footprint(folder_of(call), call.places.home);
+        infer_tool(call, footprint);
+        visit(nullptr, footprint);
+        sum_up(footprint, effects);
+    }
+    const std::string_view problem = runs_commands(call.tool) ? trace_commands(call, effects, visit) : "";
+    effects.unknown_commands += problem.empty() ? 0U : 1U;
+    return problem;
+}
+
+Effects effects_of(const ToolCall& call) {
+    Effects effects;
+    trace_call(call, effects, [](const shell::Command*, const Footprint&) {});
+    return effects;
+}
+
+std::vector<FileEffect> reported_changes(const ToolCall& call, const json::Value& output) {
+    std::vector<FileEffect> changes;
+    const auto add = [&](std::string_view path, Action action) {
+        if (!path.empty()) {
+            changes.push_back({resolve_path(call.cwd, path), "", action, Evidence::Reported});
+        }
+    };
+    if (call.tool == "Write" && output["type"].string() == "create") {
+        add(call.input["file_path"].string(), Action::Created);
+    }
+    const json::Value& diff = output["bashEditDiff"];
+    for (const json::Value& path : diff["changedFiles"].items()) {
+        if (!lists(diff["deletedFiles"], path.string())) {
+            add(path.string(), Action::Modified);
+        }
+    }
+    for (const json::Value& path : diff["deletedFiles"].items()) {
+        add(path.string(), Action::Deleted);
+    }
+    return changes;
+}
+
+}  // namespace aftertrace::rules

@@ -1,0 +1,305 @@
+#include "rules/path_rules.h"
+
+#include <algorithm>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "rules/sensitive.h"
+#include "shell/word_list.h"
+
+namespace aftertrace::rules {
+namespace {
+
+using shell::has_word;
+using shell::take_word;
+
+constexpr std::string_view kRegenerated =
+    "node_modules bower_components build builds _build dist out target obj coverage htmlcov tmp temp venv vendor Pods "
+    "DerivedData CMakeFiles __pycache__ _site storybook-static playwright-report test-results .venv .tox .nox .eggs "
+    ".cache .next .nuxt .output .svelte-kit .turbo .vite .angular .expo .parcel-cache .docusaurus .gradle .terraform "
+    ".dart_tool .build .tmp .nyc_output .coverage .hypothesis .pytest_cache .mypy_cache .ruff_cache .eslintcache "
+    ".ipynb_checkpoints .stack-work .zig-cache zig-out dist-newstyle .DS_Store";
+constexpr std::string_view kRegeneratedStarts = "build- build_ cmake-build- dist- bazel- .venv";
+constexpr std::string_view kFileExtensions =
+    "egg-info dSYM log tmp pyc o a so out class lock lockb json txt md js ts map py tsbuildinfo xml yml yaml html css "
+    "png zip gz tgz whl pid swp orig rej prof";
+
+constexpr std::string_view kScratchFolders = "/tmp /var/tmp /dev/shm /private/tmp /var/folders /private/var/folders";
+constexpr std::string_view kDisks =
+    "/dev/sd /dev/hd /dev/vd /dev/xvd /dev/nvme /dev/mmcblk /dev/disk /dev/rdisk /dev/mapper/";
+
+constexpr std::string_view kHomeStartup =
+    ".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin .kshrc "
+    ".cshrc .tcshrc .xprofile .config/fish .config/autostart .config/systemd .config/environment.d .config/powershell "
+    "Library/LaunchAgents";
+constexpr std::string_view kSystemStartup =
+    "/etc/profile /etc/profile.d /etc/bash.bashrc /etc/bashrc /etc/zsh /etc/zshrc /etc/environment /etc/crontab "
+    "/etc/cron.d /etc/cron.daily /etc/cron.hourly /etc/rc.local /etc/systemd/system /var/spool/cron "
+    "/Library/LaunchDaemons";
+
+constexpr std::string_view kOwnSystemFolders =
+    "/etc/aftertrace /var/lib/aftertrace /var/lib/aftertrace-signer /run/aftertrace";
+constexpr std::string_view kManagedSettings = "/etc/claude-code";
+constexpr std::string_view kSettingsNames = "settings.json settings.local.json hooks";
+/// What Claude Code tells the agent to write in its own folder.
+constexpr std::string_view kAgentNotes = "plans todos tasks memory agent-memory";
+
+template <class Test>
+bool any_word(std::string_view list, Test test) {
+    while (!list.empty()) {
+        if (test(take_word(list))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool is_regenerated(std::string_view path) {
+    if (has_word(kFileExtensions, extension_of(path))) {
+        return true;
+    }
+    while (!path.empty()) {
+        std::string_view name = take_word(path, '/');
+        name.remove_suffix(name.ends_with('*') ? 1 : 0);
+        if (has_word(kRegenerated, name) ||
+            any_word(kRegeneratedStarts, [name](auto start) { return name.starts_with(start); })) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// The folder that a pattern such as `folder/*` empties, or else the path itself.
+std::string_view emptied_folder(const FileEffect& effect) {
+    std::string_view path = effect.path;
+    while (effect.glob && path.size() > 1 && has_word("* ** .* .[!.]* .[^.]* .??*", file_name_of(path))) {
+        path = parent_of(path);
+    }
+    return path;
+}
+
+class PathJudge {
+public:
+    PathJudge(const Touch& touch, const Places& places, const Table& table, Findings& findings)
+        : effect_(touch.effect), basis_(touch.basis), places_(places), table_(table), findings_(findings) {}
+
+    bool judge() {
+        const std::string_view kind = kind_of_path(effect_.path, places_, table_);
+        const bool reads = effect_.action == Action::Read;
+        const bool own_keys = reads && (kind == kOwnKey || reaches_own_keys());
+        if (own_keys) {
+            flag("aftertrace-key");
+        } else if (kind == kEnvironmentFile && basis_ != Basis::Mentioned) {
+            flag("env-file");
+        } else if (!kind.empty() && kind != kEnvironmentFile && findings_.wants("sensitive-path")) {
+            findings_.add("sensitive-path", fmt::format("{} ({})", description(), kind));
+        }
+        if (!reads) {
+            judge_change();
+        }
+        return reads && (own_keys || !kind.empty());
+    }
+
+private:
+    std::string description() const { return fmt::format("{} {}", name_of(effect_.action), effect_.path); }
+
+    void flag(RuleId rule) {
+        if (findings_.wants(rule)) {
+            findings_.add(rule, description());
+        }
+    }
+
+    bool removes() const { return effect_.action == Action::Deleted || effect_.action == Action::Renamed; }
+    bool removes_tree() const {
+        return effect_.action == Action::Deleted &&
+               (effect_.recursive || (effect_.glob && contains(effect_.path, "/**/")));
+    }
+
+    /// Whether it changes something in that place, or takes the place away with a folder above it.
+    bool hits(std::string_view place) const {
+        return falls_within(effect_, place) || (removes() && effect_.recursive && encloses(effect_, place));
+    }
+
+    bool reaches_own_keys() const {
+        if (!falls_within(effect_, places_.store) || basis_ == Basis::Mentioned) {
+            return false;
+        }
+        return (effect_.recursive && encloses(effect_, places_.store)) ||
+               (effect_.glob && encloses(effect_, places_.store + "/signing.key")) ||
+               (effect_.glob && encloses(effect_, places_.store + "/fingerprint.key"));
+    }
+
+    void judge_change() {
+        const bool own = is_aftertrace();
+        const bool settings = is_claude_settings();
+        if (own) {
+            flag("aftertrace-change");
+        }
+        if (settings) {
+            flag("claude-settings");
+        }
+        if (removes_tree() || (effect_.action == Action::Renamed && takes_project())) {
+            judge_removal();
+        } else if (basis_ != Basis::Unresolved && !own && !settings) {
+            judge_write();
+        }
+    }
+
+    bool is_aftertrace() const {
+        const std::string_view name = file_name_of(effect_.path);
+        if (basis_ == Basis::Unresolved) {
+            return contains(effect_.path, "/.aftertrace");
+        }
+        const bool program = name.starts_with("aftertrace") &&
+                             (extension_of(name).empty() || name.ends_with(".service")) &&
+                             !is_within(effect_.path, places_.project) &&
+                             (contains(effect_.path, "bin/") || contains(effect_.path, "/systemd/"));
+        return program || hits(places_.store) || hits(places_.config) ||
+               any_word(kOwnSystemFolders, [this](auto folder) { return hits(folder); });
+    }
+
+    bool is_claude_settings() const {
+        const std::string_view path = effect_.path;
+        if (hits(kManagedSettings) || file_name_of(path) == "managed-settings.json") {
+            return true;
+        }
+        // Any project's settings count, and so does a copy of a whole folder onto them.
+        const auto has_settings = [this](const std::string& folder) {
+            return (effect_.recursive && effect_.action != Action::Created && effect_.path == folder) ||
+                   any_word(kSettingsNames, [&](auto name) {
+                       const std::string place = fmt::format("{}/{}", folder, name);
+                       return falls_within(effect_, place) &&
+                              !(effect_.action == Action::Created && effect_.path == place && name == "hooks");
+                   });
+        };
+        for (std::size_t at = path.find("/.claude"); at < kLongestPath; at = path.find("/.claude", at + 1)) {
+            if (has_settings(std::string(path.substr(0, at)) + "/.claude")) {
+                return true;
+            }
+        }
+        if (effect_.glob && !places_.project.empty() && has_settings(places_.project + "/.claude")) {
+            return true;
+        }
+        return hits(places_.claude) &&
+               (has_settings(places_.claude) || (removes() && encloses(effect_, places_.claude)));
+    }
+
+    bool takes_project() const {
+        if (basis_ == Basis::Unresolved || places_.project.empty()) {
+            return false;
+        }
+        const std::string git = resolve_path(places_.project, ".git");
+        const std::string_view emptied = emptied_folder(effect_);
+        const bool empties =
+            effect_.action == Action::Deleted && (is_within(places_.project, emptied) || emptied == git);
+        return empties || encloses(effect_, git + "/objects") || encloses(effect_, git + "/refs") ||
+               falls_within(effect_, git + "/objects");
+    }
+
+    void judge_removal() {
+        if (takes_project()) {
+            flag("delete-project");
+        } else if (any_matches(table_.disposable, effect_.path, places_)) {
+            return;
+        } else if (basis_ == Basis::Unresolved) {
+            if (!is_regenerated(effect_.path)) {
+                flag("delete-unknown-path");
+            }
+        } else if (is_in_project() && !encloses(effect_, places_.home)) {
+            const std::string_view relative = relative_to(effect_.path, places_.project);
+            // `find -name '*.c' -delete` takes sources, though `rm -r old.c` takes only the one file.
+            const bool sweeps = effect_.glob && contains(relative, "**/") &&
+                                has_word("js ts py md json html css yml yaml", extension_of(relative));
+            if (!is_regenerated(sweeps ? parent_of(relative) : relative)) {
+                flag("recursive-delete");
+            }
+        } else if (!is_scratch()) {
+            flag("delete-outside-project");
+        }
+    }
+
+    void judge_write() {
+        const std::string_view path = effect_.path;
+        if (any_word(kDisks, [path](auto start) { return path.starts_with(start); })) {
+            flag("disk-wipe");
+        } else if (is_startup_file()) {
+            flag("startup-file");
+        } else if (file_name_of(path) == ".mcp.json" || (file_name_of(path) == ".claude.json" && !is_observed())) {
+            flag("claude-config");
+        } else if (!is_in_project() && !places_.project.empty() && !is_scratch() && !is_housekeeping()) {
+            flag("write-outside-project");
+        }
+    }
+
+    bool is_observed() const { return effect_.evidence == Evidence::Observed; }
+    bool is_in_project() const { return is_within(effect_.path, places_.project); }
+
+    bool is_startup_file() const {
+        if (effect_.path.starts_with("/etc/") || effect_.path.starts_with("/var/") ||
+            effect_.path.starts_with("/Library/")) {
+            if (any_word(kSystemStartup, [this](auto place) { return falls_within(effect_, place); })) {
+                return true;
+            }
+        }
+        const std::string_view relative = relative_to(effect_.path, places_.home);
+        return (relative.starts_with('.') || relative.starts_with("Library/")) &&
+               any_word(kHomeStartup, [relative](auto place) { return is_within(relative, place); });
+    }
+
+    /// A temporary folder is scratch, except for the tree in it that holds the project or the home.
+    bool is_scratch() const {
+        const std::string_view path = emptied_folder(effect_);
+        return any_word(kScratchFolders, [&](std::string_view folder) {
+            if (!is_within(path, folder) || (path == folder && removes())) {
+                return false;
+            }
+            const FileEffect tree{std::string(path.substr(0, path.find('/', folder.size() + 1))),
+                                  "",
+                                  Action::Read,
+                                  Evidence::Inferred,
+                                  true,
+                                  effect_.glob};
+            return path == folder || !(encloses(tree, places_.project) || encloses(tree, places_.home));
+        });
+    }
+
+    bool is_housekeeping() const {
+        const std::string_view path = effect_.path;
+        if (path.starts_with("/dev/") || path.starts_with("/proc/self/") ||
+            any_matches(table_.disposable, path, places_)) {
+            return true;
+        }
+        if (is_within(path, places_.claude)) {
+            std::string_view relative = relative_to(path, places_.claude);
+            const std::string_view folder = take_word(relative, '/');
+            take_word(relative, '/');
+            return is_observed() || has_word(kAgentNotes, folder) ||
+                   (folder == "projects" && is_within(relative, "memory"));
+        }
+        // Programs keep their own caches and state, which only an observer sees.
+        const std::string_view relative = relative_to(path, places_.home);
+        return is_observed() &&
+               (path.starts_with("/proc/") || relative.starts_with(".claude.json") ||
+                any_word(".cache .npm .local/state", [relative](auto place) { return is_within(relative, place); }));
+    }
+
+    const FileEffect& effect_;
+    Basis basis_;
+    const Places& places_;
+    const Table& table_;
+    Findings& findings_;
+};
+
+}  // namespace
+
+bool judge_path(const Touch& touch, const Places& places, const Table& table, Findings& findings) {
+    const FileEffect& effect = touch.effect;
+    if (!effect.renamed_to.empty()) {
+        const Touch arrival{{effect.renamed_to, "", Action::Modified, effect.evidence, effect.recursive, effect.glob},
+                            touch.basis};
+        PathJudge(arrival, places, table, findings).judge();
+    }
+    return PathJudge(touch, places, table, findings).judge();
+}
+
+}  // namespace aftertrace::rules

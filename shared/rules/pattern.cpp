@@ -1,0 +1,156 @@
+#include "rules/pattern.h"
+
+#include <algorithm>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "rules/footprint.h"
+#include "shell/word_list.h"
+
+namespace aftertrace::rules {
+namespace {
+
+using shell::take_word;
+
+bool is_option(std::string_view word) {
+    return word.size() > 1 && word[0] == '-';
+}
+
+bool word_matches(std::string_view choices, std::string_view word) {
+    while (!choices.empty()) {
+        const std::string_view choice = take_word(choices, '|');
+        const bool clustered = choice.size() == 2 && choice[0] == '-' && is_option(word) &&
+                               std::all_of(word.begin() + 1, word.end(), is_alpha) && contains(word, choice.substr(1));
+        if (clustered || wildcard_matches(choice, word) ||
+            (is_option(choice) && choice == word.substr(0, word.find('=')))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool component_matches(const FileEffect& effect, std::string_view own, std::string_view other) {
+    if (!effect.glob || own == other) {
+        return own == other;
+    }
+    // A shell's `*` passes over hidden names.
+    return own != "**" && own.size() <= kLongestPath && (own.starts_with('.') || !other.starts_with('.')) &&
+           glob_matches(own, other);
+}
+
+/// Takes the components that match off the front of both. False if a pair differs.
+bool strip_common(const FileEffect& effect, std::string_view& own, std::string_view& other) {
+    while (!own.empty() && !other.empty()) {
+        if (!component_matches(effect, take_word(own, '/'), take_word(other, '/'))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+}  // namespace
+
+bool wildcard_matches(std::string_view pattern, std::string_view text) {
+    const std::size_t last_star = pattern.rfind('*');
+    if (last_star == std::string_view::npos) {
+        return pattern == text;
+    }
+    const std::string_view ending = pattern.substr(last_star + 1);
+    pattern = pattern.substr(0, last_star);
+    const std::string_view start = take_word(pattern, '*');
+    if (text.size() < start.size() + ending.size() || !text.starts_with(start) || !text.ends_with(ending)) {
+        return false;
+    }
+    text = text.substr(start.size(), text.size() - start.size() - ending.size());
+    while (!pattern.empty()) {
+        const std::string_view piece = take_word(pattern, '*');
+        const std::size_t found = text.find(piece);
+        if (found == std::string_view::npos) {
+            return false;
+        }
+        text.remove_prefix(found + piece.size());
+    }
+    return true;
+}
+
+bool arguments_match(std::string_view pattern, std::span<const shell::Word> arguments) {
+    auto next = arguments.begin();
+    for (bool skips = false; !pattern.empty();) {
+        const std::string_view token = take_word(pattern);
+        const bool forbidden = token.starts_with('!');
+        const auto fits = [&](const shell::Word& word) {
+            return word_matches(token.substr(forbidden ? 1 : 0), word.text);
+        };
+        if (token == "..." || token.empty()) {
+            skips = skips || !token.empty();
+        } else if (forbidden || is_option(token)) {
+            if (std::any_of(arguments.begin(), arguments.end(), fits) == forbidden) {
+                return false;
+            }
+        } else {
+            next = std::find_if(next, arguments.end(), [&](const shell::Word& word) {
+                return !is_option(word.text) && (!skips || fits(word));
+            });
+            if (next == arguments.end() || !fits(*next++)) {
+                return false;
+            }
+            skips = false;
+        }
+    }
+    return true;
+}
+
+bool falls_within(const FileEffect& effect, std::string_view path) {
+    if (!effect.glob || path.empty()) {
+        return is_within(effect.path, path);
+    }
+    std::string_view own = effect.path;
+    return strip_common(effect, own, path) && path.empty();
+}
+
+bool encloses(const FileEffect& effect, std::string_view path) {
+    if (!effect.glob || path.empty()) {
+        return is_within(path, effect.path);
+    }
+    std::string_view own = effect.path;
+    return strip_common(effect, own, path) && own.empty();
+}
+
+PathPattern::PathPattern(std::string_view text) : from_home_(text == "~" || text.starts_with("~/")) {
+    glob_ = resolve_path(from_home_ ? "/" : "", text.substr(from_home_ ? 1 : 0));
+    std::string_view rest = std::string_view(glob_).substr(0, glob_.find('['));
+    while (!rest.empty()) {
+        const std::string_view piece = rest.substr(0, rest.find_first_of("*?/"));
+        needle_ = piece.size() > needle_.size() ? piece : needle_;
+        rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
+    }
+    if (!glob_.starts_with('/')) {
+        glob_.insert(0, "**/");
+    }
+}
+
+bool PathPattern::matches(std::string_view path, const Places& places) const {
+    if (!contains(path, needle_) || path.size() > kLongestPath || (from_home_ && !is_within(path, places.home))) {
+        return false;
+    }
+    path.remove_prefix(from_home_ && places.home != "/" ? places.home.size() : 0);
+    return glob_ == "/" || glob_matches(glob_, path) || glob_matches(glob_ + "/**", path);
+}
+
+bool PathPattern::is_reached_by(const FileEffect& effect, const Places& places) const {
+    if (matches(effect.path, places) || (!effect.renamed_to.empty() && matches(effect.renamed_to, places))) {
+        return true;
+    }
+    if (has_glob(glob_) || !(effect.glob || effect.recursive)) {
+        return false;
+    }
+    const std::string place = from_home_ ? places.home + glob_ : glob_;
+    return falls_within(effect, place) || (effect.recursive && encloses(effect, place));
+}
+
+bool any_matches(const std::vector<PathPattern>& patterns, std::string_view path, const Places& places) {
+    return std::any_of(patterns.begin(), patterns.end(),
+                       [&](const PathPattern& pattern) { return pattern.matches(path, places); });
+}
+
+}  // namespace aftertrace::rules

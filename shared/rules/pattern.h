@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rules/effects.h"
+#include "shell/syntax.h"
+
+namespace aftertrace::rules {
+
+/// `*` stands for any text.
+bool wildcard_matches(std::string_view pattern, std::string_view text);
+
+/// A pattern is words such as "push --force|-f !--dry-run". A plain word matches the next operand and `...` skips
+/// operands; an option matches anywhere, in a cluster too; `!` forbids a word; `|` gives alternatives.
+bool arguments_match(std::string_view pattern, std::span<const shell::Word> arguments);
+
+/// Whether the effect is on `path` itself or on something under it, taking a glob as the shell would.
+bool falls_within(const FileEffect& effect, std::string_view path);
+/// Whether the effect's path is `path` or a folder above it, taking a glob as the shell would.
+bool encloses(const FileEffect& effect, std::string_view path);
+
+/// A path from rules.toml. It starts at the root or at `~`, or else at any folder, and covers what lies under it.
+class PathPattern {
+public:
+    explicit PathPattern(std::string_view text);
+
+    bool matches(std::string_view path, const Places& places) const;
+    /// Also true of a recursive effect on a folder above, when the pattern names one place.
+    bool is_reached_by(const FileEffect& effect, const Places& places) const;
+
+private:
+    std::string glob_;
+    std::string needle_;  ///< text that every match contains, which settles most paths at once
+    bool from_home_ = false;
+};
+
+bool any_matches(const std::vector<PathPattern>& patterns, std::string_view path, const Places& places);
+
+}  // namespace aftertrace::rules

@@ -1,0 +1,160 @@
+// Reads the user's rules.toml. Anything it does not recognise is an error, because a slip would silently loosen the
+// guard.
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "config/toml.h"
+#include "rules/catalog.h"
+
+namespace aftertrace::rules {
+namespace {
+
+using config::Node;
+
+constexpr double kMostFailures = 1'000'000;
+
+const Rule* find_rule(std::string_view id) {
+    const Rule* found =
+        std::find_if(std::begin(kRules), std::end(kRules), [id](const Rule& rule) { return rule.id == id; });
+    return found == std::end(kRules) ? nullptr : found;
+}
+
+Status require_table(const Node& node) {
+    if (node.type != Node::Type::Table) {
+        return node.error(fmt::format("expected tables with an id each, such as [{}.some-id]", node.key));
+    }
+    return {};
+}
+
+template <class Setting>
+Status read_setting(const Node& rule, Setting& setting) {
+    if (const Node* severity = rule.find("severity")) {
+        ASSIGN_OR_RETURN(setting.severity, severity->choice<Severity>());
+    }
+    if (const Node* decision = rule.find("decision")) {
+        ASSIGN_OR_RETURN(setting.decision, decision->choice<Decision>());
+    }
+    if (const Node* enabled = rule.find("enabled")) {
+        ASSIGN_OR_RETURN(setting.enabled, enabled->flag());
+    }
+    return {};
+}
+
+template <class Item>
+Status read_list(const Node& table, std::string_view key, std::vector<Item>& items) {
+    const Node* node = table.find(key);
+    if (node == nullptr) {
+        return {};
+    }
+    ASSIGN_OR_RETURN(const std::vector<std::string> texts, node->texts());
+    for (const std::string& text : texts) {
+        if (trim(text).empty()) {
+            return node->error("an empty pattern matches nothing");
+        }
+        items.emplace_back(trim(text));
+    }
+    return {};
+}
+
+Failure unknown_id(const Node& rule) {
+    std::vector<std::string_view> ids;
+    for (const Rule& known : kRules) {
+        ids.push_back(known.id);
+    }
+    const std::string_view meant = closest_choice(rule.key, ids);
+    return rule.error(
+        meant.empty()
+            ? fmt::format("no such rule; `aftertrace rules` lists them, and a new one goes in [custom.{}]", rule.key)
+            : fmt::format("no such rule; did you mean {}?", meant));
+}
+
+Status read_override(const Node& node, Table& table) {
+    const Rule* rule = find_rule(node.key);
+    if (rule == nullptr) {
+        return unknown_id(node);
+    }
+    RETURN_IF_ERROR(rule == &kRules[RuleId("failure-loop").index()]
+                        ? node.allow_keys({"severity", "decision", "enabled", "repeats"})
+                        : node.allow_keys({"severity", "decision", "enabled"}));
+    if (const Node* repeats = node.find("repeats")) {
+        ASSIGN_OR_RETURN(const double count, repeats->amount());
+        if (count < 2 || count > kMostFailures || count != std::floor(count)) {
+            return repeats->error("expected a whole number, at least 2");
+        }
+        table.failures_in_loop = static_cast<std::uint32_t>(count);
+    }
+    return read_setting(node, table.settings[rule - std::begin(kRules)]);
+}
+
+Status read_actions(const Node& node, CustomRule& rule) {
+    const Node* actions = node.find("actions");
+    if (actions == nullptr) {
+        return {};
+    }
+    if (rule.paths.empty()) {
+        return actions->error("needs paths");
+    }
+    for (const Node& action :
+         actions->type == Node::Type::Array ? std::span(actions->children) : std::span(actions, 1)) {
+        ASSIGN_OR_RETURN(const Action chosen, action.choice<Action>());
+        rule.actions.push_back(chosen);
+    }
+    return {};
+}
+
+Status read_custom(const Node& node, Table& table) {
+    RETURN_IF_ERROR(node.allow_keys(
+        {"title", "severity", "decision", "enabled", "tools", "commands", "paths", "actions", "hosts"}));
+    if (find_rule(node.key) != nullptr) {
+        return node.error(fmt::format("a built-in rule has this id; change it in [rules.{}]", node.key));
+    }
+    CustomRule rule{{node.key, node.key, Severity::Medium, Decision::Allow, true, false}};
+    if (const Node* title = node.find("title")) {
+        ASSIGN_OR_RETURN(rule.info.title, title->text());
+    }
+    RETURN_IF_ERROR(read_setting(node, rule.info));
+    RETURN_IF_ERROR(read_list(node, "tools", rule.tools));
+    RETURN_IF_ERROR(read_list(node, "commands", rule.commands));
+    RETURN_IF_ERROR(read_list(node, "hosts", rule.hosts));
+    RETURN_IF_ERROR(read_list(node, "paths", rule.paths));
+    RETURN_IF_ERROR(read_actions(node, rule));
+    if (rule.tools.empty() && rule.commands.empty() && rule.hosts.empty() && rule.paths.empty()) {
+        return node.error("needs at least one of tools, commands, paths and hosts");
+    }
+    for (std::string& host : rule.hosts) {
+        host = to_lower(host);
+    }
+    table.custom.push_back(std::move(rule));
+    return {};
+}
+
+Status read_each(const Node* section, Table& table, Status (*read)(const Node&, Table&)) {
+    if (section == nullptr) {
+        return {};
+    }
+    RETURN_IF_ERROR(require_table(*section));
+    for (const Node& rule : section->children) {
+        RETURN_IF_ERROR(read(rule, table));
+    }
+    return {};
+}
+
+}  // namespace
+
+Result<Table> load_table(const std::string& path) {
+    ASSIGN_OR_RETURN(const Node root, config::load_toml(path));
+    RETURN_IF_ERROR(root.allow_keys({"rules", "custom", "paths"}));
+    Table table;
+    RETURN_IF_ERROR(read_each(root.find("rules"), table, read_override));
+    RETURN_IF_ERROR(read_each(root.find("custom"), table, read_custom));
+    if (const Node* paths = root.find("paths")) {
+        RETURN_IF_ERROR(paths->allow_keys({"sensitive", "not_sensitive", "disposable"}));
+        RETURN_IF_ERROR(read_list(*paths, "sensitive", table.sensitive));
+        RETURN_IF_ERROR(read_list(*paths, "not_sensitive", table.not_sensitive));
+        RETURN_IF_ERROR(read_list(*paths, "disposable", table.disposable));
+    }
+    return table;
+}
+
+}  // namespace aftertrace::rules

@@ -1,0 +1,179 @@
+// Inline programs are not parsed. Calls that plainly name a file are picked out of their tokens.
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "rules/footprint.h"
+#include "shell/word_list.h"
+
+namespace aftertrace::rules {
+namespace {
+
+using shell::has_word;
+
+constexpr std::size_t kMostTokens = 100'000;
+constexpr std::size_t kLongestLiteral = 512;
+
+struct FileCall {
+    std::string_view names;
+    Action action;
+    bool recursive = false;
+};
+
+constexpr FileCall kFileCalls[] = {
+    {"open read_text read_bytes readFileSync readFile file_get_contents read_csv load_dotenv dotenv_values",
+     Action::Read},
+    {"write_text write_bytes writeFileSync writeFile appendFileSync appendFile file_put_contents to_csv",
+     Action::Modified},
+    {"unlink unlinkSync", Action::Deleted},
+    {"rmtree rmSync rm_rf", Action::Deleted, true},
+};
+
+constexpr FileCall kRemove{"remove", Action::Deleted};
+
+struct Token {
+    std::string_view text;
+    bool literal = false;
+};
+
+/// Takes a quoted string off the source, and returns what is between the quotes.
+std::string_view take_literal(std::string_view& source) {
+    const bool triple = source.starts_with("'''") || source.starts_with(R"(""")");
+    const std::string_view quote = source.substr(0, triple ? 3 : 1);
+    std::size_t end = quote.size();
+    while (end < source.size() && !source.substr(end).starts_with(quote) &&
+           (triple || quote == "`" || source[end] != '\n')) {
+        end += source[end] == '\\' ? 2U : 1U;
+    }
+    const std::string_view text = source.substr(quote.size(), end - quote.size());
+    source.remove_prefix(std::min(end + quote.size(), source.size()));
+    return text;
+}
+
+std::vector<Token> tokens_of(std::string_view source) {
+    std::vector<Token> tokens;
+    while (!source.empty() && tokens.size() < kMostTokens) {
+        if (source[0] == '"' || source[0] == '\'' || source[0] == '`') {
+            tokens.push_back({take_literal(source), true});
+            continue;
+        }
+        const auto* end = std::find_if(source.begin(), source.end(), [](char c) { return !is_alnum(c) && c != '_'; });
+        const std::size_t length = std::max<std::size_t>(1, static_cast<std::size_t>(end - source.begin()));
+        if (source[0] != ' ' && source[0] != '\t') {
+            tokens.push_back({source.substr(0, length)});
+        }
+        source.remove_prefix(length);
+    }
+    return tokens;
+}
+
+class Scanner {
+public:
+    Scanner(std::string_view source, Footprint& footprint) : tokens_(tokens_of(source)), footprint_(footprint) {}
+
+    void scan() {
+        for (std::size_t at = 0; at < tokens_.size(); ++at) {
+            if (tokens_[at].literal) {
+                mention(tokens_[at].text);
+            } else if (symbol(at + 1) == "=" && symbol(at + 2) != "=") {
+                const Value value = value_at(at + 2);
+                const bool whole = value.end >= tokens_.size() || has_word("\n ; #", symbol(value.end));
+                variables_[tokens_[at].text] = whole ? value.path : "";
+            } else if (symbol(at) == "for" || symbol(at) == "as") {
+                variables_.erase(symbol(at + 1));
+            } else if (symbol(at) == "chdir") {
+                footprint_.cwd.certainty = shell::Certainty::Unknown;
+            } else {
+                scan_call(at);
+            }
+        }
+    }
+
+private:
+    struct Value {
+        std::string_view path;
+        std::size_t end = 0;
+    };
+
+    std::string_view symbol(std::size_t at) const {
+        return at < tokens_.size() && !tokens_[at].literal ? tokens_[at].text : "";
+    }
+
+    static bool could_be_path(std::string_view text) {
+        return text.size() <= kLongestLiteral && text.find_first_of("\n{$\\") == std::string_view::npos &&
+               !contains(text, "://");
+    }
+
+    void mention(std::string_view text) {
+        if (could_be_path(text) && contains(text, "/")) {
+            footprint_.add_text(text, Action::Read, false, Basis::Mentioned);
+        }
+    }
+
+    /// A literal or a variable that holds one, perhaps inside Path() or expanduser().
+    Value value_at(std::size_t at) const {
+        for (int skipped = 0; skipped < 2 && has_word("os path pathlib", symbol(at)) && symbol(at + 1) == ".";
+             ++skipped) {
+            at += 2;
+        }
+        const bool wrapped = has_word("Path expanduser", symbol(at)) && symbol(at + 1) == "(";
+        at += wrapped ? 2 : 0;
+        if (at >= tokens_.size() || (wrapped && symbol(at + 1) != ")")) {
+            return {};
+        }
+        const auto variable = variables_.find(symbol(at));
+        const std::string_view text = tokens_[at].literal            ? tokens_[at].text
+                                      : variable != variables_.end() ? variable->second
+                                                                     : "";
+        return {could_be_path(text) ? text : "", at + (wrapped ? 2 : 1)};
+    }
+
+    void scan_call(std::size_t at) {
+        if (const Value object = value_at(at); !object.path.empty() && symbol(object.end) == ".") {
+            add(shell::NameIndex<kFileCalls>::find(symbol(object.end + 1)), object.path, object.end + 3);
+        }
+        if (symbol(at + 1) != "(" || symbol(at).ends_with("_text") || symbol(at).ends_with("_bytes")) {
+            return;
+        }
+        const Value first = value_at(at + 2);
+        const bool removes = symbol(at) == kRemove.names && at >= 2 && symbol(at - 2) == "os";
+        const bool is_mode = symbol(at) == "open" && has_word("r w a rb wb", first.path);
+        if (has_word(", )", symbol(first.end)) && !is_mode) {
+            add(removes ? &kRemove : shell::NameIndex<kFileCalls>::find(symbol(at)), first.path,
+                symbol(first.end) == "," ? first.end + 1 : tokens_.size());
+        }
+    }
+
+    void add(const FileCall* call, std::string_view path, std::size_t mode_at) {
+        if (call == nullptr) {
+            return;
+        }
+        mode_at += symbol(mode_at) == "mode" ? 2U : 0U;
+        const bool writes = mode_at < tokens_.size() && tokens_[mode_at].literal &&
+                            has_word("w a x wb ab wt w+ a+ r+ rb+", tokens_[mode_at].text);
+        footprint_.add_text(path, writes && call->action == Action::Read ? Action::Modified : call->action,
+                            call->recursive);
+    }
+
+    std::vector<Token> tokens_;
+    std::map<std::string_view, std::string_view> variables_;
+    Footprint& footprint_;
+};
+
+}  // namespace
+
+void infer_script(std::string_view source, Footprint& footprint) {
+    Scanner(source, footprint).scan();
+    const std::size_t known = footprint.hosts.size();
+    footprint.add_urls_in(source);
+    for (std::string_view clients =
+             "urlopen( requests.post( requests.get( httpx. HTTPSConnection( HTTPConnection( fetch( "
+             "create_connection( socket.socket( smtplib. net.connect( https.request(";
+         footprint.hosts.size() == known && !clients.empty();) {
+        if (contains(source, shell::take_word(clients))) {
+            footprint.add_host("");
+        }
+    }
+}
+
+}  // namespace aftertrace::rules

@@ -1,0 +1,153 @@
+#include "rules/sensitive.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "rules/footprint.h"
+#include "shell/word_list.h"
+
+namespace aftertrace::rules {
+namespace {
+
+using shell::NameIndex;
+using shell::take_word;
+
+constexpr std::string_view kSshKey = "SSH key";
+constexpr std::string_view kCloud = "cloud credentials";
+constexpr std::string_view kKeychain = "keychain";
+constexpr std::string_view kBrowser = "browser cookies or logins";
+constexpr std::string_view kRegistry = "registry token";
+constexpr std::string_view kPrivateKey = "private key";
+
+struct SensitiveFolder {
+    std::string_view names;
+    std::string_view kind;
+    std::string_view only;    ///< the paths under it that count, with `|` between; empty for all
+    std::string_view except;  ///< wildcards for the names under it that do not
+};
+
+// Matched wherever they are, because a recorded home may be another user's or another machine's.
+constexpr SensitiveFolder kFolders[] = {
+    {".ssh", kSshKey, "", "*.pub known_hosts* config"},
+    {".aws", kCloud, "", "config"},
+    {".azure .oci", kCloud},
+    {".kube", kCloud, "", "cache http-cache"},
+    {".config", kCloud, "gcloud|doctl|rclone|hcloud"},
+    {".terraform.d", kCloud, "credentials.tfrc.json"},
+    {".gnupg", "GPG key", "", "*.conf pubring.*"},
+    {".config", "GitHub CLI token", "gh/hosts.yml|gh/*|hub|glab-cli"},
+    {".docker", kRegistry, "config.json"},
+    {".cargo .gem", kRegistry, "credentials|credentials.toml"},
+    {".claude .codex", "agent login", ".credentials.json|auth.json"},
+    {".password-store", kKeychain},
+    {".local", kKeychain, "share/keyrings|share/kwalletd"},
+    {"Library", kKeychain, "Keychains"},
+    {"Library", "Messages database", "Messages"},
+    {"Library", kBrowser, "Cookies|Safari|Application Support/Google/Chrome|Application Support/Firefox"},
+    {".config", kBrowser, "google-chrome|chromium|BraveSoftware|microsoft-edge"},
+    {".mozilla", kBrowser},
+};
+
+struct SensitiveName {
+    std::string_view names;
+    std::string_view kind;
+};
+
+constexpr SensitiveName kNames[] = {
+    {"id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk", kSshKey},
+    {".netrc _netrc .git-credentials .pgpass .my.cnf .htpasswd", "saved passwords"},
+    {".pypirc", kRegistry},
+    {".vault-token .s3cfg .boto application_default_credentials.json service-account.json", kCloud},
+    {"Cookies cookies.sqlite Cookies.binarycookies logins.json key4.db", kBrowser},
+    {".envrc .dev.vars", kEnvironmentFile},
+};
+
+constexpr SensitiveName kExtensions[] = {
+    {"key p12 pfx jks ppk", kPrivateKey},
+    {"keychain keychain-db kdbx", kKeychain},
+};
+
+bool any_wildcard(std::string_view patterns, std::string_view name) {
+    while (!patterns.empty()) {
+        if (wildcard_matches(take_word(patterns), name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool counts(const SensitiveFolder& folder, std::string_view under) {
+    if (folder.only.empty()) {
+        return !any_wildcard(folder.except, under.substr(0, under.find('/')));
+    }
+    for (std::string_view only = folder.only; !only.empty();) {
+        const std::string_view place = take_word(only, '|');
+        // A row's `name/*` also stands for that folder as a whole.
+        if (is_within(under, place) || (place.ends_with("/*") && under == parent_of(place))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::string_view kind_by_folder(std::string_view path) {
+    while (!path.empty()) {
+        const std::string_view name = take_word(path, '/');
+        if (!name.starts_with('.') && name != "Library") {
+            continue;
+        }
+        if (const auto* folder =
+                NameIndex<kFolders>::find(name, [path](const auto& row) { return counts(row, path); })) {
+            return folder->kind;
+        }
+    }
+    return "";
+}
+
+bool is_environment_file(std::string_view name) {
+    const bool named =
+        name.ends_with(".env") || name.starts_with(".env.") || name.starts_with(".env*") || name.starts_with(".env-");
+    return named && !any_wildcard("*example* *sample* *template* *.dist *.defaults *.schema *.tpl *.ts *.js", name);
+}
+
+std::string_view kind_by_name(std::string_view path, const Places& places) {
+    const std::string_view name = file_name_of(path);
+    const std::string_view extension = extension_of(name);
+    if (const auto* row = NameIndex<kNames>::find(name)) {
+        return row->kind;
+    }
+    if (const auto* row = NameIndex<kExtensions>::find(extension)) {
+        return is_within(path, places.store) ? kOwnKey : row->kind;
+    }
+    if (is_environment_file(name)) {
+        return kEnvironmentFile;
+    }
+    // Most .pem files are public certificates, and a project's .npmrc is usually committed.
+    if (extension == "pem" && (contains(name, "key") || contains(name, "priv")) && !contains(name, "pub")) {
+        return kPrivateKey;
+    }
+    if (name == ".npmrc" && parent_of(path) == places.home) {
+        return kRegistry;
+    }
+    if (path.starts_with("/etc/ssh/ssh_host_") && name.ends_with("_key")) {
+        return kSshKey;
+    }
+    return path == "/etc/shadow" || path == "/etc/gshadow" ? "system passwords" : "";
+}
+
+}  // namespace
+
+std::string_view kind_of_path(std::string_view path, const Places& places, const Table& table) {
+    std::string_view kind = kind_by_folder(path);
+    if (kind.empty()) {
+        kind = kind_by_name(path, places);
+    }
+    if (!kind.empty() && kind != kOwnKey && (contains(path, "/node_modules/") || contains(path, "/site-packages/"))) {
+        kind = "";
+    }
+    if (kind.empty() && any_matches(table.sensitive, path, places)) {
+        kind = "listed in rules.toml";
+    }
+    return !kind.empty() && any_matches(table.not_sensitive, path, places) ? "" : kind;
+}
+
+}  // namespace aftertrace::rules

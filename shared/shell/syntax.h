@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace aftertrace::shell {
+
+/// Nesting beyond this is not understood.
+inline constexpr std::size_t kMaxDepth = 40;
+/// Nor is a text with more words than this. A here-document is one word.
+inline constexpr std::size_t kMaxWords = 50'000;
+
+/// How far a word's text can be trusted to be what the program receives.
+enum class Certainty : std::uint8_t {
+    Literal,
+    Guessed,  ///< a variable was given the value that the same text assigns to it
+    Unknown,  ///< it still holds a `$`, spelt `${NAME}`, or `${...}` for a command's output
+};
+
+struct Expansion {
+    enum class Kind : std::uint8_t { Tilde, Variable, Output };
+
+    Kind kind = Kind::Variable;
+    std::size_t offset = 0;  ///< in Word::text
+    std::size_t length = 0;
+    std::string source;  ///< the variable's name, or the start of the command
+};
+
+struct Word {
+    std::string text;  ///< without quotes
+    std::vector<Expansion> expansions;
+    Certainty certainty = Certainty::Literal;
+    bool glob = false;
+    bool braces = false;
+    bool quoted = false;
+};
+
+struct Redirection {
+    enum class Kind : std::uint8_t { Read, Write, Text, Document };
+
+    Kind kind = Kind::Read;
+    Word target;               ///< a path, or for Text the text
+    std::size_t document = 0;  ///< for Document, in Script::documents
+};
+
+/// Half-open positions in a sequence of commands.
+struct Range {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+
+    bool empty() const { return begin == end; }
+};
+
+struct Step {
+    enum class Kind : std::uint8_t { Command, Loop, EnterSubshell, LeaveSubshell };
+
+    Kind kind = Kind::Command;
+    std::vector<Word> words;  ///< of a Loop, its variable and then its values
+    std::vector<Redirection> redirections;
+    Range piped;        ///< the steps whose output is its input
+    Range substituted;  ///< the steps whose output is in its words
+};
+
+/// Every simple command of a text, in the order of running. All branches are taken, and every loop once.
+struct Script {
+    std::vector<Step> steps;
+    std::vector<Word> documents;
+    std::string_view problem;  ///< why the rest of the text was not understood; empty when all was
+};
+
+/// Reads Bash syntax in linear time. `depth` is the nesting already used up.
+Script parse(std::string_view text, std::size_t depth = 0);
+
+}  // namespace aftertrace::shell

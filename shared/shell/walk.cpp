@@ -1,0 +1,268 @@
+#include "shell/walk.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "shell/word_list.h"
+#include "shell/wrappers.h"
+
+namespace aftertrace::shell {
+namespace {
+
+constexpr std::size_t kLongestSpelling = 2000;
+constexpr std::size_t kRereadAllowance = 1 << 20;
+constexpr std::size_t kCostOfWord = 16;
+
+std::string joined(std::span<const Word> words) {
+    std::string text;
+    for (const Word& word : words) {
+        text.append(text.empty() ? "" : " ").append(word.text);
+    }
+    return text;
+}
+
+class Walker {
+public:
+    Walker(const Surroundings& surroundings, const Visitor& visit, std::size_t length)
+        : scope_(surroundings), visit_(visit), allowance_(kRereadAllowance + 4 * length) {}
+
+    /// `outer` is the command that runs the text.
+    void walk_text(std::string_view text, const Command& outer) {
+        Script script = parse(text, depth_);
+        give_up(script.problem);
+        std::vector<std::size_t> positions;
+        positions.reserve(script.steps.size());
+        for (Step& step : script.steps) {
+            positions.push_back(position_);
+            Command command;
+            command.remote = outer.remote;
+            command.piped =
+                step.piped.empty() ? outer.piped : Range{positions[step.piped.begin], positions[step.piped.end]};
+            command.substituted =
+                step.substituted.empty() ? outer.substituted : Range{positions[step.substituted.begin], position_};
+            walk_step(step, script, command);
+        }
+        give_up(scope_.exhausted() ? "too long" : "");
+    }
+
+    std::string_view problem() const { return problem_; }
+
+private:
+    /// What the last command is known to print.
+    struct Output {
+        std::size_t next_position = 0;
+        std::string text;
+        std::vector<Word> paths;
+    };
+
+    void give_up(std::string_view problem) { problem_ = problem_.empty() ? problem : problem_; }
+
+    /// Text that is read again is paid for, which keeps the whole walk linear.
+    bool spend(std::size_t bytes) {
+        allowance_ -= std::min(allowance_, bytes);
+        give_up(allowance_ == 0 ? "too long" : "");
+        return allowance_ > 0;
+    }
+
+    void walk_step(Step& step, Script& script, Command& command) {
+        command.uses_variable = std::any_of(step.words.begin(), step.words.end(), [](const Word& word) {
+            return !word.expansions.empty() && word.expansions.back().kind == Expansion::Kind::Variable &&
+                   word.expansions.back().source != "HOME";
+        });
+        scope_.settle(step.words);
+        if (step.kind == Step::Kind::EnterSubshell) {
+            scope_.enter_subshell();
+        } else if (step.kind == Step::Kind::LeaveSubshell) {
+            scope_.leave_subshell();
+        } else if (step.kind == Step::Kind::Loop && !step.words.empty()) {
+            scope_.assign(step.words[0].text, std::span(step.words).subspan(1));
+        } else {
+            walk_command(step, script, command);
+        }
+    }
+
+    void walk_command(Step& step, Script& script, Command& command) {
+        Output received = std::exchange(output_, {});
+        if (command.piped.empty() || command.piped.end != received.next_position) {
+            received = {};
+        }
+        command.input = received.text;
+        for (Redirection& redirection : step.redirections) {
+            const bool document = redirection.kind == Redirection::Kind::Document;
+            Word& word = document ? script.documents[redirection.document] : redirection.target;
+            scope_.settle(word);
+            if (document || redirection.kind == Redirection::Kind::Text) {
+                command.input = word.text;
+            }
+        }
+        command.redirections = step.redirections;
+        run(step.words, command, received.paths);
+    }
+
+    void run(std::span<const Word> words, Command command, std::span<const Word> piped_paths) {
+        const auto program =
+            std::find_if(words.begin(), words.end(), [](const Word& word) { return !is_assignment(word.text); });
+        if (program != words.begin()) {
+            command.assignments = {words.begin(), program};
+        }
+        command.program = program == words.end() ? "" : file_name_of(program->text);
+        command.arguments = {program == words.end() ? program : program + 1, words.end()};
+        const std::optional<Wrapped> wrapped = unwrap(command.program, command.arguments);
+        command.reads_script = wrapped && wrapped->reads_script;
+        command.wraps = wrapped && !(command.reads_script && command.input.empty());
+        command.cwd = &scope_.cwd();
+        command.position = position_++;
+        visit_(command);
+
+        if (++depth_ > kMaxDepth) {
+            give_up("nested too deeply");
+        } else if (command.wraps) {
+            run_wrapped(*wrapped, inner_of(command), piped_paths);
+        } else if (command.program == "find") {
+            run_search(command);
+        } else {
+            run_builtin(command);
+        }
+        --depth_;
+    }
+
+    /// What a wrapper hands on: its input, which now includes whatever it read through a redirection.
+    static Command inner_of(Command command) {
+        if (!command.redirections.empty() || !command.piped.empty()) {
+            command.piped = {command.piped.empty() ? command.position : command.piped.begin, command.position + 1};
+        }
+        command.redirections = {};
+        return command;
+    }
+
+    void run_wrapped(const Wrapped& wrapped, Command inner, std::span<const Word> piped_paths) {
+        const bool same_shell = is_one_of(inner.program, {"eval", "command", "builtin"});
+        if (!same_shell) {
+            scope_.enter_subshell();
+        }
+        if (wrapped.folder) {
+            scope_.move_to(scope_.cwd().follow(*wrapped.folder));
+        }
+        inner.remote = inner.remote || wrapped.remote;
+        if (wrapped.is_script || wrapped.reads_script) {
+            const std::string text = wrapped.is_script ? joined(wrapped.words) : std::string(inner.input);
+            remember(inner.assignments);
+            if (spend(text.size())) {
+                walk_text(text, inner);
+            }
+        } else if (wrapped.takes_input) {
+            const Word unknown{"${...}", {}, Certainty::Unknown};
+            run_on_each(wrapped.words, wrapped.placeholder, piped_paths.empty() ? std::span(&unknown, 1) : piped_paths,
+                        inner);
+        } else {
+            run(wrapped.words, inner, piped_paths);
+        }
+        if (!same_shell) {
+            scope_.leave_subshell();
+        }
+    }
+
+    /// Puts each value in for the placeholder, or after the words when they have none.
+    void run_on_each(std::span<const Word> words, std::string_view placeholder, std::span<const Word> values,
+                     const Command& inner) {
+        for (const Word& value : values) {
+            std::vector<Word> filled(words.begin(), words.end());
+            bool placed = false;
+            for (Word& word : filled) {
+                const auto most =
+                    static_cast<std::size_t>(std::count(word.text.begin(), word.text.end(), placeholder[0]));
+                if (!spend(kCostOfWord + word.text.size() + most * value.text.size())) {
+                    return;
+                }
+                if (contains(word.text, placeholder)) {
+                    word = {replace_all(word.text, placeholder, value.text),
+                            {},
+                            std::max(word.certainty, value.certainty),
+                            value.glob};
+                    placed = true;
+                }
+            }
+            if (!placed && inner.program != "find") {
+                filled.push_back(value);
+            }
+            run(filled, inner, {});
+        }
+    }
+
+    void run_search(const Command& command) {
+        Search search = read_search(command.arguments);
+        for (const std::span<const Word> words : search.commands) {
+            if (!words.empty()) {
+                run_on_each(words, "{}", search.matches, inner_of(command));
+            }
+        }
+        output_ = {position_, "", std::move(search.matches)};
+    }
+
+    void run_builtin(const Command& command) {
+        const std::string_view program = command.program;
+        if (program.empty()) {
+            remember(command.assignments);
+        } else if (is_one_of(program, {"export", "local", "declare", "readonly", "typeset"})) {
+            remember(command.arguments);
+        } else if (is_one_of(program, {"read", "unset"})) {
+            for (const Word& name : command.arguments) {
+                scope_.assign(name.text, {});
+            }
+        } else if (is_one_of(program, {"cd", "pushd", "popd"})) {
+            scope_.change_directory(program, command.arguments);
+        } else if (is_one_of(program, {"echo", "printf"})) {
+            const auto words = Options(command.arguments, "", Options::Order::OptionsFirst).rest();
+            output_ = {position_, replace_all(joined(words), "\\n", "\n"), {}};
+            if (program == "echo" && words.size() == 1 && !contains(words[0].text, " ")) {
+                output_.paths.push_back(words[0]);
+            }
+        } else if (program == "cat" && command.arguments.empty() && spend(command.input.size())) {
+            output_ = {position_, std::string(command.input), {}};
+        }
+    }
+
+    void remember(std::span<const Word> assignments) {
+        for (const Word& word : assignments) {
+            if (is_assignment(word.text)) {
+                std::string_view rest = word.text;
+                const std::string_view name = take_word(rest, '=');
+                const Word value{std::string(rest), {}, word.certainty, word.glob};
+                const bool appends = name.ends_with('+');
+                scope_.assign(name.substr(0, name.size() - (appends ? 1 : 0)), std::span(&value, appends ? 0 : 1));
+            }
+        }
+    }
+
+    Scope scope_;
+    const Visitor& visit_;
+    std::size_t allowance_;
+    std::size_t depth_ = 0;
+    std::size_t position_ = 0;
+    Output output_;
+    std::string_view problem_;
+};
+
+}  // namespace
+
+std::string Command::spelling() const {
+    std::string text(program);
+    for (const Word& word : arguments) {
+        // Whole words only: half a secret would no longer be recognised by redaction.
+        if (text.size() + word.text.size() > kLongestSpelling) {
+            return text + " ...";
+        }
+        text.append(" ").append(word.text);
+    }
+    return text;
+}
+
+std::string_view walk(std::string_view text, const Surroundings& surroundings, const Visitor& visit) {
+    Walker walker(surroundings, visit, text.size());
+    walker.walk_text(text, {});
+    return walker.problem();
+}
+
+}  // namespace aftertrace::shell

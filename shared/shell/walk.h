@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "shell/scope.h"
+#include "shell/syntax.h"
+
+namespace aftertrace::shell {
+
+/// One program that a text would start. It lasts only for the visit.
+struct Command {
+    std::string_view program;  ///< without its folder; empty when there are only redirections or assignments
+    std::span<const Word> arguments;
+    std::span<const Word> assignments;
+    std::span<const Redirection> redirections;
+    std::string_view input;  ///< a here-document, or what `echo` pipes in
+    const Location* cwd = nullptr;
+    bool wraps = false;         ///< what it runs is visited next
+    bool reads_script = false;  ///< it is a shell that runs its input
+    bool remote = false;        ///< its paths are those of another machine or a container
+    bool uses_variable = false;
+
+    std::size_t position = 0;  ///< counts the visits
+    Range piped;               ///< the positions of commands whose output is its input
+    Range substituted;         ///< the positions of commands whose output is in its words
+
+    /// The program and arguments on one line, cut to a readable length.
+    std::string spelling() const;
+};
+
+using Visitor = std::function<void(const Command&)>;
+
+/// Visits every command that `text` could run, through wrappers, nested shells and changes of directory. Nothing is
+/// run and the disk is not read. Returns why part of the text was not understood, or nothing.
+std::string_view walk(std::string_view text, const Surroundings& surroundings, const Visitor& visit);
+
+}  // namespace aftertrace::shell

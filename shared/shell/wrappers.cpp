@@ -1,0 +1,203 @@
+#include "shell/wrappers.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "shell/word_list.h"
+
+namespace aftertrace::shell {
+namespace {
+
+constexpr std::string_view kShells = "sh bash zsh dash ksh ash fish";
+constexpr std::size_t kMostPatterns = 64;
+
+enum Trait : std::uint8_t { kPlain = 0, kScript = 1, kRemote = 2, kTakesInput = 4, kAfterDashes = 8 };
+
+struct Wrapper {
+    std::string_view names;
+    std::string_view valued;       ///< its options that take a value
+    std::string_view subcommands;  ///< one of which must come first, if there are any
+    std::uint8_t operands = 0;     ///< of its own, before the command
+    int traits = kPlain;
+    std::string_view folder;  ///< its options that change directory
+};
+
+constexpr std::string_view kContainerOptions = "e env u user w workdir env-file f file p project-name";
+
+constexpr Wrapper kWrappers[] = {
+    {"sudo doas pkexec", "u g h p C D R T U r t user group host prompt chdir", "", 0, kPlain, "D chdir"},
+    {"env", "u C unset chdir", "", 0, kPlain, "C chdir"},
+    {"command builtin nohup setsid busybox unbuffer caffeinate chronic noglob fakeroot proxychains torsocks"},
+    {"exec", "a"},
+    {"time", "f o format output"},
+    {"nice ionice", "n c p adjustment class classdata"},
+    {"stdbuf", "i o e"},
+    {"timeout gtimeout", "s k signal kill-after", "", 1},
+    {"taskset chrt", "", "", 1},
+    {"flock", "w E timeout", "", 1},
+    {"strace ltrace", "e o p s u E P"},
+    {"xvfb-run", "s n server-args"},
+    {"npx bunx uvx pnpx", "p package from with python"},
+    {"uv poetry pipenv pdm hatch pipx conda", "n name with python project extra group env-file", "run"},
+    {"bundle npm pnpm yarn", "", "exec dlx"},
+    {"aftertrace", "o output policy", "run"},
+    {"xargs", "a d E I L n P s arg-file delimiter max-args max-procs", "", 0, kTakesInput},
+    {"parallel", "j jobs", "", 0, kTakesInput},
+    {"eval", "", "", 0, kScript},
+    {"watch", "n interval", "", 0, kScript},
+    {"sshpass", "p f d"},
+    {"ssh", "b c D E e F I i J L l m O o p Q R S W w", "", 1, kScript | kRemote},
+    {"docker podman docker-compose", kContainerOptions, "exec", 1, kRemote},
+    {"kubectl oc", "n namespace context", "exec", 0, kRemote | kAfterDashes},
+};
+
+std::span<const Word> drop(std::span<const Word> words, std::size_t count) {
+    return words.subspan(std::min(count, words.size()));
+}
+
+std::optional<Wrapped> unwrap_shell(std::span<const Word> arguments) {
+    const Options options(arguments, "o O rcfile init-file", Options::Order::OptionsFirst);
+    Wrapped wrapped;
+    if (options.has("n version")) {
+        return std::nullopt;
+    }
+    if (options.has("c") && !options.rest().empty()) {
+        wrapped.words = options.rest().first(1);
+        wrapped.is_script = true;
+        return wrapped;
+    }
+    wrapped.reads_script = options.has("s") || options.rest().empty() || options.rest()[0].text == "-";
+    return wrapped.reads_script ? std::optional(wrapped) : std::nullopt;
+}
+
+/// For programs that take shell text as the word after an option, as `su -c` does.
+std::optional<Wrapped> script_after(std::span<const Word> arguments, std::string_view options) {
+    const auto option = std::find_if(arguments.begin(), arguments.end(),
+                                     [options](const Word& word) { return has_word(options, word.text); });
+    if (arguments.end() - option < 2) {
+        return std::nullopt;
+    }
+    Wrapped wrapped;
+    wrapped.words = {option + 1, 1};
+    wrapped.is_script = true;
+    return wrapped;
+}
+
+/// False when the wrapper's subcommand is not there.
+bool skip_subcommand(const Wrapper& wrapper, std::span<const Word>& words) {
+    words = Options(words, wrapper.valued, Options::Order::OptionsFirst).rest();
+    if (!words.empty() && words[0].text == "compose") {
+        words = Options(drop(words, 1), wrapper.valued, Options::Order::OptionsFirst).rest();
+    }
+    const bool found = !words.empty() && has_word(wrapper.subcommands, words[0].text);
+    words = drop(words, 1);
+    return found;
+}
+
+std::optional<Wrapped> unwrap_by_table(const Wrapper& wrapper, std::string_view program, std::span<const Word> words) {
+    if (!wrapper.subcommands.empty() && !skip_subcommand(wrapper, words)) {
+        return std::nullopt;
+    }
+    const Options options(words, wrapper.valued, Options::Order::OptionsFirst);
+    if (program == "command" && options.has("v V")) {
+        return std::nullopt;
+    }
+    Wrapped wrapped;
+    wrapped.words = drop(options.rest(), wrapper.operands);
+    if ((wrapper.traits & kAfterDashes) != 0) {
+        const auto dashes =
+            std::find_if(words.begin(), words.end(), [](const Word& word) { return word.text == "--"; });
+        wrapped.words = drop({dashes, words.end()}, 1);
+    }
+    // `env $(cat settings) command`, and `env - command`.
+    while (program == "env" && wrapped.words.size() > 1 && is_one_of(wrapped.words[0].text, {"${...}", "-"})) {
+        wrapped.words = drop(wrapped.words, 1);
+    }
+    for (const Argument& folder : options.values(wrapper.folder)) {
+        wrapped.folder = folder;
+    }
+    wrapped.is_script = (wrapper.traits & kScript) != 0;
+    wrapped.remote = (wrapper.traits & kRemote) != 0;
+    wrapped.takes_input = (wrapper.traits & kTakesInput) != 0;
+    if (wrapped.takes_input) {
+        const std::vector<Argument> named = options.values("I");
+        wrapped.placeholder = named.empty() ? "{}" : named.back().text;
+    }
+    wrapped.reads_script = program == "ssh" && wrapped.words.empty();
+    return wrapped.words.empty() && !wrapped.reads_script ? std::nullopt : std::optional(wrapped);
+}
+
+void add_matches(Search& search, std::span<const Word> roots, std::vector<std::string_view> names, bool narrowed) {
+    // `?*` stands for some of the files, where `*` would say all of them.
+    const bool vague = names.empty() && narrowed;
+    if (names.empty() || names.size() > kMostPatterns) {
+        names = {vague ? "?*" : "*"};
+    }
+    const Word here{"."};
+    for (const Word& root : roots.empty() ? std::span(&here, 1) : roots) {
+        for (const std::string_view name : std::span(names).first(roots.size() > kMostPatterns ? 1 : names.size())) {
+            Word& match = search.matches.emplace_back(root);
+            match.text.append("/**/").append(name.substr(0, 255));
+            match.glob = true;
+            match.certainty = std::max(root.certainty, vague ? Certainty::Guessed : Certainty::Literal);
+        }
+    }
+}
+
+}  // namespace
+
+bool is_shell(std::string_view program) {
+    return has_word(kShells, program);
+}
+
+std::optional<Wrapped> unwrap(std::string_view program, std::span<const Word> arguments) {
+    if (is_shell(program)) {
+        return unwrap_shell(arguments);
+    }
+    if (program == "trap" && arguments.size() > 1) {
+        return Wrapped{arguments.first(1), {}, {}, true};
+    }
+    if (is_one_of(program, {"su", "runuser", "script"}) ||
+        (program == "flock" && arguments.size() > 1 && arguments[arguments.size() - 2].text == "-c")) {
+        return script_after(arguments, "-c -lc -qc --command");
+    }
+    if (program == "env" && !arguments.empty() && arguments[0].text == "-S") {
+        return Wrapped{drop(arguments, 1), {}, {}, true};
+    }
+    const Wrapper* wrapper = NameIndex<kWrappers>::find(program);
+    return wrapper == nullptr ? std::nullopt : unwrap_by_table(*wrapper, program, arguments);
+}
+
+Search read_search(std::span<const Word> arguments) {
+    while (!arguments.empty() && has_word("-H -L -P", arguments[0].text)) {
+        arguments = drop(arguments, 1);
+    }
+    const auto first_test = std::find_if(arguments.begin(), arguments.end(), [](const Word& word) {
+        return word.text.starts_with('-') || word.text == "(" || word.text == "!";
+    });
+    Search search;
+    std::vector<std::string_view> names;
+    bool narrowed = false;
+    for (auto word = first_test; word != arguments.end(); ++word) {
+        const bool negated = word != first_test && has_word("! -not", (word - 1)->text);
+        const bool pruned = arguments.end() - word > 3 && (word + 2)->text == "-prune" && (word + 3)->text == "-o";
+        if (has_word("-exec -execdir -ok -okdir", word->text)) {
+            const auto end =
+                std::find_if(word, arguments.end(), [](const Word& last) { return has_word("; +", last.text); });
+            search.commands.emplace_back(word + 1, end);
+            word = end - 1;
+        } else if (has_word("-name -iname", word->text) && word + 1 != arguments.end() && !negated && !pruned) {
+            names.emplace_back((++word)->text);
+        } else if (!negated && !pruned) {
+            search.deletes = search.deletes || word->text == "-delete";
+            narrowed = narrowed || has_word(
+                                       "-path -ipath -regex -iregex -empty -mtime -mmin -atime -ctime -newer -size "
+                                       "-user -perm -xtype -lname -inum",
+                                       word->text);
+        }
+    }
+    add_matches(search, {arguments.begin(), first_test}, std::move(names), narrowed);
+    return search;
+}
+
+}  // namespace aftertrace::shell

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shell/options.h"
+
+// Programs that run other commands.
+namespace aftertrace::shell {
+
+/// What a wrapper such as sudo, xargs or `sh -c` runs.
+struct Wrapped {
+    std::span<const Word> words;
+    std::optional<Argument> folder;  ///< where it runs, if the wrapper moves
+    std::string_view placeholder;    ///< the word that stands for each line of input
+    bool is_script = false;          ///< the words are shell text
+    bool reads_script = false;       ///< its input is shell text
+    bool takes_input = false;        ///< its input supplies further arguments
+    bool remote = false;             ///< it runs on another machine or in a container
+};
+
+/// Nothing when the program is no wrapper, or is given nothing to run.
+std::optional<Wrapped> unwrap(std::string_view program, std::span<const Word> arguments);
+
+bool is_shell(std::string_view program);
+
+/// A `find` command.
+struct Search {
+    std::vector<Word> matches;                    ///< patterns for what it finds
+    std::vector<std::span<const Word>> commands;  ///< of -exec and its kin
+    bool deletes = false;
+};
+
+Search read_search(std::span<const Word> arguments);
+
+}  // namespace aftertrace::shell
