@@ -1,67 +1,252 @@
 #include "redact/redactor.h"
 
-#include <re2/re2.h>
+#include <deque>
 
-#include "base/text.h"
+#include "redact/alphabet.h"
+#include "redact/passage.h"
+#include "redact/user_rules.h"
 
 namespace aftertrace::redact {
+namespace {
 
-struct Redactor::State {
-    crypto::Key key;
-    std::unique_ptr<RE2> pattern;
+constexpr std::size_t kMostSightings = 256;
+constexpr std::size_t kLongestName = 128;
+constexpr std::size_t kShortestText = 3;
 
-    void scrub(std::string& text, const std::string& field, std::vector<Sighting>& sightings) {
-        if (!pattern) {
-            pattern = std::make_unique<RE2>(
-                R"((?:\b(sk-[\w-]{20,}|gh[pos]_\w{30,}|xox.-[\w-]{10,}|AKIA\w{16}|eyJ[\w-]+\.[\w-]+\.[\w-]+))"
-                R"(|Bearer ([\w.-]{16,})|://\w*:(\w+)@|(?:TOKEN|SECRET|PASSWORD|KEY)=([\w/+-]{6,}))"
-                R"(|PRIVATE KEY-----\s+([\w\s+/=]{40,})))",
-                RE2::Latin1);
+/// Top-level members that tie records together. An agent may pass its session's id as a token; it stays an id here.
+constexpr std::string_view kIdFields = "transcript_path|agent_transcript_path|session_id|tool_use_id|agent_id";
+
+/// Where a string lies in the value.
+struct Place {
+    const std::string* field = nullptr;  ///< the top-level member's key
+    std::string_view key;                ///< the nearest key, or what a {"name", "value"} pair calls it
+};
+
+Name classify_key(std::string_view key) {
+    return key.size() > kLongestName ? Name{} : classify_name(key);
+}
+
+/// The name in {"name": "API_KEY", "value": …}, as Kubernetes, HAR files and cloud APIs write settings.
+std::string_view paired_name(const json::Value& object) {
+    for (const std::string_view key : {"name", "Name", "key", "Key", "ParameterKey"}) {
+        if (const json::Value& name = object[key]; name.is_string()) {
+            return name.string();
         }
-        std::array<re2::StringPiece, 6> groups;
-        while (pattern->Match(text, 0, text.size(), RE2::UNANCHORED, groups.data(), groups.size())) {
-            const auto secret = *std::find_if(groups.begin() + 1, groups.end(), [](auto g) { return !g.empty(); });
-            const std::string print = to_hex(crypto::keyed_hash(key, {{secret.data(), secret.size()}})).substr(0, 12);
-            text.replace(static_cast<std::size_t>(secret.data() - text.data()), secret.size(),
-                         "[REDACTED:secret:" + print + "]");
-            sightings.push_back({"secret", print, "", field});
+    }
+    return {};
+}
+
+/// One round over a value. All of it is scanned before any is rewritten, so that a secret recognised late in the
+/// value also goes from its earlier parts.
+class Round {
+public:
+    Round(UserRules& rules, Memory& memory) : rules_(rules), memory_(memory) {}
+
+    void scan_value(json::Value& value, Place place) {
+        if (value.is_number()) {
+            quote_if_secret(value, place);
+        }
+        if (value.is_string()) {
+            scan_string(value.edit_string(), place);
+        } else if (value.is_array()) {
+            scan_items(value.edit_items(), place);
+        } else if (value.is_object()) {
+            scan_members(value, place);
         }
     }
 
-    void walk(json::Value& value, const std::string& field, std::vector<Sighting>& sightings) {
-        if (value.is_string()) {
-            scrub(value.edit_string(), field, sightings);
-        } else if (value.is_array()) {
-            for (json::Value& item : value.edit_items()) {
-                walk(item, field, sightings);
+    /// Returns whether anything was replaced.
+    bool rewrite(TrueLengths& lengths, std::vector<Sighting>& sightings) {
+        std::vector<std::pair<const std::string*, std::vector<Sighting>>> found;
+        for (Entry& entry : entries_) {
+            Scan& scan = entry.passage.scan();
+            if (entry.field == nullptr || !is_listed(*entry.field, kIdFields)) {
+                memory_.find_secrets(scan);
             }
-        } else if (value.is_object()) {
-            for (json::Member& member : value.edit_members()) {
-                walk(member.value, field.empty() ? member.key : field, sightings);
+            settle(scan);
+            for (Match& match : scan.matches) {
+                match.name = names_.emplace_back(match.name);
             }
         }
+        // Only now may strings change: a match's name can lie in a key, or in another string.
+        for (Entry& entry : entries_) {
+            if (!entry.passage.scan().matches.empty()) {
+                found.emplace_back(entry.field, entry.passage.rewrite(memory_, lengths));
+            }
+        }
+        for (auto& [field, seen] : found) {
+            for (Sighting& sighting : seen) {
+                sighting.field = field != nullptr && field->size() <= kLongestName ? *field : "";
+                note(sightings, std::move(sighting));
+            }
+        }
+        return !found.empty();
+    }
+
+private:
+    struct Entry {
+        template <class... Parts>
+        explicit Entry(const std::string* top, Parts&&... parts) : field(top), passage(std::forward<Parts>(parts)...) {}
+
+        const std::string* field;
+        Passage passage;
+    };
+
+    static void note(std::vector<Sighting>& sightings, Sighting sighting) {
+        const auto same = std::find_if(sightings.begin(), sightings.end(), [&](const Sighting& other) {
+            return other.fingerprint == sighting.fingerprint && other.field == sighting.field;
+        });
+        if (same == sightings.end()) {
+            if (sightings.size() < kMostSightings) {
+                sightings.push_back(std::move(sighting));
+            }
+        } else if (same->name.empty() && (!sighting.name.empty() || same->kind == "known")) {
+            *same = std::move(sighting);
+        }
+    }
+
+    void settle(Scan& scan) {
+        if (scan.matches.empty()) {
+            return;
+        }
+        settle_matches(scan);
+        std::erase_if(scan.matches, [&](const Match& match) {
+            return rules_.exempts(slice(scan.text(), match.begin, match.end), match.name);
+        });
+    }
+
+    void scan_passage(Scan& scan) {
+        find_secrets(scan);
+        rules_.find_secrets(scan);
+        settle(scan);
+        for (const Match& match : scan.matches) {
+            memory_.learn(slice(scan.text(), match.begin, match.end), match.clue);
+        }
+    }
+
+    void scan_string(std::string& text, Place place) {
+        if (text.size() < kShortestText) {
+            return;
+        }
+        Scan& scan = entries_.emplace_back(place.field, text).passage.scan();
+        if (const Name name = classify_key(place.key); name.hint != Hint::None) {
+            const std::size_t begin = kSpaces.skip(scan.text(), 0);
+            const std::size_t end = kSpaces.skip_back(scan.text(), scan.text().size());
+            scan_named_value(scan, name, begin, std::max(begin, end), Form::Quoted);
+        }
+        scan_passage(scan);
+    }
+
+    static void quote_if_secret(json::Value& number, Place place) {
+        if (number.spelling().size() >= kShortestText && contains_listed(to_lower(place.key), "pass|pin|pwd") &&
+            is_secret_value(classify_key(place.key), number.spelling(), Form::Quoted)) {
+            number = std::string(number.spelling());
+        }
+    }
+
+    void scan_items(json::Array& items, Place place) {
+        const bool is_named = classify_key(place.key).hint != Hint::None;
+        std::vector<std::string*> strings;
+        for (json::Value& item : items) {
+            if (item.is_string() && !is_named) {
+                strings.push_back(&item.edit_string());
+            } else {
+                scan_value(item, place);
+            }
+        }
+        if (!strings.empty()) {
+            const char separator = is_listed(place.key, "lines|source") ? '\n' : kItemBreak;
+            scan_passage(entries_.emplace_back(place.field, std::move(strings), separator).passage.scan());
+        }
+    }
+
+    void scan_members(json::Value& object, Place place) {
+        const std::string_view paired = paired_name(object);
+        const bool is_web_key = object.has("kty");
+        for (json::Member& member : object.edit_members()) {
+            Place inner{place.field == nullptr ? &member.key : place.field, member.key};
+            scan_string(member.key, {inner.field, {}});
+            if (member.key == "value" || member.key == "Value" || member.key == "ParameterValue") {
+                inner.key = paired.empty() ? place.key : paired;
+            } else if (is_web_key && is_listed(member.key, "d|p|q|dp|dq|qi|k")) {
+                inner.key = "private key";
+            }
+            scan_value(member.value, inner);
+        }
+    }
+
+    UserRules& rules_;
+    Memory& memory_;
+    std::deque<Entry> entries_;
+    std::deque<std::string> names_;
+};
+
+}  // namespace
+
+struct Redactor::State {
+    UserRules rules;
+    Memory memory;
+
+    /// Replacing a secret can bring a name next to a value that it was parted from, so this goes on until nothing
+    /// changes.
+    TrueLengths replace_secrets(json::Value& value, std::vector<Sighting>& sightings) {
+        constexpr int kMostRounds = 4;
+        TrueLengths lengths;
+        memory.start_value();
+        for (int count = 0; count < kMostRounds; ++count) {
+            Round round(rules, memory);
+            round.scan_value(value, {});
+            if (!round.rewrite(lengths, sightings)) {
+                break;
+            }
+        }
+        return lengths;
+    }
+
+    bool holds_secret(std::string_view text) {
+        Scan scan(text);
+        find_secrets(scan);
+        rules.find_secrets(scan);
+        memory.find_secrets(scan);
+        return !scan.matches.empty();
     }
 };
 
-Redactor::Redactor(const crypto::Key& key, const Directory*, const config::Node&)
-    : state_(std::make_unique<State>(State{key, nullptr})) {}
+Redactor::Redactor(const crypto::Key& key, const Directory* store, const config::Node& config)
+    : state_(std::make_unique<State>(State{UserRules(config), Memory(key, store)})) {}
 Redactor::Redactor(Redactor&&) noexcept = default;
 Redactor& Redactor::operator=(Redactor&&) noexcept = default;
 Redactor::~Redactor() = default;
 
 Redacted Redactor::redact(json::Value value) {
     Redacted result;
-    state_->walk(value, "", result.sightings_);
+    summarise_media(value);
+    apply_limits(value, state_->replace_secrets(value, result.sightings_));
+    for (Sighting& sighting : result.sightings_) {
+        // A name is stored too, and may itself be a secret.
+        if (state_->holds_secret(sighting.name)) {
+            sighting.name.clear();
+        }
+    }
     result.value_ = std::move(value);
     return result;
 }
 
 std::string Redactor::redact_text(std::string_view text) {
-    return std::string(redact(text).value().string());
+    if (is_agent_id(text) || is_uuid(text)) {
+        return std::string(text);
+    }
+    if (!state_->holds_secret(text)) {
+        return std::string(text);
+    }
+    json::Value value = text;
+    std::vector<Sighting> sightings;
+    state_->replace_secrets(value, sightings);
+    return std::move(value.edit_string());
 }
 
 Status Redactor::save_learnt() {
-    return {};
+    return state_->memory.save();
 }
 
 }  // namespace aftertrace::redact

@@ -26,7 +26,7 @@ struct Sighting {
 class Redacted {
 public:
     const json::Value& value() const { return value_; }
-    /// One for each secret and field.
+    /// One for each secret and field, up to 256.
     const std::vector<Sighting>& sightings() const { return sightings_; }
 
 private:
@@ -50,7 +50,7 @@ public:
     /// Redacts every string and key, then cuts the value down to the size limits.
     Redacted redact(json::Value value);
 
-    /// For a short text that stands alone, such as a name or an id.
+    /// For a text that stands alone, such as a name. It is not cut, and a UUID or a tool use id is left as it is.
     std::string redact_text(std::string_view text);
 
     /// Adds the secrets learnt since the last call to the store's. Until then they are known in memory only.

@@ -1,0 +1,131 @@
+#include "redact/passage.h"
+
+#include <tuple>
+
+#include "redact/alphabet.h"
+#include "redact/marker.h"
+#include "redact/randomness.h"
+
+namespace aftertrace::redact {
+namespace {
+
+std::string join_parts(const std::vector<std::string*>& parts, char separator) {
+    std::string joined;
+    for (const std::string* part : parts) {
+        joined.append(1, separator).append(*part);
+    }
+    return joined;
+}
+
+/// `inner` starts within `outer`. If only punctuation tells them apart, the one that stands alone is the secret, so
+/// that it has one fingerprint whatever was written next to it.
+void absorb(Match& outer, const Match& inner, std::string_view text) {
+    constexpr std::size_t kMostPunctuation = 4;
+    const std::string_view name = outer.name.empty() ? inner.name : outer.name;
+    const std::string_view lead = slice(text, outer.begin, inner.begin);
+    const std::string_view trail = slice(text, inner.end, outer.end);
+    const bool is_same_secret = inner.end <= outer.end && lead.size() + trail.size() <= kMostPunctuation &&
+                                !kAlnum.occurs_in(lead) && !kAlnum.occurs_in(trail);
+    if (is_same_secret && inner.clue == Clue::Shape && outer.clue != Clue::Shape) {
+        outer = inner;
+    } else if (inner.end > outer.end) {
+        outer.end = inner.end;
+        outer.key_body = 0;
+    }
+    outer.name = name;
+}
+
+/// Adds what lies around the markers within a match, if that could still be part of a secret.
+void add_around_markers(std::vector<Match>& settled, Match match, std::string_view text) {
+    const std::string_view value = slice(text, match.begin, match.end);
+    if (value.find(kHeldMarker) == kNowhere) {
+        settled.push_back(match);
+        return;
+    }
+    const std::size_t begin = match.begin;
+    for (const std::string_view piece : split(value, kHeldMarker)) {
+        if (piece.size() >= kAnchorLength && looks_random(piece)) {
+            match.begin = begin + static_cast<std::size_t>(piece.data() - value.data());
+            match.end = match.begin + piece.size();
+            settled.push_back(match);
+        }
+    }
+}
+
+}  // namespace
+
+void settle_matches(Scan& scan) {
+    std::vector<Match> apart;
+    for (const Match& match : scan.matches) {
+        add_around_markers(apart, match, scan.text());
+    }
+    std::stable_sort(apart.begin(), apart.end(), [](const Match& a, const Match& b) {
+        return std::tie(a.begin, b.end, a.clue) < std::tie(b.begin, a.end, b.clue);
+    });
+    scan.matches.clear();
+    for (const Match& match : apart) {
+        if (!scan.matches.empty() && match.begin < scan.matches.back().end) {
+            absorb(scan.matches.back(), match, scan.text());
+        } else if (match.begin < match.end) {
+            scan.matches.push_back(match);
+        }
+    }
+}
+
+Passage::Passage(std::vector<std::string*> parts, char separator)
+    : parts_(std::move(parts)), joined_(join_parts(parts_, separator)), scan_(joined_) {}
+
+std::vector<Sighting> Passage::rewrite(const Memory& memory, TrueLengths& lengths) {
+    const std::string_view text = scan_.text();
+    std::vector<std::string> key_prints;
+    for (const std::string& body : scan_.key_bodies) {
+        key_prints.push_back(memory.fingerprint(body));
+    }
+    std::vector<Sighting> sightings;
+    std::vector<Replacement> replacements;
+    const Match* previous = nullptr;
+    for (const Match& match : scan_.matches) {
+        const Extent place{scan_.view.begin_of(match.begin), scan_.view.end_of(match.end - 1)};
+        if (previous != nullptr && match.key_body != 0 && match.key_body == previous->key_body && joined_.empty() &&
+            kSpaces.spells(slice(text, previous->end, match.begin))) {
+            replacements.back().place.end = place.end;
+        } else {
+            std::string print = match.key_body != 0 ? key_prints[match.key_body - 1]
+                                                    : memory.fingerprint(slice(text, match.begin, match.end));
+            replacements.push_back({place, make_marker(match.kind, print)});
+            sightings.push_back({std::string(match.kind), std::move(print), std::string(match.name), {}});
+        }
+        previous = &match;
+    }
+    replace(replacements, lengths);
+    return sightings;
+}
+
+void Passage::replace(const std::vector<Replacement>& replacements, TrueLengths& lengths) {
+    const std::size_t separator = joined_.empty() ? 0 : 1;
+    auto next = replacements.begin();
+    std::size_t end = 0;
+    for (std::string* part : parts_) {
+        const std::size_t begin = end + separator;
+        end = begin + part->size();
+        if (next == replacements.end() || next->place.begin >= end) {
+            continue;
+        }
+        std::string rewritten;
+        rewritten.reserve(part->size() + kMaxMarkerLength);
+        std::size_t copied = 0;
+        for (; next != replacements.end() && next->place.begin < end; ++next) {
+            if (next->place.end > begin) {
+                rewritten.append(slice(*part, copied, std::max(next->place.begin, begin) - begin)).append(next->marker);
+                copied = next->place.end - begin;
+            }
+            if (next->place.end > end) {
+                break;
+            }
+        }
+        lengths.emplace(part, part->size());
+        *part = std::move(rewritten.append(slice(*part, copied)));
+    }
+}
+
+}  // namespace aftertrace::redact

@@ -1,0 +1,145 @@
+#include "redact/randomness.h"
+
+#include <cstdint>
+
+#include "redact/alphabet.h"
+
+namespace aftertrace::redact {
+namespace {
+
+// For each letter from a to z, the letters that often follow it: the 330 commonest pairs in the words of Python's
+// library, which cover 97% of the pairs there and half of those in random letters.
+constexpr std::string_view kCommonFollowers =
+    "bcdfgiklmnprstuvwxy|abceijlmorsuy|acdehiklmorstuy|abdefilmnorstu|abcdefghiklmnopqrstuvwxy|adefilorstuy|"
+    "aeghilnorsu|aeimortuy|abcdefgklmnoprstvxz|eu|aeilsw|acdeilnopstuvy|abdeilmopstu|acdefgiklmnoprstuvy|"
+    "abcdfgiklmnoprstuvw|adehilnoprstuy|u|abcdefgiklmnoprstuvwy|acdefghiklmnoprstuwy|abcdefhilmnoprstuwy|"
+    "abcdefgilmnoprst|aeio|adehinors|aceipt|eilmnprst|aei";
+
+// Classes 0 to 25 are the lower-case letters and 26 to 51 the capitals.
+constexpr std::size_t kLetterCount = 26;
+constexpr std::uint8_t kDigitClass = 52;
+constexpr std::uint8_t kOtherClass = 53;
+constexpr std::size_t kClassCount = 64;
+
+constexpr std::array<std::uint8_t, 256> kClassOf = [] {
+    std::array<std::uint8_t, 256> table{};
+    table.fill(kOtherClass);
+    for (std::size_t index = 0; index < kLetterCount; ++index) {
+        table['a' + index] = static_cast<std::uint8_t>(index);
+        table['A' + index] = static_cast<std::uint8_t>(kLetterCount + index);
+    }
+    for (std::size_t digit = '0'; digit <= '9'; ++digit) {
+        table[digit] = kDigitClass;
+    }
+    return table;
+}();
+
+constexpr std::uint8_t kSlightlyOdd = 1;
+constexpr std::uint8_t kOdd = 2;
+
+constexpr auto kOddness = [] {
+    std::array<std::array<std::uint8_t, kClassCount>, kClassCount> table{};
+    for (std::size_t first = 0; first <= kDigitClass; ++first) {
+        for (std::size_t second = 0; second <= kDigitClass; ++second) {
+            const bool starts_word = first < kLetterCount && second >= kLetterCount && second < kDigitClass;
+            table[first][second] = starts_word ? kSlightlyOdd : kOdd;
+        }
+    }
+    table[kDigitClass][kDigitClass] = kSlightlyOdd;
+    std::size_t first = 0;
+    for (const char follower : kCommonFollowers) {
+        if (follower == '|') {
+            ++first;
+            continue;
+        }
+        const auto second = static_cast<std::size_t>(follower - 'a');
+        table[first][second] = 0;
+        table[kLetterCount + first][second] = 0;
+        table[kLetterCount + first][kLetterCount + second] = 0;
+    }
+    return table;
+}();
+
+std::uint8_t class_of(char letter) {
+    return kClassOf[static_cast<unsigned char>(letter)];
+}
+
+/// How a text's neighbouring characters pair up.
+struct Pairs {
+    std::size_t letters = 0;  ///< two letters of one word
+    std::size_t rare = 0;     ///< of those, the ones that words seldom have
+    std::size_t case_changes = 0;
+    std::size_t digit_changes = 0;
+    std::size_t symbols = 0;  ///< characters that do not join words
+};
+
+Pairs pairs_of(std::string_view text) {
+    static constexpr Alphabet kJoiners = kAlnum.with("-_./: ");
+    Pairs pairs;
+    for (std::size_t at = 1; at < text.size(); ++at) {
+        const char first = text[at - 1];
+        const char second = text[at];
+        if (is_alpha(first) && is_alpha(second)) {
+            const std::uint8_t oddness = kOddness[class_of(first)][class_of(second)];
+            const bool ends_capitals = kUpper.has(first) && kUpper.has(second) && kLower.has(letter_at(text, at + 1));
+            ++(oddness == kSlightlyOdd || ends_capitals ? pairs.case_changes : pairs.letters);
+            pairs.rare += oddness == kOdd && !ends_capitals ? 1 : 0;
+        } else if (is_alnum(first) && is_alnum(second)) {
+            pairs.digit_changes += is_digit(first) != is_digit(second) ? 1U : 0U;
+        } else if (!kJoiners.has(second) && static_cast<unsigned char>(second) <= '~') {
+            ++pairs.symbols;
+        }
+    }
+    return pairs;
+}
+
+bool is_long_hex(std::string_view text) {
+    static constexpr Alphabet kGroupedHex = kHex.with("-");
+    constexpr std::size_t kShortest = 16;
+    return text.size() >= kShortest && kGroupedHex.spells(text) && kDigits.occurs_in(text) && kLetters.occurs_in(text);
+}
+
+}  // namespace
+
+bool looks_random(std::string_view text) {
+    constexpr std::size_t kShortest = 6;
+    if (text.size() < kShortest || !kLetters.occurs_in(text)) {
+        return false;
+    }
+    // Points for each pair: identifiers average 0.25, and random letters and digits 1.2.
+    const Pairs pairs = pairs_of(text);
+    const std::size_t points = 2 * (pairs.rare + pairs.digit_changes) + pairs.case_changes + pairs.symbols;
+    return 100 * points >= 55 * (text.size() - 1) || is_long_hex(text);
+}
+
+bool reads_as_words(std::string_view text) {
+    const Pairs pairs = pairs_of(text);
+    return 4 * pairs.rare <= pairs.letters && 2 * pairs.case_changes <= pairs.letters &&
+           pairs.digit_changes <= 1 + text.size() / 16 && !looks_random(text) && !is_long_hex(text);
+}
+
+std::size_t AnchorFinder::next() {
+    constexpr unsigned kOddEnough = 6;
+    constexpr unsigned kBitsInAnchor = 2 * (kAnchorLength - 1);
+    // Copies, so that the loop runs in registers.
+    unsigned recent = recent_;
+    unsigned oddness = oddness_;
+    std::uint8_t previous = position_ == 0 ? kOtherClass : class_of(text_[position_ - 1]);
+    for (std::size_t end = position_; end < text_.size();) {
+        const std::uint8_t current = class_of(text_[end++]);
+        const unsigned pair = kOddness[previous][current];
+        previous = current;
+        recent = recent << 2U | pair;
+        oddness += pair - (recent >> kBitsInAnchor & 3U);
+        if (oddness >= kOddEnough && end >= kAnchorLength && !kSpaces.occurs_in(before(text_, end, kAnchorLength))) {
+            position_ = end;
+            recent_ = recent;
+            oddness_ = oddness;
+            return end - kAnchorLength;
+        }
+    }
+    position_ = text_.size();
+    return kNowhere;
+}
+
+}  // namespace aftertrace::redact

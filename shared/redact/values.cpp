@@ -1,0 +1,114 @@
+#include "redact/values.h"
+
+#include "redact/alphabet.h"
+#include "redact/randomness.h"
+
+namespace aftertrace::redact {
+namespace {
+
+constexpr std::size_t kLongestLiteral = 8192;
+constexpr std::size_t kLongestName = 40;
+constexpr std::size_t kLongestGap = 160;
+
+/// The quote that was taken to open a literal may have closed one: "password: " + name + "!".
+bool is_between_literals(std::string_view inside) {
+    static constexpr Alphabet kAfterLiteral(" ,;)]}+.%:\n\r\t");
+    constexpr std::size_t kEnoughToJudge = 64;
+    const std::string_view start = inside.substr(0, kEnoughToJudge);
+    return kAfterLiteral.has(letter_at(start, 0)) &&
+           (start.size() < kAnchorLength || kSpaces.occurs_in(start) || !looks_random(start));
+}
+
+/// Whether the ';', '&' or ',' at `at` starts another setting or command. Otherwise it is part of a password.
+bool is_separator(std::string_view text, std::size_t at) {
+    static constexpr Alphabet kSettingName = kDottedName.with(" ");
+    const char next = letter_at(text, at + 1);
+    const std::size_t name_end = kSettingName.skip(text, at + 1, kLongestName);
+    const std::string_view name = slice(text, at + 1, name_end);
+    const char after = letter_at(text, name_end);
+    return (next == text[at] && next == '&') || next == ' ' || name == "amp" ||
+           (!name.empty() && (after == '=' || (after == ':' && text[at] == ',')) && !looks_random(name));
+}
+
+std::size_t without_trailing_punctuation(std::string_view text, std::size_t begin, std::size_t end) {
+    constexpr std::string_view kClosers = ")]}>";
+    constexpr std::string_view kOpeners = "([{<";
+    static constexpr Alphabet kPunctuation(".,;:\\&|");
+    constexpr int kMostTrimmed = 8;
+    for (int trimmed = 0; end > begin && trimmed < kMostTrimmed; ++trimmed, --end) {
+        const std::size_t bracket = kClosers.find(text[end - 1]);
+        const bool is_unopened = bracket != kNowhere && slice(text, begin, end).find(kOpeners[bracket]) == kNowhere;
+        if (!is_unopened && !kPunctuation.has(text[end - 1])) {
+            break;
+        }
+    }
+    return end;
+}
+
+}  // namespace
+
+std::optional<Extent> quoted_value(const View& view, std::size_t at) {
+    static constexpr Alphabet kPrefixes("bruLNE@#$f");
+    static constexpr Alphabet kStops = kLineEnds.with("\"'`");
+    const std::string_view text = view.text();
+    const std::size_t open = kPrefixes.skip(text, at, 2);
+    const char quote = letter_at(text, open);
+    if (!kQuotes.has(quote)) {
+        return std::nullopt;
+    }
+    const bool is_triple = letter_at(text, open + 1) == quote && letter_at(text, open + 2) == quote;
+    const std::size_t begin = open + (is_triple ? 3 : 1);
+    const std::size_t depth = view.width_of(open);
+    const std::string_view reach = text.substr(0, begin + kLongestLiteral);
+    for (std::size_t end = kStops.find(reach, begin); end < reach.size(); end = kStops.find(reach, end + 1)) {
+        const std::size_t width = view.width_of(end);
+        // What is escaped more deeply than the opening quote lies inside the literal. \\" is a backslash and a quote.
+        if ((width > depth && !(depth == 1 && width == 3)) || (text[end] != quote && kQuotes.has(text[end]))) {
+            continue;
+        }
+        const bool is_literal = text[end] == quote && !is_between_literals(slice(text, begin, end));
+        return is_literal ? std::optional(Extent{begin, end}) : std::nullopt;
+    }
+    return std::nullopt;
+}
+
+Extent bare_value(std::string_view text, std::size_t at, std::size_t most) {
+    static constexpr Alphabet kStops = kSpaces.with("\"'`;&,<|\xe2");
+    const std::string_view reach = text.substr(0, at + std::min(most, text.size()));
+    std::size_t end = kStops.find(reach, at);
+    for (; end < reach.size(); end = kStops.find(reach, end + 1)) {
+        const std::string_view rest = text.substr(end);
+        const bool stops = starts_with_listed(rest, ";|&|,") ? is_separator(text, end)
+                           : rest.front() == '<'             ? starts_with_listed(rest, "</|<br")
+                           : rest.front() == '|'             ? letter_at(rest, 1) == '|'
+                                                             : true;
+        if (stops) {
+            break;
+        }
+    }
+    return {at, without_trailing_punctuation(text, at, end)};
+}
+
+bool ends_line(std::string_view text, std::size_t at) {
+    const std::size_t next = kBlanks.skip(text, at, kLongestGap);
+    return next >= text.size() || kLineEnds.has(text[next]) || (next > at && text[next] == '#') ||
+           (next == at && kQuotes.has(text[next]));
+}
+
+std::size_t skip_to_next_word(std::string_view text, std::size_t at) {
+    at = kBlanks.skip(text, at, kLongestGap);
+    if (!kLineEnds.has(letter_at(text, at))) {
+        return at;
+    }
+    const std::size_t line = kSpaces.skip(text, at, kLongestGap);
+    const std::size_t word_end = kSpaces.find(text, line, kLongestGap);
+    const std::string_view word = slice(text, line, word_end);
+    const std::size_t number = kDigits.skip_back(word, word.empty() ? 0 : word.size() - 1);
+    const bool is_grep_prefix = ends_with_listed(word, ":|-") && number + 1 < word.size() &&
+                                (number == 0 || ends_with_listed(word.substr(0, number), ":|-"));
+    const bool is_prefix =
+        is_grep_prefix || kDigits.spells(word) || is_listed(word, "+|-|>|<|\\") || word.ends_with("\xe2\x86\x92");
+    return is_prefix ? kBlanks.skip(text, word_end, kLongestGap) : line;
+}
+
+}  // namespace aftertrace::redact
