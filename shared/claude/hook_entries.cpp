@@ -65,13 +65,16 @@ bool is_ours(const json::Value& entry) {
 InstalledHook describe(std::string_view event, std::string_view matcher, const json::Value& entry) {
     constexpr double kLongestTimeout = 1e9;
     const Words words = words_of(entry);
-    const auto config = std::find(words.begin(), words.end() - 1, "--config");
+    const auto value_of = [&](std::string_view flag) {
+        const auto value = std::find(words.begin(), words.end() - 1, flag) + 1;
+        return value == words.end() ? "" : *value;
+    };
     return {.event = std::string(event),
             .matcher = std::string(is_one_of(matcher, {"*", ".*"}) ? "" : matcher),
             .program = words[0],
             .exec_form = entry["args"].is_array(),
             .guard = std::find(words.begin(), words.end(), "--guard") != words.end(),
-            .config = config + 1 == words.end() ? "" : *(config + 1),
+            .folders = {.home = value_of("--home"), .store = value_of("--store"), .config = value_of("--config")},
             .timeout = static_cast<Millis>(std::clamp(entry["timeout"].number(), 0.0, kLongestTimeout) * kSecond),
             .blocks_on_failure = entry["onFailure"].string() == "block",
             .asynchronous = entry["async"].is_true()};
@@ -82,7 +85,11 @@ json::Value planned_group(const HookPlan& plan, std::string_view event) {
     const bool modern = plan.version >= kFirstModern;
     Words arguments{"hook"};
     if (guard != nullptr) {
-        arguments.insert(arguments.end(), {"--guard", "--config", guard->config});
+        arguments.insert(arguments.end(),
+                         {"--guard", "--config", guard->folders.config, "--home", guard->folders.home});
+    }
+    if (plan.guard) {
+        arguments.insert(arguments.end(), {"--store", plan.guard->folders.store});
     }
     arguments.emplace_back(event);
 

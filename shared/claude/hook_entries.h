@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/clock.h"
+#include "base/environment.h"
 #include "base/result.h"
 #include "claude/version.h"
 #include "json/value.h"
@@ -13,7 +14,8 @@
 namespace aftertrace::claude {
 
 struct GuardPlan {
-    std::string config;  ///< named on the command line, because a project's `env` setting can change the environment
+    /// Its config, store and home go on the command line, because a project's `env` setting can change the environment.
+    Locations folders;
     Millis longest_wait = 0;  ///< before the guard answers
 };
 
@@ -29,7 +31,7 @@ struct InstalledHook {
     std::string program;
     bool exec_form = false;
     bool guard = false;
-    std::string config;
+    Locations folders;   ///< those that its command line names
     Millis timeout = 0;  ///< 0 when the entry leaves it to Claude Code
     bool blocks_on_failure = false;
     bool asynchronous = false;
