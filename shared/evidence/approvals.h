@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/clock.h"
+#include "base/enum_names.h"
 #include "base/environment.h"
 #include "base/result.h"
 #include "json/value.h"
@@ -45,12 +46,15 @@ struct HeldCall {
     Millis held_at = 0;
     Millis expires_at = 0;
     std::int64_t agent_pid = 0;
-    std::string digest;  ///< of all the above and the unredacted call; an answer is bound to it
+    std::string digest;  ///< of the unredacted call, under a key that only the waiting hook has
 
     bool operator==(const HeldCall&) const = default;
 };
 
 enum class Verdict : std::uint8_t { Deny, Approve, ApproveAlways };
+constexpr auto enum_names(Verdict) {
+    return names("deny", "approve", "approve_always");
+}
 
 struct Allowance {
     SecretAndHost pair;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "base/enum_names.h"
 #include "base/environment.h"
 #include "base/result.h"
 
@@ -10,6 +11,9 @@
 namespace aftertrace::evidence {
 
 enum class Content : std::uint8_t { Withheld, Disclosed };
+constexpr auto enum_names(Content) {
+    return names("withheld", "disclosed");
+}
 
 /// The text of one session's bundle. `session` is a whole id. Records that are still unsigned are signed first.
 /// A session that does not verify is an error.

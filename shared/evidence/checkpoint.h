@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "config/node.h"
+#include "evidence/settings.h"
 #include "store/store.h"
 
 namespace aftertrace::evidence {
@@ -15,6 +15,7 @@ class Checkpointer {
 public:
     /// `config` is the root of config.toml. Makes the dev key on first use.
     static Result<Checkpointer> open(const store::Store& store, const config::Node& config);
+    static Result<Checkpointer> open(const store::Store& store, const std::optional<SignerSettings>& signer);
 
     /// Signs the session's last record, unless the log no longer extends the head that was signed before.
     /// It reads only the records since then. A failure leaves an unsigned stretch, which `verify` reports.
@@ -25,8 +26,10 @@ public:
     Status note_prune(const std::string& session) const;
 
 private:
-    explicit Checkpointer(std::shared_ptr<const Witness> witness) : witness_(std::move(witness)) {}
+    Checkpointer(const store::Store& store, std::shared_ptr<const Witness> witness)
+        : store_(&store), witness_(std::move(witness)) {}
 
+    const store::Store* store_;
     std::shared_ptr<const Witness> witness_;
 };
 

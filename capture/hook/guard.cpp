@@ -1,0 +1,167 @@
+#include "hook/guard.h"
+
+#include <csignal>
+
+#include "base/unicode.h"
+#include "evidence/checkpoint.h"
+#include "evidence/desk.h"
+#include "hook/held_call.h"
+#include "hook/ruling.h"
+#include "json/write.h"
+
+namespace aftertrace::hook {
+namespace {
+
+using evidence::HeldCall;
+using record::Kind;
+using record::Outcome;
+
+/// Stands where a rule's id would, on the denial of a call that could not be judged.
+constexpr const char* kCannotJudge = "cannot-judge";
+
+volatile std::sig_atomic_t interrupted = 0;
+
+/// Claude Code ends a hook when its user interrupts the turn. The record should say so.
+void note_interruptions() {
+    for (const int signal : {SIGTERM, SIGINT, SIGHUP}) {
+        std::signal(signal, [](int) { interrupted = 1; });
+    }
+}
+
+std::string denial_line(std::string_view reason) {
+    const json::Object output{{"hookEventName", "PreToolUse"},
+                              {"permissionDecision", "deny"},
+                              {"permissionDecisionReason", terminal_safe(reason)}};
+    return json::write(json::Object{{"hookSpecificOutput", output}}) + "\n";
+}
+
+std::string reason_text(const HeldCall& held) {
+    const evidence::HeldReason& reason = held.reasons.front();
+    return fmt::format("rule {} ({}{}{})", reason.rule, reason.title, reason.detail.empty() ? "" : ": ", reason.detail);
+}
+
+/// Appends one of the guard's own records about the event's call, and has the head signed.
+Status record_step(Event& event, record::Head head, json::Object body) {
+    if (!event.writer || event.entries.empty()) {
+        return fail("the store cannot be written");
+    }
+    const record::Head& call = event.entries.front().head();
+    head.call = call.call;
+    head.tool = call.tool;
+    head.agent = call.agent;
+    RETURN_IF_ERROR(event.writer->append(event.session, {std::move(head), std::move(body)}, Durability::Synced));
+    // A head that cannot be signed is for `verify` to report. It decides nothing about this call.
+    (void)evidence::checkpoint(event.writer->store(), event.config.root, event.session, Durability::Synced);
+    return {};
+}
+
+/// A denial stands whether or not it can be recorded.
+void record_denial(Event& event, const std::string& rule, json::Object body, const std::string& approver = "") {
+    (void)record_step(event, {.kind = Kind::Decision, .outcome = Outcome::Denied, .rule = rule, .approver = approver},
+                      std::move(body));
+}
+
+std::string deny_unjudged(Event& event, const Error& error) {
+    const std::string cause = event.writer ? event.writer->redactor().redact_text(error.message) : error.message;
+    record_denial(event, kCannotJudge,
+                  {{"cause", "cannot_judge"}, {"text", fmt::format("Denied, since it cannot be judged: {}", cause)}});
+    return denial(cause);
+}
+
+std::string deny_by_rule(Event& event, const HeldCall& call) {
+    record_denial(event, call.rule, {{"cause", "rule"}, {"text", fmt::format("Denied by {}", reason_text(call))}});
+    return denial_line(
+        fmt::format("aftertrace denied this call by {}. Do not try another way round it; tell the user, who can run it "
+                    "themselves or change that rule in {}/rules.toml.",
+                    reason_text(call), event.locations.config));
+}
+
+std::string deny_held(Event& event, const HeldCall& held, const char* cause, std::string_view what_happened,
+                      const std::string& approver = "") {
+    record_denial(event, held.rule,
+                  {{"hold", held.id}, {"cause", cause}, {"text", fmt::format("Denied: {}", what_happened)}}, approver);
+    return denial_line(fmt::format(
+        "aftertrace held this call by {}, and it is denied: {}. Do not try another way round it; tell the user. If "
+        "they "
+        "want it run, make the same call again, and they can approve it with `aftertrace approvals` in another "
+        "terminal or in aftertrace-viewer.",
+        reason_text(held), what_happened));
+}
+
+/// Nothing if nobody answered.
+Result<std::optional<evidence::Answer>> ask_a_person(Event& event, const HeldCall& held) {
+    note_interruptions();
+    RETURN_IF_ERROR(record_step(event, {.kind = Kind::Hold, .rule = held.rule},
+                                {{"hold", held.id},
+                                 {"rules", json::array_of(held.reasons, [](const auto& why) { return why.rule; })},
+                                 {"expires", to_rfc3339(held.expires_at)},
+                                 {"text", fmt::format("Held by {}", reason_text(held))}}));
+    ASSIGN_OR_RETURN(const auto signer, evidence::signer_settings(event.config.root));
+    const auto desk = evidence::open_desk(event.locations.store, signer);
+    ASSIGN_OR_RETURN(const crypto::PublicKey key, desk->public_key());
+    ASSIGN_OR_RETURN(const std::string statement, desk->wait(held, [] { return interrupted != 0; }));
+    if (statement.empty()) {
+        return std::nullopt;
+    }
+    ASSIGN_OR_RETURN(evidence::Answer answer, evidence::read_answer(statement, held, key));
+    RETURN_IF_ERROR(evidence::Ledger(event.writer->store().root()).add_answer(held.session, statement));
+    return answer;
+}
+
+std::optional<std::string> hold(Event& event, const HeldCall& held) {
+    const auto asked = ask_a_person(event, held);
+    if (!asked) {
+        return deny_held(event, held, "error", asked.error().message);
+    }
+    const std::optional<evidence::Answer>& answer = *asked;
+    if (!answer && interrupted != 0) {
+        return deny_held(event, held, "interrupted", "the wait was interrupted");
+    }
+    if (!answer) {
+        const double seconds = static_cast<double>(held.expires_at - held.held_at) / kSecond;
+        return deny_held(event, held, "timeout", fmt::format("nobody answered within {:g} s", seconds));
+    }
+    if (answer->verdict == evidence::Verdict::Deny) {
+        return deny_held(event, held, "person", fmt::format("a person ({}) refused it", answer->approver),
+                         answer->approver);
+    }
+    const bool for_good = answer->verdict == evidence::Verdict::ApproveAlways;
+    const std::string text = fmt::format("Approved by {}{}", answer->approver,
+                                         for_good ? ", who allowed this secret and host for good" : "");
+    const Status recorded = record_step(
+        event, {.kind = Kind::Decision, .outcome = Outcome::Ok, .rule = held.rule, .approver = answer->approver},
+        {{"hold", held.id}, {"cause", "person"}, {"text", text}});
+    if (!recorded) {
+        return deny_held(event, held, "error", recorded.error().message);
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> guard(Event& event) {
+    const Millis began = now();
+    const Result<Ruling> ruling = rule_on(event);
+    if (!ruling) {
+        return deny_unjudged(event, ruling.error());
+    }
+    if (ruling->decision == rules::Decision::Allow) {
+        return std::nullopt;
+    }
+    HeldCall call = describe_call(event, ruling->findings, ruling->pairs);
+    if (ruling->decision == rules::Decision::Deny) {
+        return deny_by_rule(event, call);
+    }
+    call.held_at = began;
+    call.expires_at = began + ruling->hold_time;
+    return hold(event, call);
+}
+
+std::string denial(std::string_view cause) {
+    return denial_line(
+        fmt::format("aftertrace denied this call because it cannot judge it: {}. Tell the user, who can "
+                    "fix that cause; `aftertrace doctor` helps to find it.",
+                    cause));
+}
+
+}  // namespace aftertrace::hook

@@ -1,0 +1,121 @@
+#include "hook/ruling.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/path.h"
+#include "evidence/desk.h"
+
+namespace aftertrace::hook {
+namespace {
+
+using evidence::SecretAndHost;
+
+/// How the rules spell a destination that the command's text does not give.
+constexpr std::string_view kUnknownHost = "?";
+
+template <class T>
+bool has(const std::vector<T>& items, const T& item) {
+    return std::find(items.begin(), items.end(), item) != items.end();
+}
+
+std::vector<std::string> file_secrets_in(const record::Entry& entry) {
+    std::vector<std::string> fingerprints;
+    for (const record::SecretUse& use : entry.secrets()) {
+        if (use.from_file && !has(fingerprints, use.sighting.fingerprint)) {
+            fingerprints.push_back(use.sighting.fingerprint);
+        }
+    }
+    return fingerprints;
+}
+
+/// If they cannot be read, nothing counts as allowed and the call is held.
+std::vector<SecretAndHost> allowed_pairs(const Event& event) {
+    std::vector<SecretAndHost> pairs;
+    const auto signer = evidence::signer_settings(event.config.root);
+    if (!signer) {
+        return pairs;
+    }
+    const auto allowances = evidence::open_desk(event.locations.store, *signer)->allowances();
+    for (const evidence::Allowance& allowance : allowances.value_or(std::vector<evidence::Allowance>{})) {
+        if (allowance.user == geteuid()) {
+            pairs.push_back(allowance.pair);
+        }
+    }
+    return pairs;
+}
+
+Ruling ruling_from(std::vector<rules::Finding> findings) {
+    Ruling ruling;
+    for (const rules::Finding& finding : findings) {
+        ruling.decision = std::max(ruling.decision, finding.decision);
+    }
+    std::erase_if(findings, [&ruling](const rules::Finding& finding) { return finding.decision != ruling.decision; });
+    ruling.findings = std::move(findings);
+    return ruling;
+}
+
+/// Judges again without the secrets that a person has allowed for every one of the hosts.
+Ruling reconsider(const Event& event, const rules::RuleSet& rule_set, const rules::ToolCall& call,
+                  const rules::CallHistory& history, const std::vector<std::string>& hosts) {
+    const std::vector<SecretAndHost> allowed = allowed_pairs(event);
+    const bool hosts_known = !has(hosts, std::string(kUnknownHost));
+    rules::CallHistory remaining;
+    std::vector<SecretAndHost> wanted;
+    for (const std::string& fingerprint : history.file_secrets) {
+        const std::size_t wanted_before = wanted.size();
+        for (const std::string& host : hosts) {
+            if (SecretAndHost pair{fingerprint, host}; !hosts_known || !has(allowed, pair)) {
+                wanted.push_back(std::move(pair));
+            }
+        }
+        if (wanted.size() > wanted_before) {
+            remaining.file_secrets.push_back(fingerprint);
+        }
+    }
+    Ruling ruling = ruling_from(rule_set.judge(call, remaining).findings);
+    if (hosts_known) {
+        ruling.pairs = std::move(wanted);
+    }
+    return ruling;
+}
+
+Status check_judgeable(const Event& event) {
+    RETURN_IF_ERROR(event.recorded);
+    if (!event.config.problems.empty()) {
+        return Failure(event.config.problems.front());
+    }
+    if (event.payload["tool_name"].string().empty() || !event.payload["tool_input"].is_object() ||
+        event.entries.empty()) {
+        return fail("the payload names no tool and arguments");
+    }
+    return {};
+}
+
+}  // namespace
+
+Result<Ruling> rule_on(const Event& event) {
+    RETURN_IF_ERROR(check_judgeable(event));
+    ASSIGN_OR_RETURN(const Millis hold_time, evidence::hold_time(event.config.root));
+    ASSIGN_OR_RETURN(const rules::RuleSet rule_set, rules::RuleSet::load(event.locations.config));
+
+    const std::string_view cwd = event.payload["cwd"].string();
+    const std::string stated_project = environment_variable("CLAUDE_PROJECT_DIR");
+    const std::string_view project = stated_project.starts_with('/') ? stated_project : cwd;
+    const Locations& at = event.locations;
+    const rules::Places places{project.empty() ? "" : resolve_path("/", project), at.home, at.store, at.config,
+                               at.claude};
+    const rules::ToolCall call{event.payload["tool_name"].string(), event.payload["tool_input"], cwd, places};
+    const rules::CallHistory history{file_secrets_in(event.entries.front())};
+
+    rules::Judgement judgement = rule_set.judge(call, history);
+    Ruling ruling = ruling_from(std::move(judgement.findings));
+    if (ruling.decision == rules::Decision::Hold && !history.file_secrets.empty() && !judgement.effects.hosts.empty()) {
+        ruling = reconsider(event, rule_set, call, history, judgement.effects.hosts);
+    }
+    ruling.hold_time = hold_time;
+    return ruling;
+}
+
+}  // namespace aftertrace::hook

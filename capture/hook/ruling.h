@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "evidence/approvals.h"
+#include "hook/event.h"
+#include "rules/rule_set.h"
+
+namespace aftertrace::hook {
+
+struct Ruling {
+    rules::Decision decision = rules::Decision::Allow;
+    std::vector<rules::Finding> findings;        ///< those that made the decision, gravest first
+    std::vector<evidence::SecretAndHost> pairs;  ///< what a person could allow for good
+    Millis hold_time = 0;
+};
+
+/// An error says why the call cannot be judged.
+Result<Ruling> rule_on(const Event& event);
+
+}  // namespace aftertrace::hook

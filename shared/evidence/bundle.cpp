@@ -1,0 +1,170 @@
+#include "evidence/bundle.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "evidence/auditor.h"
+#include "evidence/checkpoint.h"
+#include "evidence/log_reader.h"
+#include "json/parse.h"
+#include "json/write.h"
+
+namespace aftertrace::evidence {
+namespace {
+
+constexpr std::int64_t kBundleVersion = 1;
+constexpr std::string_view kCommitmentKey = R"(,"commitment":")";
+constexpr std::string_view kAnswerStart = R"({"v":1,"type":"answer",)";
+
+std::string opening_line(const std::string& session, Content content) {
+    return json::write(
+        json::Object{{"v", kBundleVersion}, {"type", "bundle"}, {"session", session}, {"content", name_of(content)}});
+}
+
+std::string withheld_line(const Link& link) {
+    return fmt::format(R"({}{}{}","hash":"{}"}})", link.head, kCommitmentKey, to_hex(link.commitment),
+                       to_hex(link.hash));
+}
+
+std::optional<Link> read_withheld_line(std::string_view line) {
+    const json::Value fields = json::parse(line).value_or(json::Value());
+    Link link{.seq = static_cast<std::uint64_t>(fields["seq"].integer()),
+              .head = line.substr(0, line.find(kCommitmentKey))};
+    // Writing it again proves that no byte lies outside what the hash covers.
+    if (!from_hex(fields["commitment"].string(), link.commitment) || !from_hex(fields["hash"].string(), link.hash) ||
+        withheld_line(link) != line) {
+        return std::nullopt;
+    }
+    return link;
+}
+
+Status require_sound(const Verification& verification) {
+    if (verification.ok()) {
+        return {};
+    }
+    const auto& problems = verification.problems.empty() ? verification.sessions.at(0).problems : verification.problems;
+    return fail("cannot make a bundle of a session that does not verify: {}", problems.front().message);
+}
+
+/// Takes a bundle's lines after the first.
+class BundleCheck {
+public:
+    BundleCheck(const std::string& session, Content content) : chain_(session), content_(content) {}
+
+    void add(std::string_view line) {
+        if (++number_ == 2) {
+            head_ = line;
+        } else if (line.starts_with(kAnswerStart) && number_ == answers_.size() + 3) {
+            answers_.emplace_back(line);
+        } else if (const auto link =
+                       content_ == Content::Withheld ? read_withheld_line(line) : Link::of_log_line(line)) {
+            chain_.add_record(*link, number_);
+        } else {
+            chain_.add_other(line, number_, true);
+        }
+    }
+
+    Verification finish(const PinnedKey& pinned) {
+        Verification result{.key_pinned = pinned.has_value(), .is_bundle = true};
+        result.disclosed = content_ == Content::Disclosed;
+        PinnedKey key = pinned;
+        if (const auto stated = Statement::read(head_, Claim::Head)) {
+            key = pinned.value_or(stated->key);
+            result.mode = from_name<Mode>(stated->fields["mode"].string()).value_or(Mode::Dev);
+        }
+        result.public_key = key ? to_hex(*key) : "";
+        if (head_.empty()) {
+            chain_.report(Fault::BadSignature, 0, 2, "the signed head is missing");
+        }
+        const auto head = trusted_statement(head_, Claim::Head, key, chain_);
+        chain_.finish(head ? &*head : nullptr);
+        if (const std::uint64_t next = chain_.evidence().signed_through + 1; head && chain_.hash_of(next)) {
+            chain_.report(Fault::Inserted, next, 0, fmt::format("record {} was added after the signed head", next));
+        }
+        chain_.match_answers(trusted_answers(answers_, key, chain_));
+        result.sessions.push_back(chain_.take());
+        return result;
+    }
+
+private:
+    ChainCheck chain_;
+    Content content_;
+    std::uint64_t number_ = 1;
+    std::string head_;
+    std::vector<std::string> answers_;
+};
+
+/// Nothing for a line that is not exactly a bundle's first.
+std::optional<BundleCheck> start_check(std::string_view line) {
+    const std::string session(json::parse(line).value_or(json::Value())["session"].string());
+    for (const Content content : {Content::Withheld, Content::Disclosed}) {
+        if (line == opening_line(session, content)) {
+            return BundleCheck(session, content);
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+Result<std::string> make_bundle(const Locations& locations, const std::string& session, Content content) {
+    ASSIGN_OR_RETURN(const store::Store store, store::Store::open(locations.store, IfMissing::Fail));
+    ASSIGN_OR_RETURN(const auto signer, signer_settings(locations));
+    ASSIGN_OR_RETURN(const Checkpointer checkpointer, Checkpointer::open(store, signer));
+    const Status signed_to_end = checkpointer.sign(session, Durability::Synced);
+    ASSIGN_OR_RETURN(const Auditor auditor, Auditor::open(locations, {}));
+    // Verification goes first, because it says better what is wrong.
+    RETURN_IF_ERROR(require_sound(auditor.verify({session})));
+    RETURN_IF_ERROR(signed_to_end);
+
+    ASSIGN_OR_RETURN(const Statements known, auditor.statements(session));
+    const auto head = Statement::read(known.head, Claim::Head);
+    if (!head) {
+        return fail("session {} has no records to put in a bundle", session);
+    }
+    std::string text = fmt::format("{}\n{}\n", opening_line(session, content), known.head);
+    for (const std::string& answer : known.answers) {
+        text.append(answer).push_back('\n');
+    }
+    const std::uint64_t signed_through = head->chain().seq;
+    ASSIGN_OR_RETURN(const LogReader log, LogReader::open(store, session));
+    RETURN_IF_ERROR(log.read_from(0, [&](std::string_view line, bool) {
+        const auto link = Link::of_log_line(line);
+        if (link) {
+            text.append(content == Content::Withheld ? withheld_line(*link) : std::string(line)).push_back('\n');
+        }
+        return !link || link->seq < signed_through;
+    }));
+    return text;
+}
+
+Result<Verification> verify_bundle(const std::string& path, const PinnedKey& pinned) {
+    ASSIGN_OR_RETURN(const Fd file, open_regular_file(path));
+    std::optional<BundleCheck> check;
+    const auto take = [&check](std::string_view line, std::uint64_t) {
+        // A bundle that went through a Windows editor or a mail program is still the same bundle.
+        line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+        if (check) {
+            check->add(line);
+        } else {
+            check = start_check(line);
+        }
+        return check.has_value();
+    };
+    ASSIGN_OR_RETURN(const std::uint64_t end, for_each_line(file.get(), 0, take));
+    if (!check) {
+        const Problem problem{.kind = Fault::Unreadable,
+                              .line = 1,
+                              .message =
+                                  "line 1 does not open a bundle: the file is not one, was edited, or comes "
+                                  "from a newer aftertrace"};
+        return Verification{.is_bundle = true, .problems = {problem}};
+    }
+    ASSIGN_OR_RETURN(const std::string rest, read_at(file.get(), end, std::max(stamp_of(file.get()).size, end) - end));
+    if (!rest.empty()) {
+        check->add(rest);
+    }
+    return check->finish(pinned);
+}
+
+}  // namespace aftertrace::evidence

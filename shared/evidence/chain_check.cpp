@@ -1,0 +1,312 @@
+#include "evidence/chain_check.h"
+
+#include <algorithm>
+
+#include "json/parse.h"
+#include "record/record.h"
+
+namespace aftertrace::evidence {
+namespace {
+
+using record::Kind;
+
+/// Beyond this many, a session's problems are mostly echoes of the first.
+constexpr std::size_t kMostProblems = 20;
+
+json::Value fields_of(std::string_view text) {
+    return json::parse(text).value_or(json::Value());
+}
+
+bool is_kind(const Link& link, Kind kind) {
+    return record::peek_head(link.head, "kind") == name_of(kind);
+}
+
+std::string place(std::uint64_t seq, std::uint64_t line) {
+    return fmt::format("record {} (line {})", seq, line);
+}
+
+bool answers_for(const Statement& answer, const GuardedCall& call) {
+    const json::Value& fields = answer.fields;
+    return fields["call"].string() == call.call && fields["tool"].string() == call.tool &&
+           fields["rule"].string() == call.rule && fields["approver"].string() == call.approver &&
+           (fields["verdict"].string() == name_of(Verdict::Deny)) == (call.outcome == "denied");
+}
+
+}  // namespace
+
+std::string records_text(std::uint64_t first, std::uint64_t last) {
+    return first == last ? fmt::format("record {}", first) : fmt::format("records {} to {}", first, last);
+}
+
+std::optional<Link> Link::of_log_line(std::string_view line) {
+    const auto parts = record::split_line(line);
+    if (!parts || parts->version > record::kFormatVersion) {
+        return std::nullopt;
+    }
+    return Link{parts->seq, parts->head, parts->body, record::commitment(parts->salt, parts->body), parts->hash};
+}
+
+ChainCheck::ChainCheck(const std::string& session)
+    : evidence_{.session = session}, in_order_{record::chain_start(session)} {}
+
+void ChainCheck::report(Fault fault, std::uint64_t seq, std::uint64_t line, std::string message) {
+    if (evidence_.problems.size() < kMostProblems) {
+        evidence_.problems.push_back({fault, evidence_.session, seq, line, std::move(message)});
+    }
+}
+
+void ChainCheck::remark(Remark kind, std::uint64_t seq, std::uint64_t line, std::string message) {
+    evidence_.notes.push_back({kind, evidence_.session, seq, line, std::move(message)});
+}
+
+std::optional<crypto::Digest> ChainCheck::hash_of(std::uint64_t seq) const {
+    const auto before = [](const record::ChainHead& head, std::uint64_t wanted) { return head.seq < wanted; };
+    if (const auto found = std::lower_bound(in_order_.begin(), in_order_.end(), seq, before);
+        found != in_order_.end() && found->seq == seq) {
+        return found->hash;
+    }
+    const auto found = out_of_order_.find(seq);
+    return found == out_of_order_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void ChainCheck::add_record(const Link& link, std::uint64_t line) {
+    const bool skip_explained = debris_.lines > 0 && explain_debris(link);
+    debris_ = {};
+    if (link.seq <= last().seq) {
+        add_earlier(link, line);
+        return;
+    }
+    if (link.seq == last().seq + 1) {
+        add_next(link, line);
+    } else {
+        if (!skip_explained) {
+            holes_.push_back({last().seq + 1, link.seq - 1, line});
+        }
+        other_last_hash_.reset();
+    }
+    in_order_.push_back({link.seq, link.hash});
+    tally(link, line);
+}
+
+void ChainCheck::add_next(const Link& link, std::uint64_t line) {
+    const crypto::Digest expected = record::link_hash(last().hash, link.commitment, link.head);
+    if (expected == link.hash ||
+        (other_last_hash_ && record::link_hash(*other_last_hash_, link.commitment, link.head) == link.hash)) {
+        other_last_hash_.reset();
+        return;
+    }
+    other_last_hash_ = expected;
+    report(Fault::Edited, link.seq, line,
+           fmt::format("{} was edited, or the one before it was", place(link.seq, line)));
+}
+
+void ChainCheck::add_earlier(const Link& link, std::uint64_t line) {
+    const std::optional<crypto::Digest> known = hash_of(link.seq);
+    if (!known) {
+        if (!out_of_order_.contains(link.seq - 1)) {
+            report(Fault::Reordered, link.seq, line,
+                   fmt::format("{} is out of order: it comes after record {}", place(link.seq, line), last().seq));
+        }
+        out_of_order_.emplace(link.seq, link.hash);
+        tally(link, line);
+    } else if (known == link.hash) {
+        report(Fault::Repeated, link.seq, line, fmt::format("{} repeats an earlier line", place(link.seq, line)));
+    } else {
+        if (link.seq == last().seq) {
+            // The first of the two may be the forgery, and was then taken for an edit.
+            std::erase_if(evidence_.problems,
+                          [&link](const Problem& old) { return old.kind == Fault::Edited && old.seq == link.seq; });
+            other_last_hash_ = link.hash;
+        }
+        report(Fault::Inserted, link.seq, line,
+               fmt::format("a record was inserted: line {} is the second to claim number {}", line, link.seq));
+    }
+}
+
+void ChainCheck::add_other(std::string_view text, std::uint64_t line, bool ended) {
+    if (record::version_of(text) > record::kFormatVersion) {
+        report(Fault::Unreadable, 0, line, fmt::format("line {} is in the format of a newer aftertrace", line));
+    }
+    debris_.first_line = debris_.lines == 0 ? line : debris_.first_line;
+    debris_.lines += 1;
+    debris_.bytes += text.size();
+    debris_.could_be_torn = debris_.could_be_torn && !text.empty() && !fields_of(text).is_object();
+    debris_.ended = ended;
+}
+
+bool ChainCheck::explain_debris(const Link& link) {
+    const std::uint64_t next = last().seq + 1;
+    const std::uint64_t line = debris_.first_line;
+    if (link.seq > next && link.seq - next <= debris_.lines) {
+        report(Fault::Edited, next, line, fmt::format("{} was edited, and no longer reads as one", place(next, line)));
+        return true;
+    }
+    // The writer that found the torn line said so in the chain, with its length.
+    const json::Value gap = is_kind(link, Kind::Gap) ? fields_of(link.body) : json::Value();
+    debris_.could_be_torn = debris_.could_be_torn && gap["reason"].string() == "torn_line" &&
+                            static_cast<std::uint64_t>(gap["bytes"].integer()) == debris_.bytes;
+    if (!debris_.could_be_torn) {
+        report_debris();
+    }
+    return false;
+}
+
+void ChainCheck::report_debris() {
+    report(Fault::Inserted, 0, debris_.first_line,
+           fmt::format("line {} is not a record of this chain: it was inserted or edited", debris_.first_line));
+}
+
+void ChainCheck::tally(const Link& link, std::uint64_t line) {
+    const auto source = from_name<record::Source>(record::peek_head(link.head, "source"));
+    (source && is_witnessed(*source) ? evidence_.witnessed : evidence_.imported) += 1;
+    const auto kind = from_name<Kind>(record::peek_head(link.head, "kind"));
+    if (kind == Kind::Hold || kind == Kind::Decision) {
+        tally_guard(link, line);
+    } else if (kind == Kind::Gap && fields_of(link.body)["reason"].string() == "torn_line") {
+        remark(Remark::TornLine, link.seq, line,
+               fmt::format("a crash tore the line before record {}, which is no sign of tampering", link.seq));
+    } else if (kind == Kind::Gap) {
+        remark(Remark::LostEvents, link.seq, line,
+               fmt::format("record {} marks something that could not be recorded", link.seq));
+    }
+}
+
+void ChainCheck::tally_guard(const Link& link, std::uint64_t line) {
+    const json::Value head = fields_of(std::string(link.head) + "}");
+    const auto text = [&head](std::string_view key) { return std::string(head[key].string()); };
+    GuardedCall call{text("call"), text("tool"), text("rule"), is_kind(link, Kind::Hold), "unanswered", ""};
+    std::vector<GuardedCall>& guarded = evidence_.guarded;
+    if (call.held) {
+        guarded.push_back(std::move(call));
+        return;
+    }
+    call.outcome = text("outcome") == name_of(record::Outcome::Denied) ? "denied" : "approved";
+    call.approver = text("approver");
+    if (call.outcome == "approved" || !call.approver.empty()) {
+        answered_.push_back({link.seq, line, call});
+    }
+    const auto hold = std::find_if(guarded.rbegin(), guarded.rend(), [&call](const GuardedCall& earlier) {
+        return earlier.call == call.call && earlier.rule == call.rule && earlier.outcome == "unanswered";
+    });
+    call.held = hold != guarded.rend();
+    (call.held ? *hold : guarded.emplace_back()) = call;
+}
+
+void ChainCheck::report_holes() {
+    for (const Hole& hole : holes_) {
+        std::uint64_t first = hole.first;
+        while (out_of_order_.contains(first)) {
+            ++first;
+        }
+        if (first <= hole.last) {
+            const auto next_found = out_of_order_.lower_bound(first);
+            const std::uint64_t end =
+                next_found == out_of_order_.end() ? hole.last : std::min(hole.last, next_found->first - 1);
+            report(Fault::Dropped, first, hole.line,
+                   fmt::format("{} {} dropped, before line {}", records_text(first, end), first == end ? "was" : "were",
+                               hole.line));
+        }
+    }
+}
+
+void ChainCheck::check_head(const Statement& head) {
+    const record::ChainHead chain = head.chain();
+    evidence_.signed_through = chain.seq;
+    evidence_.signed_at = head.time();
+    if (chain.seq > last().seq) {
+        report(Fault::CutTail, last().seq + 1, 0,
+               fmt::format("the tail was cut: {} had been signed, and {} gone", records_text(last().seq + 1, chain.seq),
+                           last().seq + 1 == chain.seq ? "is" : "are"));
+    } else if (evidence_.problems.empty() && hash_of(chain.seq) != chain.hash) {
+        report(Fault::Rewritten, chain.seq, 0,
+               fmt::format("the history was rewritten at or before record {}: it is not the one that was signed",
+                           chain.seq));
+    }
+    for (const json::Value& stretch : head.fields["late"].items()) {
+        const auto first = static_cast<std::uint64_t>(stretch["from"].integer());
+        remark(Remark::SignedLate, first, 0,
+               fmt::format("{} stayed unsigned past the turn's end, until {}",
+                           records_text(first, static_cast<std::uint64_t>(stretch["to"].integer())),
+                           stretch["ts"].string()));
+    }
+}
+
+void ChainCheck::finish(const Statement* head) {
+    const bool torn_tail = debris_.lines > 0 && debris_.could_be_torn && !debris_.ended;
+    if (debris_.lines > 0 && !torn_tail) {
+        report_debris();
+    }
+    report_holes();
+    if (head != nullptr) {
+        check_head(*head);
+    }
+    if (torn_tail && evidence_.signed_through <= last().seq) {
+        remark(Remark::TornLine, 0, debris_.first_line,
+               fmt::format("a crash tore line {}, the last, which is no sign of tampering", debris_.first_line));
+    }
+    if (const std::uint64_t first = evidence_.signed_through + 1; first <= last().seq) {
+        remark(Remark::Unsigned, first, 0,
+               fmt::format("{} {} unsigned", records_text(first, last().seq), first == last().seq ? "is" : "are"));
+    }
+}
+
+void ChainCheck::match_answers(std::vector<Statement> answers) {
+    for (const Answered& answered : answered_) {
+        const auto found = std::find_if(answers.begin(), answers.end(),
+                                        [&](const Statement& answer) { return answers_for(answer, answered.call); });
+        if (found == answers.end()) {
+            report(Fault::UnsignedApproval, answered.seq, answered.line,
+                   fmt::format("{} says that a person {} a call, but has no signed answer of its own",
+                               place(answered.seq, answered.line), answered.call.outcome));
+        } else {
+            // A second copy of an answer approves nothing more.
+            const json::Value request = found->fields["request"];
+            std::erase_if(answers, [&request](const Statement& used) { return used.fields["request"] == request; });
+        }
+    }
+}
+
+SessionEvidence ChainCheck::take() {
+    const auto is_prune = [](const Note& note) { return note.kind == Remark::Pruned; };
+    if (!evidence_.problems.empty()) {
+        evidence_.integrity = Integrity::Broken;
+    } else if (std::any_of(evidence_.notes.begin(), evidence_.notes.end(), is_prune)) {
+        evidence_.integrity = Integrity::Pruned;
+    } else if (evidence_.signed_through > 0) {
+        evidence_.integrity = evidence_.signed_through == last().seq ? Integrity::Signed : Integrity::PartlySigned;
+    }
+    return std::move(evidence_);
+}
+
+std::optional<Statement> trusted_statement(std::string_view line, Claim claim, const PinnedKey& key,
+                                           ChainCheck& check) {
+    if (line.empty()) {
+        return std::nullopt;
+    }
+    auto statement = Statement::read(line, claim);
+    const std::string subject = fmt::format("the signed {}{}", name_of(claim), claim == Claim::Prune ? " note" : "");
+    if (!statement) {
+        check.report(Fault::BadSignature, 0, 0, fmt::format("{} {}", subject, statement.error().message));
+    } else if (statement->key != key) {
+        check.report(Fault::WrongKey, 0, 0,
+                     fmt::format("{} was signed with key {}, {}", subject, statement->fields["key"].string(),
+                                 key ? "not with the expected one" : "and the store has no key to compare"));
+    } else if (statement->fields["session"].string() != check.evidence().session) {
+        check.report(Fault::BadSignature, 0, 0, fmt::format("{} belongs to another session", subject));
+    } else {
+        return *std::move(statement);
+    }
+    return std::nullopt;
+}
+
+std::vector<Statement> trusted_answers(const std::vector<std::string>& lines, const PinnedKey& key, ChainCheck& check) {
+    std::vector<Statement> answers;
+    for (const std::string& line : lines) {
+        if (auto answer = trusted_statement(line, Claim::Answer, key, check)) {
+            answers.push_back(*std::move(answer));
+        }
+    }
+    return answers;
+}
+
+}  // namespace aftertrace::evidence

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "evidence/statement.h"
+#include "evidence/verify.h"
+
+namespace aftertrace::evidence {
+
+/// A record, from a log or a bundle.
+struct Link {
+    std::uint64_t seq = 0;
+    std::string_view head;
+    std::string_view body;  ///< empty when withheld
+    crypto::Digest commitment{};
+    crypto::Digest hash{};
+
+    /// Nothing for a line that is no whole record.
+    static std::optional<Link> of_log_line(std::string_view line);
+};
+
+/// Takes one session's lines in order, and works out what was done to them.
+class ChainCheck {
+public:
+    explicit ChainCheck(const std::string& session);
+
+    void add_record(const Link& link, std::uint64_t line);
+    void add_other(std::string_view text, std::uint64_t line, bool ended);
+
+    /// After the last line. `head` is a statement that the caller trusts, or null.
+    void finish(const Statement* head);
+
+    /// Every record of a person's answer must have a signed answer of its own.
+    void match_answers(std::vector<Statement> answers);
+    bool needs_answers() const { return !answered_.empty(); }
+
+    /// The hash that the log gives a record.
+    std::optional<crypto::Digest> hash_of(std::uint64_t seq) const;
+
+    void report(Fault fault, std::uint64_t seq, std::uint64_t line, std::string message);
+    void remark(Remark kind, std::uint64_t seq, std::uint64_t line, std::string message);
+
+    SessionEvidence& evidence() { return evidence_; }
+    /// Settles the session's integrity and hands it over.
+    SessionEvidence take();
+
+private:
+    /// Record numbers that the log skipped.
+    struct Hole {
+        std::uint64_t first = 0;
+        std::uint64_t last = 0;
+        std::uint64_t line = 0;
+    };
+    /// Consecutive lines that are no records.
+    struct Debris {
+        std::uint64_t first_line = 0;
+        std::uint64_t lines = 0;
+        std::uint64_t bytes = 0;
+        bool could_be_torn = true;
+        bool ended = true;
+    };
+    struct Answered {
+        std::uint64_t seq = 0;
+        std::uint64_t line = 0;
+        GuardedCall call;
+    };
+
+    const record::ChainHead& last() const { return in_order_.back(); }
+    void add_next(const Link& link, std::uint64_t line);
+    void add_earlier(const Link& link, std::uint64_t line);
+    /// Returns whether the debris stands in the place of the records that `link` skips.
+    bool explain_debris(const Link& link);
+    void report_debris();
+    void report_holes();
+    void check_head(const Statement& head);
+    void tally(const Link& link, std::uint64_t line);
+    void tally_guard(const Link& link, std::uint64_t line);
+
+    SessionEvidence evidence_;
+    std::vector<record::ChainHead> in_order_;  ///< ascending, from the chain's start
+    std::map<std::uint64_t, crypto::Digest> out_of_order_;
+    /// Another hash that the last record may have had, so that one fault is not blamed on its successor too.
+    std::optional<crypto::Digest> other_last_hash_;
+    std::vector<Hole> holes_;
+    Debris debris_;
+    std::vector<Answered> answered_;
+};
+
+/// The statement, if it is sound, about the checked session and signed with `key`. Any other but an empty one is
+/// reported.
+std::optional<Statement> trusted_statement(std::string_view line, Claim claim, const PinnedKey& key, ChainCheck& check);
+std::vector<Statement> trusted_answers(const std::vector<std::string>& lines, const PinnedKey& key, ChainCheck& check);
+
+/// "record 7", "records 7 to 9"
+std::string records_text(std::uint64_t first, std::uint64_t last);
+
+}  // namespace aftertrace::evidence

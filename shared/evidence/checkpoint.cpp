@@ -1,0 +1,46 @@
+#include "evidence/checkpoint.h"
+
+#include "evidence/ledger.h"
+#include "evidence/witness.h"
+
+namespace aftertrace::evidence {
+
+Result<Checkpointer> Checkpointer::open(const store::Store& store, const config::Node& config) {
+    ASSIGN_OR_RETURN(const auto signer, signer_settings(config));
+    return open(store, signer);
+}
+
+Result<Checkpointer> Checkpointer::open(const store::Store& store, const std::optional<SignerSettings>& signer) {
+    if (signer) {
+        return Checkpointer(store, system_witness(store, *signer));
+    }
+    ASSIGN_OR_RETURN(auto witness, dev_witness(store));
+    return Checkpointer(store, std::move(witness));
+}
+
+Status Checkpointer::sign(const std::string& session, Durability durability) const {
+    constexpr Millis kPatience = 2 * kSecond;
+    // The lock keeps an older head from replacing a newer one. It is on the folder, so that appends go on meanwhile.
+    ASSIGN_OR_RETURN(const Directory folder, store_->session_folder(session, IfMissing::Fail));
+    ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(folder.descriptor(), kPatience));
+    ASSIGN_OR_RETURN(const LogReader log, LogReader::open(*store_, session));
+    return witness_->sign_head(session, log, durability);
+}
+
+Status Checkpointer::note_prune(const std::string& session) const {
+    // A damaged session can still be pruned; its note then names the last head that was signed.
+    [[maybe_unused]] const Status signed_to_end = sign(session, Durability::Buffered);
+    ASSIGN_OR_RETURN(const std::string note, witness_->prune_note(session));
+    const Ledger ledger(store_->root());
+    RETURN_IF_ERROR(ledger.put_prune_note(session, note));
+    RETURN_IF_ERROR(ledger.remove_head(session));
+    return ledger.remove_answers(session);
+}
+
+Status checkpoint(const store::Store& store, const config::Node& config, const std::string& session,
+                  Durability durability) {
+    ASSIGN_OR_RETURN(const Checkpointer checkpointer, Checkpointer::open(store, config));
+    return checkpointer.sign(session, durability);
+}
+
+}  // namespace aftertrace::evidence

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evidence/held.h"
+#include "evidence/signer_client.h"
+
+namespace aftertrace::evidence {
+
+inline constexpr const char* kHeldFolder = "held";
+
+/// How long a hook still listens after its hold has expired, for an answer that was given just in time.
+inline constexpr Millis kAnswerGrace = 250;
+
+/// Where a held call waits and is answered: a folder of the store in dev mode, the signer in system mode.
+class Desk {
+public:
+    virtual ~Desk() = default;
+
+    /// Shows the call until it is answered, expires or is cancelled. Returns the signed answer, or an empty text.
+    virtual Result<std::string> wait(const HeldCall& held, const Cancelled& cancelled) const = 0;
+    /// The key that answers must be signed with.
+    virtual Result<crypto::PublicKey> public_key() const = 0;
+
+    virtual Result<std::vector<HeldCall>> waiting() const = 0;
+    virtual Status answer(const HeldCall& held, Verdict verdict) const = 0;
+
+    virtual Result<std::vector<Allowance>> allowances() const = 0;
+    /// False if the pair was not allowed.
+    virtual Result<bool> revoke(const SecretAndHost& pair) const = 0;
+};
+
+std::unique_ptr<Desk> dev_desk(std::string store);
+std::unique_ptr<Desk> system_desk(SignerSettings signer);
+
+inline std::unique_ptr<Desk> open_desk(const std::string& store, const std::optional<SignerSettings>& signer) {
+    return signer ? system_desk(*signer) : dev_desk(store);
+}
+
+}  // namespace aftertrace::evidence

@@ -1,0 +1,151 @@
+#include "evidence/ledger.h"
+
+#include <algorithm>
+#include <cerrno>
+
+#include "base/text.h"
+#include "store/store.h"
+
+namespace aftertrace::evidence {
+namespace {
+
+/// A folder with one file for each session, or for each allowed pair.
+struct Shelf {
+    const char* folder;
+    std::string_view suffix;
+
+    std::string file_for(const std::string& name) const { return std::string(name).append(suffix); }
+};
+
+constexpr Shelf kHeads{"heads", ".json"};
+constexpr Shelf kPrunes{"prunes", ".json"};
+constexpr Shelf kAnswers{"answers", ".ndjson"};
+constexpr Shelf kAllowed{"allowed", ".json"};
+
+template <class T>
+Result<T> empty_if_missing(Result<T> result) {
+    return !result && result.error().code == ENOENT ? T{} : std::move(result);
+}
+
+Result<std::string> read_from(const Directory& root, const Shelf& shelf, const std::string& name) {
+    const auto read = [&](const Directory& folder) { return folder.read(shelf.file_for(name)); };
+    ASSIGN_OR_RETURN(std::string text, empty_if_missing(root.child(shelf.folder, IfMissing::Fail).and_then(read)));
+    if (text.ends_with('\n')) {
+        text.pop_back();
+    }
+    return text;
+}
+
+Result<std::vector<std::string>> names_on(const Directory& root, const Shelf& shelf) {
+    const auto list = [](const Directory& folder) { return folder.list(); };
+    ASSIGN_OR_RETURN(const auto files, empty_if_missing(root.child(shelf.folder, IfMissing::Fail).and_then(list)));
+    std::vector<std::string> found;
+    for (const std::string& file : files) {
+        std::string name = file.substr(0, file.size() - std::min(file.size(), shelf.suffix.size()));
+        if (file.ends_with(shelf.suffix) && store::is_plain_session_id(name)) {
+            found.push_back(std::move(name));
+        }
+    }
+    return found;
+}
+
+Status put_on(const Directory& root, const Shelf& shelf, const std::string& name, std::string_view line,
+              Durability durability) {
+    ASSIGN_OR_RETURN(const Directory folder, root.child(shelf.folder, IfMissing::Create));
+    return folder.replace(shelf.file_for(name), std::string(line) + "\n", durability);
+}
+
+Status remove_from(const Directory& root, const Shelf& shelf, const std::string& name) {
+    const auto folder = root.child(shelf.folder, IfMissing::Fail);
+    if (!folder && folder.error().code == ENOENT) {
+        return {};
+    }
+    RETURN_IF_ERROR(folder);
+    return folder->remove(shelf.file_for(name));
+}
+
+std::string name_for(const SecretAndHost& pair) {
+    constexpr std::size_t kDigits = 32;
+    return to_hex(crypto::hash({pair.fingerprint, "\n", pair.host})).substr(0, kDigits);
+}
+
+}  // namespace
+
+Result<std::string> Ledger::head(const std::string& session) const {
+    return read_from(root_, kHeads, session);
+}
+
+Result<Statements> Ledger::statements(const std::string& session) const {
+    Statements found;
+    ASSIGN_OR_RETURN(found.head, head(session));
+    ASSIGN_OR_RETURN(found.prune, read_from(root_, kPrunes, session));
+    ASSIGN_OR_RETURN(const std::string answers, read_from(root_, kAnswers, session));
+    for (const std::string_view line : split(answers, '\n')) {
+        if (!line.empty()) {
+            found.answers.emplace_back(line);
+        }
+    }
+    return found;
+}
+
+Result<std::vector<std::string>> Ledger::sessions() const {
+    ASSIGN_OR_RETURN(auto found, names_on(root_, kHeads));
+    ASSIGN_OR_RETURN(const auto pruned, names_on(root_, kPrunes));
+    found.insert(found.end(), pruned.begin(), pruned.end());
+    return found;
+}
+
+Status Ledger::put_head(const std::string& session, std::string_view line, Durability durability) const {
+    return put_on(root_, kHeads, session, line, durability);
+}
+
+Status Ledger::put_prune_note(const std::string& session, std::string_view line) const {
+    return put_on(root_, kPrunes, session, line, Durability::Synced);
+}
+
+Status Ledger::put_answers(const std::string& session, const std::vector<std::string>& lines) const {
+    return lines.empty() ? remove_answers(session)
+                         : put_on(root_, kAnswers, session, join(lines, "\n"), Durability::Synced);
+}
+
+Status Ledger::add_answer(const std::string& session, std::string_view line) const {
+    constexpr Millis kPatience = 2 * kSecond;
+    ASSIGN_OR_RETURN(const Directory folder, root_.child(kAnswers.folder, IfMissing::Create));
+    ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(folder.descriptor(), kPatience));
+    // Replaced whole, so that a crash cannot leave half an answer for `verify` to stumble on.
+    ASSIGN_OR_RETURN(Statements known, statements(session));
+    known.answers.emplace_back(line);
+    return put_answers(session, known.answers);
+}
+
+Status Ledger::remove_head(const std::string& session) const {
+    return remove_from(root_, kHeads, session);
+}
+
+Status Ledger::remove_answers(const std::string& session) const {
+    return remove_from(root_, kAnswers, session);
+}
+
+Result<std::vector<std::string>> Ledger::allowances() const {
+    ASSIGN_OR_RETURN(auto lines, names_on(root_, kAllowed));
+    for (std::string& line : lines) {
+        ASSIGN_OR_RETURN(line, read_from(root_, kAllowed, line));
+    }
+    return lines;
+}
+
+Status Ledger::allow(const Notary& notary, const HeldCall& held, std::uint32_t approver) const {
+    for (const SecretAndHost& pair : held.pairs) {
+        const std::string line = notary.allowance(pair, held.user, approver);
+        RETURN_IF_ERROR(put_on(root_, kAllowed, name_for(pair), line, Durability::Synced));
+    }
+    return {};
+}
+
+Result<bool> Ledger::revoke(const SecretAndHost& pair) const {
+    ASSIGN_OR_RETURN(const std::string line, read_from(root_, kAllowed, name_for(pair)));
+    RETURN_IF_ERROR(remove_from(root_, kAllowed, name_for(pair)));
+    return !line.empty();
+}
+
+}  // namespace aftertrace::evidence

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "evidence/statement.h"
+
+namespace aftertrace::evidence {
+
+/// What was signed about one session, as lines that nobody has checked yet. Any may be empty.
+struct Statements {
+    std::string head;
+    std::string prune;
+    std::vector<std::string> answers;
+};
+
+/// The statements that lie in a store, outside its sessions' folders. The folder must outlive it.
+class Ledger {
+public:
+    explicit Ledger(const Directory& root) : root_(root) {}
+
+    Result<std::string> head(const std::string& session) const;
+    Result<Statements> statements(const std::string& session) const;
+    /// Those with a head or a prune note.
+    Result<std::vector<std::string>> sessions() const;
+
+    Status put_head(const std::string& session, std::string_view line, Durability durability) const;
+    Status put_prune_note(const std::string& session, std::string_view line) const;
+    Status put_answers(const std::string& session, const std::vector<std::string>& lines) const;
+    Status add_answer(const std::string& session, std::string_view line) const;
+    Status remove_head(const std::string& session) const;
+    Status remove_answers(const std::string& session) const;
+
+    Result<std::vector<std::string>> allowances() const;
+    /// Adds what an approval for good allows.
+    Status allow(const Notary& notary, const HeldCall& held, std::uint32_t approver) const;
+    /// False if the pair was not allowed.
+    Result<bool> revoke(const SecretAndHost& pair) const;
+
+private:
+    const Directory& root_;
+};
+
+}  // namespace aftertrace::evidence

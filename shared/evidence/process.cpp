@@ -1,0 +1,63 @@
+#include "evidence/process.h"
+
+#include <unistd.h>
+
+#include "base/environment.h"
+#include "base/file.h"
+#include "base/text.h"
+
+namespace aftertrace::evidence {
+namespace {
+
+struct Process {
+    std::string name;
+    std::int64_t parent = 0;
+};
+
+/// The file reads "PID (NAME) STATE PARENT ...", and the name may hold any character.
+Process look_up(std::int64_t process) {
+    const std::string status = read_file(fmt::format("/proc/{}/stat", process)).value_or("");
+    const std::size_t name_start = status.find('(') + 1;
+    const std::size_t name_end = status.rfind(')');
+    if (name_end == std::string::npos) {
+        return {};
+    }
+    const auto fields = split(std::string_view(status).substr(name_end), ' ');
+    return {status.substr(name_start, name_end - name_start),
+            fields.size() > 2 ? parse_integer(fields[2]).value_or(0) : 0};
+}
+
+}  // namespace
+
+bool started_by_agent() {
+    return !environment_variable("CLAUDECODE").empty();
+}
+
+std::int64_t agent_process() {
+    if (const auto stated = parse_integer(environment_variable("CLAUDE_PID"))) {
+        return *stated;
+    }
+    // Versions that do not state their id start a hook directly or through one shell.
+    std::int64_t candidate = getppid();
+    for (int generation = 0; generation < 2 && started_by_agent(); ++generation) {
+        const Process process = look_up(candidate);
+        if (process.name.starts_with("claude") || process.name == "node") {
+            return candidate;
+        }
+        candidate = process.parent;
+    }
+    return 0;
+}
+
+bool descends_from(std::int64_t process, std::int64_t ancestor) {
+    constexpr int kMostGenerations = 4096;
+    for (int generation = 0; generation < kMostGenerations && process > 0 && ancestor > 0; ++generation) {
+        if (process == ancestor) {
+            return true;
+        }
+        process = look_up(process).parent;
+    }
+    return false;
+}
+
+}  // namespace aftertrace::evidence

@@ -1,0 +1,68 @@
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "evidence/desk.h"
+
+namespace aftertrace::evidence {
+namespace {
+
+class SystemDesk final : public Desk {
+public:
+    explicit SystemDesk(SignerSettings signer) : signer_(std::move(signer), geteuid()) {}
+
+    Result<std::string> wait(const HeldCall& held, const Cancelled& cancelled) const override {
+        const Millis patience = held.expires_at - now() + kAnswerGrace;
+        const auto reply = signer_.ask(Operation::Hold, {{"held", write_held(held)}}, patience, cancelled);
+        if (!reply && (reply.error().code == ETIMEDOUT || reply.error().code == ECANCELED)) {
+            return "";
+        }
+        RETURN_IF_ERROR(reply);
+        return std::string((*reply)["answer"].string());
+    }
+
+    Result<crypto::PublicKey> public_key() const override { return signer_.settings().public_key; }
+
+    Result<std::vector<HeldCall>> waiting() const override {
+        ASSIGN_OR_RETURN(const json::Value reply, signer_.ask(Operation::Held, {}));
+        std::vector<HeldCall> calls;
+        for (const json::Value& text : reply["held"].items()) {
+            ASSIGN_OR_RETURN(calls.emplace_back(), read_held(text.string()));
+        }
+        return calls;
+    }
+
+    Status answer(const HeldCall& held, Verdict verdict) const override {
+        RETURN_IF_ERROR(
+            signer_.ask(Operation::Answer, {{"request", request_digest(held)}, {"verdict", name_of(verdict)}}));
+        return {};
+    }
+
+    Result<std::vector<Allowance>> allowances() const override {
+        ASSIGN_OR_RETURN(const json::Value reply, signer_.ask(Operation::Allowances, {}));
+        std::vector<Allowance> found;
+        for (const json::Value& line : reply["allowances"].items()) {
+            if (auto allowance = read_allowance(line.string(), signer_.settings().public_key)) {
+                found.push_back(*std::move(allowance));
+            }
+        }
+        return found;
+    }
+
+    Result<bool> revoke(const SecretAndHost& pair) const override {
+        ASSIGN_OR_RETURN(const json::Value reply,
+                         signer_.ask(Operation::Revoke, {{"fingerprint", pair.fingerprint}, {"host", pair.host}}));
+        return reply["revoked"].is_true();
+    }
+
+private:
+    SignerClient signer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Desk> system_desk(SignerSettings signer) {
+    return std::make_unique<SystemDesk>(std::move(signer));
+}
+
+}  // namespace aftertrace::evidence
