@@ -75,7 +75,9 @@ Result<SettingsFile> SettingsFile::read(const std::string& path) {
     }
     auto root = json::parse(text);
     if (!root) {
-        return fail("{} is not valid JSON: {}", path, root.error().message);
+        const std::string& cause = root.error().message;
+        return fail("{} is not valid JSON: {}{}", path, cause,
+                    contains(cause, "syntax") ? " (a comment, or a stray or missing comma?)" : "");
     }
     if (!root->is_object()) {
         return fail("{} must hold a JSON object", path);

@@ -1,0 +1,39 @@
+#include "analysis/gate.h"
+#include "doctor/checks.h"
+#include "evidence/settings.h"
+#include "redact/check_config.h"
+
+namespace aftertrace::doctor {
+
+Findings check_config(const Context& context) {
+    const std::string& folder = context.locations.config;
+    const config::Node& root = context.config.root;
+    Findings findings;
+    // Each reader's own error already names the file, line and key.
+    const auto report = [&](const char* name, const Error& error) {
+        if (findings.empty() || findings.back().message != error.message) {
+            const std::string file = fmt::format("{}/{}", folder, name);
+            findings.push_back(
+                {.verdict = Verdict::Fail, .file = file, .message = error.message, .fix = "Correct " + file});
+        }
+    };
+    const auto inspect = [&](const char* name, const auto& result) {
+        if (!result) {
+            report(name, result.error());
+        }
+    };
+    for (const Error& problem : context.config.problems) {
+        report("config.toml", problem);
+    }
+    inspect("config.toml", root.allow_keys({"gate", "guard", "redaction", "signer"}));
+    if (context.config.problems.empty()) {
+        inspect("config.toml", analysis::Gate::load(context.locations));
+    }
+    inspect("config.toml", evidence::hold_time(root));
+    inspect("config.toml", redact::check_config(root));
+    inspect("prices.toml", analysis::Prices::load(folder));
+    inspect("rules.toml", rules::RuleSet::load(folder));
+    return findings;
+}
+
+}  // namespace aftertrace::doctor

@@ -1,0 +1,130 @@
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "doctor/checks.h"
+
+namespace aftertrace::doctor {
+namespace {
+
+constexpr Millis kRecent = 7 * kDay;
+
+struct Transcript {
+    std::string path;
+    Millis modified = 0;
+};
+
+/// Those of sessions that the store neither holds nor has pruned, newest first.
+std::vector<Transcript> unrecorded_transcripts(const Context& context) {
+    constexpr std::string_view kSuffix = ".jsonl";
+    const store::Store* store = context.library->store();
+    const std::string projects = context.locations.claude + "/projects";
+    std::vector<Transcript> transcripts;
+    for (const DirectoryEntry& project : entries_of(projects)) {
+        const std::string folder = resolve_path(projects, project.name);
+        for (const DirectoryEntry& entry : entries_of(folder)) {
+            if (!entry.name.ends_with(kSuffix) || entry.name.starts_with("agent-")) {
+                continue;
+            }
+            const std::string id = entry.name.substr(0, entry.name.size() - kSuffix.size());
+            const std::string path = resolve_path(folder, entry.name);
+            const bool known = store != nullptr && (store->log_stamp(id).exists() || store->was_pruned(id));
+            struct stat status {};
+            if (!known && stat(path.c_str(), &status) == 0 && status.st_size > 0) {
+                transcripts.push_back({path, status.st_mtime * kSecond});
+            }
+        }
+    }
+    std::sort(transcripts.begin(), transcripts.end(),
+              [](const Transcript& a, const Transcript& b) { return a.modified > b.modified; });
+    return transcripts;
+}
+
+}  // namespace
+
+Findings check_live_capture(const Context& context) {
+    const Millis since = now() - kRecent;
+    std::vector<std::string> missed;
+    for (const Transcript& transcript : unrecorded_transcripts(context)) {
+        if (transcript.modified >= since) {
+            missed.push_back(transcript.path);
+        }
+    }
+    for (const analysis::Summary& summary : context.library->summaries_in({.since = since})) {
+        if (!summary.is_run && summary.tally.live == 0 && (summary.imported || summary.tally.calls > 0)) {
+            missed.push_back(summary.id);
+        }
+    }
+    if (missed.empty()) {
+        return {};
+    }
+    return {about(Verdict::Warn, context.file_for("hooks"), "hooks",
+                  fmt::format("gave no live capture of {} of the last week's sessions, such as {}", missed.size(),
+                              missed.front()),
+                  "Expected for sessions begun before `aftertrace setup --write`; otherwise run `aftertrace doctor` in "
+                  "their project. `aftertrace import` copies what their transcripts hold")};
+}
+
+Findings check_retention(const Context& context) {
+    constexpr std::string_view kKey = "cleanupPeriodDays";
+    constexpr std::int64_t kUsualDays = 30;
+    constexpr std::int64_t kFewDays = 7;
+    constexpr std::int64_t kManyDays = 90;
+    const std::int64_t days = context.settings[kKey].is_number() ? context.settings[kKey].integer() : kUsualDays;
+    const auto warning = [&](std::string_view problem, const char* fix) {
+        return about(Verdict::Warn, context.file_for(kKey), kKey, fmt::format("is {}, {}", days, problem), fix);
+    };
+    Findings findings;
+    if (const std::size_t count = unrecorded_transcripts(context).size(); count > 0) {
+        findings.push_back(
+            warning(fmt::format("after which Claude Code deletes transcripts; {} of them {} not in the store", count,
+                                count == 1 ? "is" : "are"),
+                    "Run `aftertrace import`"));
+    }
+    if (days < kFewDays) {
+        findings.push_back(warning("so the transcript of a session that the hooks miss is soon gone",
+                                   "Raise cleanupPeriodDays, or run `aftertrace import` often"));
+    } else if (days > kManyDays) {
+        findings.push_back(
+            warning("so unredacted transcripts, with any secrets in them, stay on disk that long",
+                    "Run `aftertrace import`, then lower cleanupPeriodDays: the store keeps a redacted copy"));
+    }
+    return findings;
+}
+
+Findings check_logs(const Context& context) {
+    if (!context.library) {
+        return {{.verdict = Verdict::Fail,
+                 .message = "No session can be read: " + context.library.error().message,
+                 .fix = "Correct that, then run `aftertrace doctor` again"}};
+    }
+    Findings findings;
+    for (const analysis::Summary& summary : context.library->summaries()) {
+        if (!summary.problem.empty()) {
+            findings.push_back(about(Verdict::Warn,
+                                     fmt::format("{}/{}/{}/{}", context.locations.store, store::kSessionsFolder,
+                                                 summary.id, store::kLogFile),
+                                     "", summary.problem, fmt::format("Run `aftertrace verify {}`", summary.id)));
+        }
+    }
+    return findings;
+}
+
+Findings check_unpriced_models(const Context& context) {
+    std::set<std::string> models;
+    for (const analysis::Summary& summary : context.library->summaries()) {
+        models.insert(summary.cost.unpriced_models.begin(), summary.cost.unpriced_models.end());
+    }
+    const std::string file = context.locations.config + "/prices.toml";
+    Findings findings;
+    for (const std::string& model : models) {
+        findings.push_back(about(Verdict::Warn, file, model, "is unpriced, so the costs of its sessions are too low",
+                                 fmt::format("Add its prices to {}", file)));
+    }
+    return findings;
+}
+
+}  // namespace aftertrace::doctor
