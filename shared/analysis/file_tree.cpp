@@ -1,6 +1,7 @@
 #include "analysis/file_tree.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "base/path.h"
@@ -8,15 +9,25 @@
 namespace aftertrace::analysis {
 namespace {
 
-TouchCounts counts_of(const Review& review, const Touch& touch) {
+TouchCounts counts_of(const Review& review, const Touch& touch, bool outside) {
     const Attempt attempt = attempt_of(review, touch);
     TouchCounts counts{.not_done = attempt == Attempt::Done || attempt == Attempt::Unknown ? 0U : 1U,
                        .last = touch.time,
-                       .outside_project = touch.outside_project,
+                       .outside_project = outside,
                        .sensitive = touch.sensitive};
     counts.by_action[static_cast<std::size_t>(touch.effect.action)] = 1;
+    counts.by_evidence[static_cast<std::size_t>(touch.effect.evidence)] = 1;
     return counts;
 }
+
+/// Puts a folder's contents straight after it.
+struct TreeOrder {
+    bool operator()(std::string_view left, std::string_view right) const {
+        const auto rank = [](char letter) { return letter == '/' ? -1 : static_cast<unsigned char>(letter); };
+        return std::lexicographical_compare(left.begin(), left.end(), right.begin(), right.end(),
+                                            [&rank](char one, char other) { return rank(one) < rank(other); });
+    }
+};
 
 /// The deepest folder that holds both.
 std::string_view common_folder(std::string_view path, std::string_view other) {
@@ -52,6 +63,9 @@ TouchCounts& TouchCounts::operator+=(const TouchCounts& other) {
     for (std::size_t action = 0; action < by_action.size(); ++action) {
         by_action[action] += other.by_action[action];
     }
+    for (std::size_t evidence = 0; evidence < by_evidence.size(); ++evidence) {
+        by_evidence[evidence] += other.by_evidence[evidence];
+    }
     not_done += other.not_done;
     last = std::max(last, other.last);
     outside_project = outside_project || other.outside_project;
@@ -59,13 +73,10 @@ TouchCounts& TouchCounts::operator+=(const TouchCounts& other) {
     return *this;
 }
 
-bool FileTreeBuilder::TreeOrder::operator()(const std::string& left, const std::string& right) const {
-    const auto [in_left, in_right] = std::mismatch(left.begin(), left.end(), right.begin(), right.end());
-    if (in_left == left.end() || in_right == right.end()) {
-        return in_right != right.end();
-    }
-    const auto rank = [](char letter) { return letter == '/' ? -1 : static_cast<unsigned char>(letter); };
-    return rank(*in_left) < rank(*in_right);
+FileTreeBuilder::Entry& FileTreeBuilder::Entry::operator+=(const Entry& other) {
+    counts += other.counts;
+    folder = folder || other.folder;
+    return *this;
 }
 
 void FileTreeBuilder::add(const Review& review, bool alone) {
@@ -80,25 +91,35 @@ void FileTreeBuilder::add(const Review& review, bool alone) {
         }
         for (const std::string* path : {&touch.effect.path, &touch.effect.renamed_to}) {
             if (!path->empty()) {
-                Entry& entry = entries_[path->starts_with('/') ? *path : "/" + *path];
-                entry.counts += counts_of(review, touch);
-                entry.folder = entry.folder || (touch.effect.recursive && touch.effect.renamed_to.empty());
+                const bool outside = touch.outside_project && !is_within(*path, review.session.cwd);
+                Entries& entries = outside ? outside_ : inside_;
+                (path->starts_with('/') ? entries[*path] : entries["/" + *path]) +=
+                    {counts_of(review, touch, outside), touch.effect.recursive && touch.effect.renamed_to.empty()};
             }
         }
     }
 }
 
 void FileTreeBuilder::merge(const FileTreeBuilder& other) {
-    for (const auto& [path, theirs] : other.entries_) {
-        Entry& entry = entries_[path];
-        entry.counts += theirs.counts;
-        entry.folder = entry.folder || theirs.folder;
+    for (const auto& [path, entry] : other.inside_) {
+        inside_[path] += entry;
+    }
+    for (const auto& [path, entry] : other.outside_) {
+        outside_[path] += entry;
     }
     unknown_commands_ += other.unknown_commands_;
     folded_ += other.folded_;
 }
 
-FileTree FileTreeBuilder::build() const {
+FileTree FileTreeBuilder::build(Part part) const {
+    std::map<std::string_view, Entry, TreeOrder> ordered;
+    for (const Entries* entries : {&inside_, &outside_}) {
+        if (part == Part::All || (part == Part::Inside) == (entries == &inside_)) {
+            for (const auto& [path, entry] : *entries) {
+                ordered[path] += entry;
+            }
+        }
+    }
     std::vector<FileNode> nodes{{.name = "/", .path = "/", .folder = true}};
     std::vector<Index> open{0};  // from the root down to the latest node
     const auto open_node = [&](std::string_view path) {
@@ -106,7 +127,7 @@ FileTree FileTreeBuilder::build() const {
         open.push_back(static_cast<Index>(nodes.size()));
         nodes.push_back({.path = std::string(path)});
     };
-    for (const auto& [path, entry] : entries_) {
+    for (const auto& [path, entry] : ordered) {
         const std::string shared(common_folder(nodes[open.back()].path, path));
         while (nodes[open.back()].path.size() > shared.size()) {
             open.pop_back();

@@ -2,8 +2,8 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "analysis/touches.h"
@@ -12,6 +12,7 @@ namespace aftertrace::analysis {
 
 struct TouchCounts {
     std::array<std::uint64_t, kEnumNames<rules::Action>.size()> by_action{};
+    std::array<std::uint64_t, kEnumNames<rules::Evidence>.size()> by_evidence{};
     std::uint64_t not_done = 0;  ///< of those, by calls that failed, were refused or were cancelled
     Millis last = 0;
     bool outside_project = false;
@@ -39,6 +40,9 @@ struct FileTree {
     std::uint64_t folded = 0;  ///< touches left out as noise
 };
 
+/// Touches by where they lie from their own session's project.
+enum class Part : std::uint8_t { All, Inside, Outside };
+
 /// Takes sessions one at a time, so that none has to stay in memory. A rename counts at both ends.
 class FileTreeBuilder {
 public:
@@ -47,21 +51,21 @@ public:
     /// With `alone`, it is the only session, so what a run shares with a Claude Code session counts too.
     void add(const Review& review, bool alone = false);
     void merge(const FileTreeBuilder& other);
-    FileTree build() const;
+    FileTree build(Part part = Part::All) const;
 
 private:
     struct Entry {
         TouchCounts counts;
         bool folder = false;
+
+        Entry& operator+=(const Entry& other);
     };
-    /// Puts a folder's contents straight after it.
-    struct TreeOrder {
-        bool operator()(const std::string& left, const std::string& right) const;
-    };
+    using Entries = std::unordered_map<std::string, Entry>;
 
     Scope scope_;
     Noise noise_;
-    std::map<std::string, Entry, TreeOrder> entries_;
+    Entries inside_;
+    Entries outside_;
     std::uint64_t unknown_commands_ = 0;
     std::uint64_t folded_ = 0;
 };
