@@ -32,7 +32,10 @@ private:
     char letter(std::size_t at) const { return letter_at(text_, at); }
     std::string_view rest(std::size_t at) const { return slice(text_, at); }
     std::size_t skip_blanks(std::size_t at) const { return kBlanks.skip(text_, at, kLongestGap); }
-    bool is_flag() const { return letter(place_.begin) == '-' && !rest(place_.begin).starts_with("---"); }
+    /// One dash at the start of a line belongs to a diff or a list.
+    bool is_flag() const {
+        return letter(place_.begin) == '-' && (letter(place_.begin + 1) == '-' || (lead_ != '\n' && lead_ != '\0'));
+    }
     bool is_constant() const { return !kLower.occurs_in(name_.text); }
 
     /// The brackets of `password[32] =` and `Secret Key [None]:`, or the type in Go's `password string =`.
@@ -48,6 +51,12 @@ private:
             return false;
         });
         return end;
+    }
+
+    /// Blanks, the end of Markdown's bold text, or a YAML tag.
+    std::size_t skip_decoration(std::size_t at) const {
+        at = skip_blanks(rest(at).starts_with("** ") ? at + 2 : at);
+        return starts_with_listed(rest(at), "!!str |!!binary |!unsafe ") ? skip_blanks(text_.find(' ', at)) : at;
     }
 
     bool take_quoted(std::size_t at, Form form) {
@@ -104,7 +113,7 @@ private:
             return is_listed(symbol, ":-|:=") && take_value(at + 2, Form::Quoted, Form::Setting);
         }
         symbol = symbol == ":-" ? ":" : symbol;
-        const std::size_t value = skip_blanks(at + symbol.size());
+        const std::size_t value = skip_decoration(at + symbol.size());
         if (is_listed(symbol, "===|!==|==|!=")) {
             return take_quoted(value, name_.kind == "password" ? Form::Quoted : Form::Nearby);
         }
@@ -153,7 +162,7 @@ private:
         const std::size_t open =
             letter(at) == '[' && letter(at + 1) != ']' ? at : kCallee.skip(text_, at, kLongestName);
         return (letter(open) == '(' || letter(open) == '[') &&
-               take_quoted(skip_to_next_word(text_, open + 1), Form::Nearby);
+               take_quoted(skip_to_next_word(text_, open + 1), open == at ? Form::Expression : Form::Nearby);
     }
 
     /// A YAML block scalar, or a literal that a formatter moved to the next line.
@@ -200,6 +209,9 @@ private:
     /// The name is itself a value, and the secret is under the next key: Kubernetes' env, XML settings, plists.
     bool take_paired_value(std::size_t at) {
         static constexpr Alphabet kPunctuation = kQuotes.with(",{ ");
+        if (letter(at) == '>' && kQuotes.has(lead_)) {
+            return take_element_text(at + 1);
+        }
         if (rest(at).starts_with("</")) {
             at = kLetters.skip(text_, at + 2, kLongestName) + 1;
         }
@@ -251,7 +263,8 @@ private:
             value = letter(value) == '\\' ? skip_to_next_word(text_, value + 1) : value;
             const std::string_view word = slice(text_, value, kSpaces.find(text_, value, kLongestName));
             const bool is_prose =
-                is_listed(word, "to|is|or|and|the|for|with|flag|option|argument|must|can|was|when|instead") ||
+                is_listed(word,
+                          "to|is|or|and|the|for|with|flag|flags|option|options|argument|must|can|was|when|instead") ||
                 (kUpper.with("_").spells(word) && reads_as_words(word)) || value > at + 1;
             return !starts_with_listed(word, "-|>|<|2>") && letter(value) != '|' &&
                    take_value(value, Form::Setting, is_prose ? Form::Nearby : Form::Setting);

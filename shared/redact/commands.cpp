@@ -42,9 +42,15 @@ private:
     void skip_separators() {
         static constexpr Alphabet kSeparators = kBlanks.with(",\x1f");
         at_ = kSeparators.skip(text_, at_);
-        while (letter_at(text_, at_) == '\\' && kLineEnds.has(letter_at(text_, at_ + 1))) {
-            at_ = skip_to_next_word(text_, at_ + 1);
+        while (continues_line()) {
+            at_ = skip_to_next_word(text_, text_[at_] == '\\' ? at_ + 1 : at_);
         }
+    }
+
+    /// Inside a JSON string, the backslash is taken as part of the escaped newline after it.
+    bool continues_line() const {
+        const char letter = letter_at(text_, at_);
+        return letter == '\\' ? kLineEnds.has(letter_at(text_, at_ + 1)) : letter == '\n' && view_.width_of(at_) == 4;
     }
 
     const View& view_;

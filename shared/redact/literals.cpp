@@ -78,10 +78,15 @@ bool is_instruction(std::string_view value) {
             reads_as_words(value));
 }
 
+bool is_regular_expression(std::string_view value) {
+    return starts_with_listed(value, "(?:|(?=|(?!|(?<|(?P|(?i|^[|^(|[^") || contains_listed(value, "[a-z|[A-Z|[0-9");
+}
+
 bool is_number(std::string_view value) {
     static constexpr Alphabet kNumeric = kDigits.with(".-+_^~<>=");
     constexpr std::size_t kLongestHexLiteral = 20;
-    return kNumeric.spells(value) || (starts_with_any_case(value, "0x") && value.size() <= kLongestHexLiteral);
+    return kNumeric.spells(value) ||
+           (starts_with_any_case(value, "0x") && value.size() <= kLongestHexLiteral && kHex.spells(value.substr(2)));
 }
 
 /// Unquoted text that a programming language would evaluate: a call, a member, a variable.
@@ -92,13 +97,16 @@ bool is_code(std::string_view value) {
     const std::size_t end = kMemberPath.skip(value, begin);
     const std::string_view path = slice(value, begin, end);
     const std::string_view rest = slice(value, end);
+    if (rest == "(" || rest == "()" || (rest.empty() && kConstantName.spells(path) && contains(path, "_"))) {
+        return true;
+    }
     if (value.size() >= kShortestRandom && looks_random(value)) {
         return !kDigits.occurs_in(path) && !looks_random(path) && path.size() >= 4 && starts_with_listed(rest, "(|[");
     }
     const bool has_digits = kDigits.occurs_in(path);
     return starts_with_listed(rest, "(|[|<|{|->|::|?.|!.|)") || contains_listed(path, ".") ||
            ((begin > 0 || contains(path, "_")) && rest.empty() && !(has_digits && looks_random(path)) &&
-            (!has_digits || kConstantName.spells(path) || contains_listed(to_lower(path), kSecretWords)));
+            (!has_digits || contains_listed(to_lower(path), kSecretWords)));
 }
 
 std::string letters_of(std::string_view text) {
@@ -109,7 +117,7 @@ std::string letters_of(std::string_view text) {
 
 /// A quoted value that names or describes the secret: ACCESS_TOKEN = "access_token", "password": "Enter a password".
 bool is_label(const Name& name, std::string_view value) {
-    if (!reads_as_words(value) || (kDigits.occurs_in(value) && !contains(value, " "))) {
+    if (looks_random(value) || (kDigits.occurs_in(value) && !contains(value, " "))) {
         return false;
     }
     const std::string letters = letters_of(value);
@@ -119,7 +127,8 @@ bool is_label(const Name& name, std::string_view value) {
         return mentions_secret ? kUpper.has(value.front()) || name.kind != "secret"
                                : kUpper.has(value.front()) && ends_with_listed(value, ".|:|?");
     }
-    return name_letters.ends_with(letters) || letters == "x" + name_letters ||
+    const bool is_type = kIdentifier.spells(value) && kUpper.occurs_in(value) && letters.ends_with(name_letters);
+    return is_type || name_letters.ends_with(letters) || letters == "x" + name_letters ||
            (mentions_secret && (kConstantName.spells(value) || contains(value, ".") || value.ends_with(':')));
 }
 
@@ -128,6 +137,12 @@ bool is_plain_setting(std::string_view value) {
     static constexpr Alphabet kPlain = kLower.with("-");
     const bool is_one_word = kPlain.spells(value) || (value.ends_with('!') && kLetters.has(value.front()));
     return is_one_word && value.size() >= kShortestToken && !is_listed(value, kProseWords);
+}
+
+/// Two common settings that only sound like secrets: the shell's working folder, and the id of Git's GPG key.
+bool is_namesake(const Name& name, std::string_view value) {
+    return (name.text.ends_with("PWD") && value.starts_with('/')) ||
+           (name.text.ends_with("signingkey") && kHex.spells(value) && !kLower.occurs_in(value));
 }
 
 bool is_random_token(std::string_view value, std::size_t shortest) {
@@ -178,7 +193,7 @@ bool is_likely_secret(const Name& name, std::string_view value, Form form) {
 
 bool is_placeholder(std::string_view value) {
     return value.empty() || is_reference(value) || is_mask(value) || is_location(value) || is_instruction(value) ||
-           is_agent_id(value);
+           is_agent_id(value) || is_regular_expression(value);
 }
 
 bool is_secret_value(const Name& name, std::string_view value, Form form) {
@@ -205,7 +220,7 @@ bool is_secret_value(const Name& name, std::string_view value, Form form) {
         is_secret = is_random_token(value, kShortestRandom) &&
                     (form != Form::Nearby || (kTokenLetters.spells(value) && !kHex.with("-").spells(value)));
     }
-    return is_secret && !is_placeholder(value) && !(value.front() == '/' && name.text.ends_with("PWD"));
+    return is_secret && !is_placeholder(value) && !is_namesake(name, value);
 }
 
 bool is_uuid(std::string_view value) {

@@ -40,7 +40,7 @@ std::size_t scan_pattern(Scan& scan, std::size_t at, std::size_t row) {
         if (pattern.demand != Demand::Random) {
             const Form form = pattern.demand == Demand::Literal ? Form::Setting : Form::Expression;
             scan.offer({{}, Hint::Certain, pattern.kind}, found.begin, found.end, form);
-        } else if (looks_random(slice(text, found.begin, found.end))) {
+        } else if (!reads_as_words(slice(text, found.begin, found.end))) {
             scan.matches.push_back({found.begin, found.end, pattern.kind});
         }
     }

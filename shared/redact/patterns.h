@@ -50,7 +50,7 @@ inline constexpr Pattern kPatterns[] = {
     {"password", ":5432:|:5433:|:5439:|:6432:|:6543:|:25060:|:*:", Demand::Literal, 200,
      R"([\w*]:(?:543[239]|6432|6543|25060|\*):(?:[A-Za-z_][\w-]*|\*):[A-Za-z_][\w.@-]*:([^\s"'*][^\s"']*))"},
     {"password", "identified by|identified with", Demand::Literal, 200,
-     R"re((?i)identified (?:with \w+ )?(?:by|as) (?:password )?(?:'([^'\n]+)'|"([^"\n]+)"|(\w*\d\w*)))re"},
+     R"re((?i)\b(?:user|to|role)\s+(?:if not exists\s+)?\S+\s+identified (?:with \w+ )?(?:by|as) (?:password )?(?:'([^'\n]+)'|"([^"\n]+)"|(\w*\d\w*)))re"},
     {"password", "password '|password e'|password for '", Demand::Literal, 200,
      R"((?i)(?:(?:user|role|login|with|encrypted) (?:\S+ )?password e?|set password for \S+ ?= ?(?:password\()?)'([^'\n]+)')"},
     {"password", "@tcp(|@unix(", Demand::Literal, 200, R"(\w:([^\s"':]+)@(?:tcp|unix)\()"},

@@ -141,7 +141,7 @@ std::size_t scan_key_armour(Scan& scan, std::size_t at, std::size_t /*row*/) {
 }
 
 std::size_t scan_key_encoding(Scan& scan, std::size_t at, std::size_t /*row*/) {
-    constexpr std::size_t kDerHeader = 5;
+    constexpr std::size_t kDerHeader = 6;
     const std::string_view text = scan.text();
     const std::size_t end = kBase64.skip(text, at);
     // A DER key's first characters hold its length, so its keyword comes after them.

@@ -45,6 +45,24 @@ std::size_t without_trailing_punctuation(std::string_view text, std::size_t begi
     return end;
 }
 
+/// Skips "path:12:", "12-", the number of `cat -n` or of the Read tool, or a diff's sign.
+std::size_t skip_line_prefix(std::string_view text, std::size_t line) {
+    static constexpr Alphabet kPath = kDottedName.with("/");
+    constexpr std::string_view kArrow = "\xe2\x86\x92";
+    const std::size_t path_end = kPath.skip(text, line, kLongestGap);
+    const bool has_path = letter_at(text, path_end) == ':' && is_digit(letter_at(text, path_end + 1));
+    const std::size_t number = has_path ? path_end + 1 : line;
+    const std::size_t end = kDigits.skip(text, number, kLongestName);
+    const std::string_view rest = slice(text, end);
+    if (end > number && rest.starts_with(kArrow)) {
+        return end + kArrow.size();
+    }
+    if (end > number) {
+        return starts_with_listed(rest, ":|\t|- ") ? end + 1 : line;
+    }
+    return starts_with_listed(rest, "+|- |-<|-\t") ? line + 1 : line;
+}
+
 }  // namespace
 
 std::optional<Extent> quoted_value(const View& view, std::size_t at) {
@@ -100,15 +118,7 @@ std::size_t skip_to_next_word(std::string_view text, std::size_t at) {
     if (!kLineEnds.has(letter_at(text, at))) {
         return at;
     }
-    const std::size_t line = kSpaces.skip(text, at, kLongestGap);
-    const std::size_t word_end = kSpaces.find(text, line, kLongestGap);
-    const std::string_view word = slice(text, line, word_end);
-    const std::size_t number = kDigits.skip_back(word, word.empty() ? 0 : word.size() - 1);
-    const bool is_grep_prefix = ends_with_listed(word, ":|-") && number + 1 < word.size() &&
-                                (number == 0 || ends_with_listed(word.substr(0, number), ":|-"));
-    const bool is_prefix =
-        is_grep_prefix || kDigits.spells(word) || is_listed(word, "+|-|>|<|\\") || word.ends_with("\xe2\x86\x92");
-    return is_prefix ? kBlanks.skip(text, word_end, kLongestGap) : line;
+    return kBlanks.skip(text, skip_line_prefix(text, kSpaces.skip(text, at, kLongestGap)), kLongestGap);
 }
 
 }  // namespace aftertrace::redact
