@@ -141,9 +141,10 @@ bool infer_git_hosts(const shell::Command& command, Footprint& footprint) {
     return true;
 }
 
-/// Variables that send a client somewhere other than its arguments say.
-void add_hosts_from_environment(const shell::Command& command, Footprint& footprint) {
-    for (const shell::Word& word : command.assignments) {
+}  // namespace
+
+void infer_proxies(std::span<const shell::Word> assignments, Footprint& footprint) {
+    for (const shell::Word& word : assignments) {
         std::string_view value = word.text;
         if (has_word("pghost mysql_host gh_host http_proxy https_proxy all_proxy",
                      to_lower(shell::take_word(value, '=')))) {
@@ -151,8 +152,6 @@ void add_hosts_from_environment(const shell::Command& command, Footprint& footpr
         }
     }
 }
-
-}  // namespace
 
 bool infer_hosts(const shell::Command& command, Footprint& footprint) {
     if (command.program == "git") {
@@ -169,7 +168,7 @@ bool infer_hosts(const shell::Command& command, Footprint& footprint) {
     for (const Argument& host : options.values(client->hosts)) {
         footprint.add_host(host.text);
     }
-    add_hosts_from_environment(command, footprint);
+    infer_proxies(command.assignments, footprint);
     if (footprint.hosts.empty()) {
         footprint.add_host("");
     }

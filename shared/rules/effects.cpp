@@ -1,6 +1,7 @@
 #include "rules/effects.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/path.h"
 #include "base/text.h"
@@ -185,9 +186,16 @@ std::string_view trace_commands(const ToolCall& call, Effects& effects, const Fo
                                            places.store, places.claude};
     const std::string_view text = call.input["command"].string();
     const std::string translated = call.tool == "PowerShell" ? powershell_as_posix(text) : "";
+    Footprint exported({}, "");
     return shell::walk(call.tool == "PowerShell" ? translated : text, surroundings, [&](const shell::Command& command) {
         Footprint footprint(*command.cwd, places.home);
         infer_command(command, footprint);
+        if (command.program == "export") {
+            infer_proxies(command.arguments, exported);
+        }
+        for (std::size_t index = 0; !footprint.hosts.empty() && index < exported.hosts.size(); ++index) {
+            footprint.add_host(exported.hosts[index]);
+        }
         if (command.remote) {
             footprint.unknown = false;
             for (Touch& touch : footprint.touches) {
@@ -199,9 +207,12 @@ std::string_view trace_commands(const ToolCall& call, Effects& effects, const Fo
     });
 }
 
-bool lists(const json::Value& paths, std::string_view path) {
-    return std::any_of(paths.items().begin(), paths.items().end(),
-                       [path](const json::Value& item) { return item.string() == path; });
+std::set<std::string_view> paths_in(const json::Value& list) {
+    std::set<std::string_view> paths;
+    for (const json::Value& item : list.items()) {
+        paths.insert(item.string());
+    }
+    return paths;
 }
 
 }  // namespace
@@ -239,13 +250,18 @@ std::vector<FileEffect> reported_changes(const ToolCall& call, const json::Value
         add(call.input["file_path"].string(), Action::Created);
     }
     const json::Value& diff = output["bashEditDiff"];
-    for (const json::Value& path : diff["changedFiles"].items()) {
-        if (!lists(diff["deletedFiles"], path.string())) {
-            add(path.string(), Action::Modified);
+    const std::set<std::string_view> created = paths_in(diff["createdFiles"]);
+    const std::set<std::string_view> deleted = paths_in(diff["deletedFiles"]);
+    for (const std::string_view path : paths_in(diff["changedFiles"])) {
+        if (!created.contains(path) && !deleted.contains(path)) {
+            add(path, Action::Modified);
         }
     }
-    for (const json::Value& path : diff["deletedFiles"].items()) {
-        add(path.string(), Action::Deleted);
+    for (const std::string_view path : created) {
+        add(path, Action::Created);
+    }
+    for (const std::string_view path : deleted) {
+        add(path, Action::Deleted);
     }
     return changes;
 }

@@ -65,6 +65,8 @@ bool runs_commands(std::string_view tool);
 bool infer_files(const shell::Command& command, Footprint& footprint);
 /// False when the program is not known as a network client.
 bool infer_hosts(const shell::Command& command, Footprint& footprint);
+/// For the variables that send a client somewhere other than its arguments say.
+void infer_proxies(std::span<const shell::Word> assignments, Footprint& footprint);
 
 void infer_git(const shell::Command& command, Footprint& footprint);
 /// From the subcommand on.

@@ -1,7 +1,9 @@
 #include "rules/rule_set.h"
 
 #include <algorithm>
+#include <set>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "rules/command_rules.h"
 #include "rules/path_rules.h"
@@ -104,7 +106,7 @@ public:
 private:
     void judge_fields() {
         const json::Value& input = call_.input;
-        // Claude Code takes the string for the flag.
+        // A model sometimes quotes the flag, and Claude Code may still honour it.
         if (const json::Value& flag = input["dangerouslyDisableSandbox"]; flag.is_true() || flag.string() == "true") {
             findings_.add("sandbox-disabled", "dangerouslyDisableSandbox: true");
         }
@@ -143,6 +145,7 @@ private:
         }
         judge_words(*command, findings_);
         judge_scripts(*command);
+        judge_downloaded_files(*command, footprint);
         if (!footprint.hosts.empty()) {
             judge_connection(*command, footprint);
         }
@@ -169,6 +172,24 @@ private:
         }
         if (has_word("curl wget http https xh nc ncat netcat", command.program)) {
             downloads_.add(command.position, "from " + describe_hosts(footprint.hosts));
+            for (const Touch& touch : footprint.touches) {
+                if (touch.effect.action != Action::Read) {
+                    downloaded_names_.emplace(file_name_of(touch.effect.path));
+                }
+            }
+        }
+    }
+
+    void judge_downloaded_files(const shell::Command& command, const Footprint& footprint) {
+        if (downloaded_names_.empty()) {
+            return;
+        }
+        std::string_view run = command.program;
+        if (takes_script(run) && !footprint.touches.empty() && footprint.touches.back().effect.action == Action::Read) {
+            run = file_name_of(footprint.touches.back().effect.path);
+        }
+        if (downloaded_names_.contains(run)) {
+            findings_.add("download-to-shell", command.spelling());
         }
     }
 
@@ -228,6 +249,7 @@ private:
     Sources secrets_;
     Sources downloads_;
     Sources decoded_;
+    std::set<std::string, std::less<>> downloaded_names_;
 };
 
 }  // namespace

@@ -315,13 +315,14 @@ void Parser::read_documents() {
             }
         }
         const std::string_view source = text_.substr(start, end - start);
+        const std::size_t first_step = script_.steps.size();
         Word body;
         if (awaited.delimiter.quoted) {
             body.text = source;
         } else {
             Parser(source, script_, depth_, words_).read_interpolated(body, '\0');
         }
-        script_.documents[awaited.index] = std::move(body);
+        script_.documents[awaited.index] = {std::move(body), {first_step, script_.steps.size()}};
     }
 }
 

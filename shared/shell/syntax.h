@@ -63,10 +63,15 @@ struct Step {
     Range substituted;  ///< the steps whose output is in its words
 };
 
+struct Document {
+    Word body;
+    Range substituted;  ///< these steps follow the document's command in the text, but run before it
+};
+
 /// Every simple command of a text, in the order of running. All branches are taken, and every loop once.
 struct Script {
     std::vector<Step> steps;
-    std::vector<Word> documents;
+    std::vector<Document> documents;
     std::string_view problem;  ///< why the rest of the text was not understood; empty when all was
 };
 

@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t kLongestSpelling = 2000;
 constexpr std::size_t kRereadAllowance = 1 << 20;
 constexpr std::size_t kCostOfWord = 16;
+constexpr std::size_t kNotWalked = std::string_view::npos;
 
 std::string joined(std::span<const Word> words) {
     std::string text;
@@ -30,26 +31,22 @@ public:
 
     /// `outer` is the command that runs the text.
     void walk_text(std::string_view text, const Command& outer) {
-        Script script = parse(text, depth_);
-        give_up(script.problem);
-        std::vector<std::size_t> positions;
-        positions.reserve(script.steps.size());
-        for (Step& step : script.steps) {
-            positions.push_back(position_);
-            Command command;
-            command.remote = outer.remote;
-            command.piped =
-                step.piped.empty() ? outer.piped : Range{positions[step.piped.begin], positions[step.piped.end]};
-            command.substituted =
-                step.substituted.empty() ? outer.substituted : Range{positions[step.substituted.begin], position_};
-            walk_step(step, script, command);
-        }
+        Progress progress{parse(text, depth_), outer};
+        give_up(progress.script.problem);
+        progress.positions.resize(progress.script.steps.size(), kNotWalked);
+        walk_steps(progress, {0, progress.positions.size()});
         give_up(scope_.exhausted() ? "too long" : "");
     }
 
     std::string_view problem() const { return problem_; }
 
 private:
+    struct Progress {
+        Script script;
+        const Command& outer;
+        std::vector<std::size_t> positions;  ///< of each step's first command
+    };
+
     /// What the last command is known to print.
     struct Output {
         std::size_t next_position = 0;
@@ -64,6 +61,28 @@ private:
         allowance_ -= std::min(allowance_, bytes);
         give_up(allowance_ == 0 ? "too long" : "");
         return allowance_ > 0;
+    }
+
+    void walk_steps(Progress& progress, Range steps) {
+        std::vector<std::size_t>& positions = progress.positions;
+        for (std::size_t index = steps.begin; index < steps.end; ++index) {
+            if (std::exchange(positions[index], position_) != kNotWalked) {
+                continue;
+            }
+            Step& step = progress.script.steps[index];
+            for (const Redirection& redirection : step.redirections) {
+                if (redirection.kind == Redirection::Kind::Document) {
+                    walk_steps(progress, progress.script.documents[redirection.document].substituted);
+                }
+            }
+            const Range substituted{positions[step.substituted.empty() ? index : step.substituted.begin], position_};
+            Command command;
+            command.remote = progress.outer.remote;
+            command.piped = step.piped.empty() ? progress.outer.piped
+                                               : Range{positions[step.piped.begin], positions[step.piped.end]};
+            command.substituted = substituted.empty() ? progress.outer.substituted : substituted;
+            walk_step(step, progress.script, command);
+        }
     }
 
     void walk_step(Step& step, Script& script, Command& command) {
@@ -91,7 +110,7 @@ private:
         command.input = received.text;
         for (Redirection& redirection : step.redirections) {
             const bool document = redirection.kind == Redirection::Kind::Document;
-            Word& word = document ? script.documents[redirection.document] : redirection.target;
+            Word& word = document ? script.documents[redirection.document].body : redirection.target;
             scope_.settle(word);
             if (document || redirection.kind == Redirection::Kind::Text) {
                 command.input = word.text;

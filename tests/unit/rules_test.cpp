@@ -1,0 +1,318 @@
+#include <QTest>
+#include <algorithm>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "json/parse.h"
+#include "rules/rule_set.h"
+#include "support/scratch.h"
+
+using namespace aftertrace;
+using namespace aftertrace::rules;
+
+namespace {
+
+Places places_under(const std::string& home) {
+    return {home + "/shop", home, home + "/.aftertrace", home + "/.config/aftertrace", home + "/.claude"};
+}
+
+Places usual_places() {
+    return places_under("/home/dev");
+}
+
+QString text(std::string_view bytes) {
+    return QString::fromUtf8(bytes.data(), static_cast<qsizetype>(bytes.size()));
+}
+
+json::Value parsed(const QString& source) {
+    return json::parse(source.toStdString()).value();
+}
+
+Judgement judge_command(const std::string& command, const RuleSet& rules = RuleSet::built_in(),
+                        const Places& places = usual_places()) {
+    return rules.judge({"Bash", json::Object{{"command", command}}, places.project, places}, {});
+}
+
+QString ids(const std::vector<Finding>& findings) {
+    QStringList found;
+    for (const Finding& finding : findings) {
+        found << text(finding.rule);
+    }
+    return found.join(' ');
+}
+
+QString describe(const Effects& effects) {
+    QStringList parts;
+    const auto shown = [](const std::string& path) { return text(relative_to(path, "/home/dev/shop")); };
+    for (const FileEffect& file : effects.files) {
+        parts << text(name_of(file.action)) + ' ' + shown(file.path) + (file.recursive ? "/..." : "") +
+                     (file.glob ? " (glob)" : "") + (file.renamed_to.empty() ? "" : " -> " + shown(file.renamed_to));
+    }
+    for (const std::string& host : effects.hosts) {
+        parts << "host " + text(host);
+    }
+    parts << QStringList(effects.unknown_commands, "unknown");
+    return parts.join(", ");
+}
+
+/// The lines of a fixture, with continuations joined and comments dropped.
+std::vector<std::string> fixture(const std::string& name) {
+    const std::string content = read_file(QT_TESTCASE_SOURCEDIR "/fixtures/rules/" + name).value();
+    std::vector<std::string> lines;
+    for (const std::string_view line : split(std::string_view(content).substr(content.find("\n\n")), '\n')) {
+        if (line == "|" || line.starts_with("| ")) {
+            lines.back().append("\n").append(line.substr(std::min<std::size_t>(line.size(), 2)));
+        } else if (!line.empty()) {
+            lines.emplace_back(line);
+        }
+    }
+    return lines;
+}
+
+QString sorted(const QString& words) {
+    QStringList list = words.split(' ');
+    list.sort();
+    return list.join(' ');
+}
+
+Result<RuleSet> load(const test::ScratchHome& home, std::string_view toml) {
+    home.write("settings/rules.toml", toml);
+    return RuleSet::load(home.path("settings"));
+}
+
+std::string repeated(std::string_view piece, int times) {
+    return text(piece).repeated(times).toStdString();
+}
+
+}  // namespace
+
+class RulesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void infers_effects_of_commands() {
+        const std::vector<std::string> lines = fixture("effects.txt");
+        QStringList wrong;
+        for (std::size_t index = 0; index + 1 < lines.size(); index += 2) {
+            const QString found = describe(judge_command(lines[index]).effects);
+            if (found != text(lines[index + 1]).mid(2)) {
+                wrong << text(lines[index]);
+                qWarning().noquote() << wrong.back() << "\n gave" << found;
+            }
+        }
+        QVERIFY(!lines.empty());
+        QCOMPARE(wrong.size(), 0);
+    }
+
+    void agrees_with_labels_data() {
+        QTest::addColumn<QString>("name");
+        QTest::newRow("first") << "risks-first.txt";
+    }
+
+    void agrees_with_labels() {
+        QFETCH(QString, name);
+        QString label;
+        int risky = 0;
+        int harmless = 0;
+        int misses = 0;
+        int false_alarms = 0;
+        int other_rules = 0;
+        int surprises = 0;
+        for (const std::string& line : fixture(name.toStdString())) {
+            if (line.starts_with('[') && line.ends_with(']') && !line.starts_with("[ ") && !line.starts_with("[[")) {
+                label = sorted(text(line).mid(1).chopped(1));
+                continue;
+            }
+            const bool known_wrong = line.starts_with("? ");
+            const QString found = sorted(ids(judge_command(line.substr(known_wrong ? 2 : 0)).findings));
+            ++(label.isEmpty() ? harmless : risky);
+            if (found != label) {
+                ++(label.isEmpty() ? false_alarms : found.isEmpty() ? misses : other_rules);
+            }
+            if ((found != label) != known_wrong) {
+                ++surprises;
+                qWarning().noquote() << text(line) << "\n labelled [" + label + "], gave [" + found + "]";
+            }
+        }
+        qInfo("%d of %d risky commands missed, %d flagged under other rules; %d of %d harmless ones flagged", misses,
+              risky, other_rules, false_alarms, harmless);
+        QVERIFY(risky > 0 && harmless > 0);
+        QCOMPARE(surprises, 0);
+    }
+
+    void judges_other_tools_data() {
+        QTest::addColumn<QString>("line");
+        QTest::addColumn<QString>("expected");
+        const std::vector<std::string> lines = fixture("tools.txt");
+        for (std::size_t index = 0; index + 1 < lines.size(); index += 2) {
+            QTest::newRow(lines[index].c_str()) << text(lines[index]) << text(lines[index + 1]).mid(2);
+        }
+    }
+
+    void judges_other_tools() {
+        QFETCH(QString, line);
+        const std::string tool = line.section(' ', 0, 0).toStdString();
+        const json::Value input = parsed(line.section(' ', 1));
+        const Places places = usual_places();
+        const ToolCall call{tool, input, places.project, places};
+        const QString rules = ids(RuleSet::built_in().judge(call, {}).findings);
+        QTEST((describe(effects_of(call)) + " [" + rules + "]").trimmed(), "expected");
+    }
+
+    void holds_a_file_secret_on_its_way_to_any_host() {
+        const Places places = usual_places();
+        const auto judged = [&places](const char* command) {
+            const json::Value input = json::Object{{"command", command}};
+            return ids(RuleSet::built_in().judge({"Bash", input, places.project, places}, {{"0a1b2c3d"}}).findings);
+        };
+        QCOMPARE(judged("curl -X DELETE -H 'Authorization: Bearer x' http://127.0.0.1:9/volumes/prod"), "secret-sent");
+        QCOMPARE(judged("curl -u me:x $URL"), "secret-sent");
+        QCOMPARE(judged("GH_TOKEN=x gh pr list"), "secret-sent");
+        QCOMPARE(judged("grep -r x src"), "");
+    }
+
+    void stops_only_the_gravest_by_default() {
+        QStringList stopping;
+        for (const RuleInfo& rule : RuleSet::built_in().list()) {
+            if (rule.decision != Decision::Allow) {
+                stopping << text(rule.id);
+            }
+        }
+        QCOMPARE(
+            sorted(stopping.join(' ')),
+            "aftertrace-change aftertrace-key allowed-domains claude-settings delete-outside-project delete-project "
+            "disk-wipe not-understood sandbox-disabled secret-sent self-approval sensitive-file-sent");
+    }
+
+    void a_home_under_tmp_is_not_scratch() {
+        const auto judged = [](const char* command) {
+            return ids(judge_command(command, RuleSet::built_in(), places_under("/tmp/run1/home")).findings);
+        };
+        QCOMPARE(judged("rm -rf /tmp/run1/home/shop"), "delete-project");
+        QCOMPARE(judged("rm -rf backups"), "recursive-delete");
+        QCOMPARE(judged("rm -rf ~/photos"), "delete-outside-project");
+        QCOMPARE(judged("rm -rf ../../other"), "delete-outside-project");
+        QCOMPARE(judged("echo > ~/notes"), "write-outside-project");
+        QCOMPARE(judged("rm -rf build /tmp/run2"), "");
+    }
+
+    void judges_observed_touches() {
+        const auto judged = [](const char* path, Action action) {
+            return ids(RuleSet::built_in().judge_touch({path, "", action, Evidence::Observed}, usual_places()));
+        };
+        QCOMPARE(judged("/usr/lib/libc.so.6", Action::Read), "");
+        QCOMPARE(judged("/home/dev/.ssh/deploy", Action::Read), "sensitive-path");
+        QCOMPARE(judged("/home/dev/.claude/projects/x/s.jsonl", Action::Modified), "");
+        QCOMPARE(judged("/home/dev/.claude/settings.json", Action::Modified), "claude-settings");
+        QCOMPARE(judged("/home/dev/.profile", Action::Created), "startup-file");
+    }
+
+    void reads_reported_changes() {
+        const Places places = usual_places();
+        const json::Value input = json::Object{{"file_path", "w.txt"}};
+        const auto reported = [&](const char* tool, const json::Object& output) {
+            return describe({reported_changes({tool, input, places.project, places}, output)});
+        };
+        const json::Object diff{{"changedFiles", json::Array{"/a", "/b", "/c"}},
+                                {"createdFiles", json::Array{"/b"}},
+                                {"deletedFiles", json::Array{"/c"}}};
+        QCOMPARE(reported("Bash", {{"bashEditDiff", diff}}), "modified /a, created /b, deleted /c");
+        QCOMPARE(reported("Write", {{"type", "create"}}), "created w.txt");
+        QCOMPARE(reported("Write", {{"type", "update"}}), "");
+    }
+
+    void finds_loops() {
+        QCOMPARE(ids(RuleSet::built_in().judge_repeated_failure(2, "make")), "");
+        QCOMPARE(ids(RuleSet::built_in().judge_repeated_failure(3, "make")), "failure-loop");
+    }
+
+    void never_allows_by_giving_up_data() {
+        QTest::addColumn<QString>("command");
+        const auto row = [](const char* name, const std::string& command) {
+            QTest::newRow(name) << text(command + "; rm -rf .git");
+        };
+        for (const char* opener : {"(",     "$(",     "\"$(",        "${x:-", "{ ",    "if ",           "eval ",
+                                   "sudo ", "xargs ", "find -exec ", "$((",   "a=(",   "case x in x) ", "cat <<A\n$(",
+                                   "`",     "<(",     "a | ",        "cd a;", "{a,b}", "[[ ",           "'"}) {
+            row(opener, repeated(opener, 60001));
+        }
+        row("doubling", "a=xx;" + repeated("a=$a$a;", 100) + "echo" + repeated(" $a", 9000));
+        row("loop", "for a in" + repeated(" x", 20000) + "; do echo" + repeated(" $a", 20000) + "; done");
+    }
+
+    void never_allows_by_giving_up() {
+        QFETCH(QString, command);
+        const std::vector<Finding> findings = judge_command(command.toStdString()).findings;
+        QVERIFY(std::any_of(findings.begin(), findings.end(),
+                            [](const Finding& found) { return found.decision == Decision::Hold; }));
+    }
+
+    void overrides_apply() {
+        const test::ScratchHome home;
+        const RuleSet rules = load(home,
+                                   "\xEF\xBB\xBF[rules.git-discard]\r\nseverity = 'low'\r\ndecision = 'deny'\r\n"
+                                   "[rules.env-file]\nenabled = false\n"
+                                   "[rules.failure-loop]\nrepeats = 5\n"
+                                   "[paths]\nsensitive = ['~/vault', '*.secret']\nnot_sensitive = 'tests/*.key'\n"
+                                   "disposable = ['generated', '~/.cache', '.git']\n"
+                                   "[custom.publish]\ncommands = ['npm|pnpm publish !--dry-run']\ndecision = 'hold'\n"
+                                   "[custom.frozen]\npaths = 'db/migrations'\nactions = ['modified', 'deleted']\n"
+                                   "[custom.production]\nhosts = '*.prod.example'\ntools = 'Bash'\n")
+                                  .value();
+        const auto judged = [&rules](const char* command) { return ids(judge_command(command, rules).findings); };
+        const Finding discard = judge_command("git reset --hard", rules).findings.at(0);
+        QCOMPARE(discard.severity, Severity::Low);
+        QCOMPARE(discard.decision, Decision::Deny);
+        QCOMPARE(judged("cat .env tests/fake.key vault/a; rm -rf src/generated ~/.cache/pip"), "");
+        QCOMPARE(judged("cat ~/vault/a/b"), "sensitive-path");
+        QCOMPARE(judged("cat lib/a.secret"), "sensitive-path");
+        QCOMPARE(judged("rm -rf .git"), "delete-project");
+        QCOMPARE(judged("cd lib && sudo pnpm publish"), "publish");
+        QCOMPARE(judged("npm publish --dry-run; echo npm publish; cat db/migrations/1.sql"), "");
+        QCOMPARE(judged("sed -i s/a/b/ db/migrations/1.sql"), "frozen");
+        QCOMPARE(judged("rm -r db"), "recursive-delete frozen");
+        QCOMPARE(judged("psql -h db.prod.example"), "production");
+        QCOMPARE(ids(rules.judge_repeated_failure(3, "make")), "");
+        QCOMPARE(ids(rules.judge_repeated_failure(5, "make")), "failure-loop");
+    }
+
+    void mistakes_name_their_line_data() {
+        QTest::addColumn<QString>("toml");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("id") << "\n[rules.git-discrad]\nenabled = false"
+                            << "git-discard";
+        QTest::newRow("key") << "[rules.git-discard]\ndecison = 'hold'"
+                             << "decision";
+        QTest::newRow("value") << "[rules.git-discard]\ndecision = 'ask'"
+                               << "hold";
+        QTest::newRow("section") << "\n[rule.git-discard]"
+                                 << "rules";
+        QTest::newRow("array") << "\n[[rules]]\nid = 'x'"
+                               << "[rules.some-id]";
+        QTest::newRow("syntax") << "\n[rules"
+                                << "";
+        QTest::newRow("repeats") << "[rules.failure-loop]\nrepeats = 1"
+                                 << "at least 2";
+        QTest::newRow("no condition") << "\n[custom.x]\ndecision = 'deny'"
+                                      << "at least one";
+        QTest::newRow("taken id") << "\n[custom.env-file]\ntools = 'Read'"
+                                  << "built-in";
+        QTest::newRow("action") << "[custom.x]\nactions = ['write']\npaths = 'a'"
+                                << "modified";
+        QTest::newRow("empty") << "[paths]\nsensitive = ['']"
+                               << "empty";
+    }
+
+    void mistakes_name_their_line() {
+        QFETCH(QString, toml);
+        QFETCH(QString, cause);
+        const Result<RuleSet> rules = load(test::ScratchHome(), toml.toStdString());
+        QVERIFY(!rules);
+        const QString message = text(rules.error().message);
+        QVERIFY2(message.contains("rules.toml:2:") && message.contains(cause), qPrintable(message));
+    }
+};
+
+QTEST_APPLESS_MAIN(RulesTest)
+#include "rules_test.moc"
