@@ -12,9 +12,6 @@ namespace {
 
 using evidence::SecretAndHost;
 
-/// How the rules spell a destination that the command's text does not give.
-constexpr std::string_view kUnknownHost = "?";
-
 template <class T>
 bool has(const std::vector<T>& items, const T& item) {
     return std::find(items.begin(), items.end(), item) != items.end();
@@ -60,7 +57,7 @@ Ruling ruling_from(std::vector<rules::Finding> findings) {
 Ruling reconsider(const Event& event, const rules::RuleSet& rule_set, const rules::ToolCall& call,
                   const rules::CallHistory& history, const std::vector<std::string>& hosts) {
     const std::vector<SecretAndHost> allowed = allowed_pairs(event);
-    const bool hosts_known = !has(hosts, std::string(kUnknownHost));
+    const bool hosts_known = !has(hosts, std::string(rules::kUnknownHost));
     rules::CallHistory remaining;
     std::vector<SecretAndHost> wanted;
     for (const std::string& fingerprint : history.file_secrets) {

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "evidence/wire.h"
+#include "signer/archive.h"
+#include "signer/service_settings.h"
+
+namespace aftertrace::signer {
+
+using ConnectionId = std::uint64_t;
+
+struct Reply {
+    ConnectionId to = 0;
+    std::string line;
+};
+
+/// Decides who may ask what, and answers. It knows nothing of sockets.
+class Service {
+public:
+    Service(ServiceSettings settings, const evidence::Notary& notary)
+        : settings_(std::move(settings)), notary_(notary) {}
+    Service(const Service&) = delete;
+
+    /// A hold gets no reply until someone answers it; an answer brings two.
+    std::vector<Reply> handle(ConnectionId from, const evidence::Peer& peer, std::string_view line);
+
+    /// Withdraws the connection's hold, if it has one.
+    void forget(ConnectionId connection) { waiting_.erase(connection); }
+
+    /// An approver or the administrator.
+    bool is_trusted(std::uint32_t uid) const;
+
+private:
+    struct Request {
+        ConnectionId from = 0;
+        evidence::Peer peer;
+        std::uint32_t user = 0;  ///< whose records it is about
+        std::string session;
+        json::Value fields;
+    };
+    struct Waiting {
+        evidence::HeldCall held;
+        std::string digest;
+    };
+    /// Null when the reply must wait.
+    using Outcome = Result<json::Value>;
+
+    Outcome dispatch(ConnectionId from, const evidence::Peer& peer, std::string_view line);
+    std::string line_for(const Outcome& outcome) const;
+    bool is_administrator(std::uint32_t uid) const;
+    bool is_approver(std::uint32_t uid) const;
+    Result<Archive*> archive_of(std::uint32_t user);
+    /// Those whose allowances this peer may see and revoke.
+    std::vector<std::uint32_t> users_open_to(const evidence::Peer& peer) const;
+
+    Outcome hello(const Request& request);
+    Outcome sessions(const Request& request);
+    Outcome statements(const Request& request);
+    Outcome append(const Request& request);
+    Outcome copy(const Request& request);
+    Outcome note_prune(const Request& request);
+    Outcome hold(const Request& request);
+    Outcome held(const Request& request);
+    Outcome answer(const Request& request);
+    Outcome allowances(const Request& request);
+    Outcome revoke(const Request& request);
+    Outcome prune(const Request& request);
+
+    ServiceSettings settings_;
+    evidence::Notary notary_;
+    std::map<std::uint32_t, Archive> archives_;
+    std::map<ConnectionId, Waiting> waiting_;
+    std::vector<Reply> replies_;
+};
+
+}  // namespace aftertrace::signer
