@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/text.h"
+#include "redact/word_list.h"
 
 namespace aftertrace::redact {
 
@@ -101,42 +102,6 @@ constexpr std::string_view before(std::string_view text, std::size_t end, std::s
 constexpr bool starts_with_any_case(std::string_view text, std::string_view lower) {
     return text.size() >= lower.size() &&
            std::equal(lower.begin(), lower.end(), text.begin(), [](char a, char b) { return a == to_lower(b); });
-}
-
-/// Word lists are single strings, parted by '|': an array of string_views would be relocated at every start.
-template <class Test>
-constexpr bool any_listed(std::string_view list, Test test) {
-    for (std::size_t begin = 0, end = 0; begin < list.size(); begin = ++end) {
-        while (end < list.size() && list[end] != '|') {
-            ++end;
-        }
-        if (test(list.substr(begin, end - begin))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-constexpr bool is_listed(std::string_view word, std::string_view list) {
-    for (std::size_t at = list.find(word); at != kNowhere && !word.empty(); at = list.find(word, at + 1)) {
-        const std::size_t end = at + word.size();
-        if ((at == 0 || list[at - 1] == '|') && (end == list.size() || list[end] == '|')) {
-            return true;
-        }
-    }
-    return false;
-}
-
-constexpr bool starts_with_listed(std::string_view text, std::string_view list) {
-    return any_listed(list, [text](std::string_view item) { return text.starts_with(item); });
-}
-
-constexpr bool ends_with_listed(std::string_view text, std::string_view list) {
-    return any_listed(list, [text](std::string_view item) { return text.ends_with(item); });
-}
-
-constexpr bool contains_listed(std::string_view text, std::string_view list) {
-    return any_listed(list, [text](std::string_view item) { return text.find(item) != kNowhere; });
 }
 
 }  // namespace aftertrace::redact

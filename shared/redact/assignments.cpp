@@ -113,6 +113,9 @@ private:
             return is_listed(symbol, ":-|:=") && take_value(at + 2, Form::Quoted, Form::Setting);
         }
         symbol = symbol == ":-" ? ":" : symbol;
+        if (symbol == "or ") {
+            return letter(at - 2) != '`' && take_quoted(at + symbol.size(), Form::Expression);
+        }
         const std::size_t value = skip_decoration(at + symbol.size());
         if (is_listed(symbol, "===|!==|==|!=")) {
             return take_quoted(value, name_.kind == "password" ? Form::Quoted : Form::Nearby);
@@ -274,8 +277,8 @@ private:
         }
         if (starts_with_listed(rest(value), "is |is: |to |was ") || letter(value) == '|') {
             value = skip_blanks(kSpaces.find(text_, value, kLongestName));
-            return take_value(value, name_.kind == "password" ? Form::Expression : Form::Nearby,
-                              name_.kind == "password" ? Form::Expression : Form::Nearby);
+            const Form form = name_.kind == "password" && name_.hint == Hint::Certain ? Form::Expression : Form::Nearby;
+            return take_value(value, form, form);
         }
         const bool is_macro = ends_with_listed(before(text_, place_.begin, kLongestGap), "#define ");
         return take_value(value, is_macro ? Form::Quoted : Form::Nearby, Form::Nearby);

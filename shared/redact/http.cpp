@@ -51,7 +51,7 @@ std::optional<std::size_t> after_scheme(std::string_view text, std::size_t begin
 
 bool is_port_and_path(std::string_view password) {
     const std::size_t end = kDigits.skip(password, 0);
-    return end <= 5 && starts_with_listed(slice(password, end), end > 0 ? "/|?|#|," : "//");
+    return end <= 5 && (end > 0 ? starts_with_listed(slice(password, end), "/|?|#|,") : password.starts_with("//"));
 }
 
 }  // namespace

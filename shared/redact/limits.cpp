@@ -8,7 +8,7 @@
 namespace aftertrace::redact {
 namespace {
 
-constexpr std::string_view kEvidenceKeys =
+constexpr WordList kEvidenceKeys =
     "command|argv|old_string|new_string|oldString|newString|new_source|patch|structuredPatch|diff|prompt";
 
 constexpr std::size_t kNoteBytes = 64;

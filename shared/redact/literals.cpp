@@ -13,19 +13,19 @@ constexpr std::size_t kShortestToken = 6;
 constexpr std::size_t kShortestUnsure = 8;
 constexpr std::size_t kShortestRandom = 16;
 
-constexpr std::string_view kNonValues =
+constexpr WordList kNonValues =
     "none|null|nil|nullptr|undefined|true|false|yes|off|empty|unset|required|optional|string|str|bytes|bool|boolean|"
     "int|"
     "number|any|text|redacted|hidden|masked|filtered|removed|omitted|todo|tbd|n/a|value|placeholder|enabled|disabled|"
     "include|omit|same-origin|inherit|write|read|bearer|basic|auto|prompt|stdin|ask";
 
 // Words that follow "password:" in messages, documentation and type annotations.
-constexpr std::string_view kProseWords =
+constexpr WordList kProseWords =
     "invalid|incorrect|wrong|missing|expired|changed|updated|failed|unknown|unchanged|default|object|unicode|varchar|"
     "symbol|error|return|break|continue|raise|await|function|lambda|input|result|config|options|params|credentials|"
     "password|passwd|passphrase|secret|token|hashed|present|absent|needed|provided|specified|ignored|unused|unknown";
 
-constexpr std::string_view kSecretWords = "pass|pwd|secret|token|key|cred|auth";
+constexpr WordList kSecretWords = "pass|pwd|secret|token|key|cred|auth";
 
 bool is_variable_name(std::string_view text) {
     return !text.empty() && !is_digit(text.front()) && kIdentifier.spells(text) &&
@@ -79,7 +79,8 @@ bool is_instruction(std::string_view value) {
 }
 
 bool is_regular_expression(std::string_view value) {
-    return starts_with_listed(value, "(?:|(?=|(?!|(?<|(?P|(?i|^[|^(|[^") || contains_listed(value, "[a-z|[A-Z|[0-9");
+    return starts_with_listed(value, "qr/|\\w|\\\\w|(?:|(?=|(?!|(?<|(?P|(?i|^[|^(|[^") ||
+           contains_listed(value, "[a-z|[A-Z|[0-9");
 }
 
 bool is_number(std::string_view value) {
@@ -109,6 +110,10 @@ bool is_code(std::string_view value) {
             (!has_digits || contains_listed(to_lower(path), kSecretWords)));
 }
 
+bool is_type(std::string_view value) {
+    return ends_with_listed(value, "Array|Buffer|String|Bytes|Key|Type|Token|Str") && kAlnum.spells(value);
+}
+
 std::string letters_of(std::string_view text) {
     std::string letters = to_lower(text);
     std::erase_if(letters, [](char letter) { return !is_alnum(letter); });
@@ -127,8 +132,8 @@ bool is_label(const Name& name, std::string_view value) {
         return mentions_secret ? kUpper.has(value.front()) || name.kind != "secret"
                                : kUpper.has(value.front()) && ends_with_listed(value, ".|:|?");
     }
-    const bool is_type = kIdentifier.spells(value) && kUpper.occurs_in(value) && letters.ends_with(name_letters);
-    return is_type || name_letters.ends_with(letters) || letters == "x" + name_letters ||
+    const bool names_type = kIdentifier.spells(value) && kUpper.occurs_in(value) && letters.ends_with(name_letters);
+    return names_type || name_letters.ends_with(letters) || letters == "x" + name_letters ||
            (mentions_secret && (kConstantName.spells(value) || contains(value, ".") || value.ends_with(':')));
 }
 
@@ -160,9 +165,9 @@ bool is_certain_secret(const Name& name, std::string_view value, Form form) {
         case Form::Quoted:
             return !is_label(name, value);
         case Form::WholeLine:
-            return !is_code(value) && (is_mixed || is_plain_setting(value));
+            return !is_code(value) && !is_type(value) && (is_mixed || is_plain_setting(value));
         case Form::Expression:
-            return !is_code(value) && is_mixed && (kDigits.occurs_in(value) || looks_random(value));
+            return !is_code(value) && !is_type(value) && is_mixed && (kDigits.occurs_in(value) || looks_random(value));
         case Form::Nearby:
             break;
     }
@@ -200,6 +205,9 @@ bool is_secret_value(const Name& name, std::string_view value, Form form) {
     if (name.hint == Hint::None || value.size() < kShortestPassword) {
         return false;
     }
+    if (is_namesake(name, value)) {
+        return false;
+    }
     if (is_number(value)) {
         const bool is_pin = name.kind == "password" && name.hint == Hint::Certain && form <= Form::WholeLine;
         return kDigits.spells(value) && name.hint >= Hint::Likely && value.size() >= (is_pin ? 4 : kShortestRandom) &&
@@ -220,7 +228,7 @@ bool is_secret_value(const Name& name, std::string_view value, Form form) {
         is_secret = is_random_token(value, kShortestRandom) &&
                     (form != Form::Nearby || (kTokenLetters.spells(value) && !kHex.with("-").spells(value)));
     }
-    return is_secret && !is_placeholder(value) && !is_namesake(name, value);
+    return is_secret && !is_placeholder(value);
 }
 
 bool is_uuid(std::string_view value) {

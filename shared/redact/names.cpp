@@ -9,32 +9,32 @@ namespace aftertrace::redact {
 namespace {
 
 // Last words that change nothing: DB_PASSWORD_PROD is a password.
-constexpr std::string_view kNeutralEndings =
+constexpr WordList kNeutralEndings =
     "value|val|str|string|text|bytes|data|b|base|hex|raw|plain|plaintext|enc|encoded|encrypted|pem|json|v|prod|"
     "production|staging|stage|dev|development|test|qa|live|local|sandbox|old|new|current|previous|default|backup|"
     "primary|secondary|confirm|confirmation|ro|rw";
 
 // Last words that name something about a secret: PASSWORD_FILE is a path.
-constexpr std::string_view kDescribingEndings =
+constexpr WordList kDescribingEndings =
     "file|filename|path|dir|directory|name|names|id|ids|uuid|guid|url|uri|endpoint|host|type|kind|count|length|len|"
     "size|limit|ttl|expiry|expires|expiration|timeout|at|time|date|ref|arn|hash|digest|sha|checksum|fingerprint|"
     "thumbprint|version|field|label|prefix|suffix|format|pattern|regex|re|policy|algorithm|alg|method|mode|provider|"
     "user|username|email|domain|address|index|chars|alphabet|error|message|prompt|hint|env|var|stdin|commit|etag|"
     "pub|public|cert|certificate|mint|contract|sock|socket";
 
-constexpr std::string_view kCredentialQualifiers =
+constexpr WordList kCredentialQualifiers =
     "api|access|auth|oauth|authentication|authorization|refresh|bearer|bot|client|consumer|secret|private|priv|"
     "signing|encryption|decryption|master|admin|app|application|jwt|hmac|webhook|shared|preshared|personal|deploy|"
     "subscription|session|cookie|security|github|gitlab|npm|slack|vault";
 
-constexpr std::string_view kHarmlessQualifiers =
+constexpr WordList kHarmlessQualifiers =
     "cache|public|pub|publishable|primary|foreign|sort|partition|range|row|idempotency|idempotence|dedup|object|"
     "bucket|s|file|map|hash|lookup|index|unique|routing|group|translation|message|label|issue|project|site|host|gpg|"
     "pgp|restore|query|page|next|continuation|pagination|cursor|sync|resume|cancellation|cancel|lock|thinking|commit|"
     "git|websocket";
 
-constexpr std::string_view kPasswordWords = "password|passwords|passwd|passphrase|passcode|passwort|kennwort|pswd";
-constexpr std::string_view kPasswordOwners =
+constexpr WordList kPasswordWords = "password|passwords|passwd|passphrase|passcode|passwort|kennwort|pswd";
+constexpr WordList kPasswordOwners =
     "db|database|pg|mysql|redis|mongo|smtp|mail|email|ftp|ssh|ldap|admin|root|user|auth|proxy|wifi|store|keystore|key|"
     "require|bind|login|sudo|become|rabbitmq|card";
 

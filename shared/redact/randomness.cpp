@@ -1,6 +1,6 @@
 #include "redact/randomness.h"
 
-#include <cstdint>
+#include <cstring>
 
 #include "redact/alphabet.h"
 
@@ -19,6 +19,7 @@ constexpr std::string_view kCommonFollowers =
 constexpr std::size_t kLetterCount = 26;
 constexpr std::uint8_t kDigitClass = 52;
 constexpr std::uint8_t kOtherClass = 53;
+constexpr std::uint8_t kSpaceClass = 54;
 constexpr std::size_t kClassCount = 64;
 
 constexpr std::array<std::uint8_t, 256> kClassOf = [] {
@@ -31,11 +32,16 @@ constexpr std::array<std::uint8_t, 256> kClassOf = [] {
     for (std::size_t digit = '0'; digit <= '9'; ++digit) {
         table[digit] = kDigitClass;
     }
+    for (std::size_t space = 0; space <= ' '; ++space) {
+        table[space] = kSpaceClass;
+    }
     return table;
 }();
 
 constexpr std::uint8_t kSlightlyOdd = 1;
 constexpr std::uint8_t kOdd = 2;
+/// For a pair with white space: more than all the pairs of an anchor can add up to.
+constexpr std::uint8_t kBroken = 64;
 
 constexpr auto kOddness = [] {
     std::array<std::array<std::uint8_t, kClassCount>, kClassCount> table{};
@@ -46,6 +52,9 @@ constexpr auto kOddness = [] {
         }
     }
     table[kDigitClass][kDigitClass] = kSlightlyOdd;
+    for (std::size_t other = 0; other < kClassCount; ++other) {
+        table[kSpaceClass][other] = table[other][kSpaceClass] = kBroken;
+    }
     std::size_t first = 0;
     for (const char follower : kCommonFollowers) {
         if (follower == '|') {
@@ -96,7 +105,10 @@ Pairs pairs_of(std::string_view text) {
 bool is_long_hex(std::string_view text) {
     static constexpr Alphabet kGroupedHex = kHex.with("-");
     constexpr std::size_t kShortest = 16;
-    return text.size() >= kShortest && kGroupedHex.spells(text) && kDigits.occurs_in(text) && kLetters.occurs_in(text);
+    constexpr std::size_t kAfterPrefix = 32;
+    const std::string_view tail = text.substr(kGroupedHex.skip_back(text, text.size()));
+    return tail.size() >= (tail.size() == text.size() ? kShortest : kAfterPrefix) && kDigits.occurs_in(tail) &&
+           kLetters.occurs_in(tail);
 }
 
 }  // namespace
@@ -118,27 +130,40 @@ bool reads_as_words(std::string_view text) {
            pairs.digit_changes <= 1 + text.size() / 16 && !looks_random(text) && !is_long_hex(text);
 }
 
-std::size_t AnchorFinder::next() {
-    constexpr unsigned kOddEnough = 6;
-    constexpr unsigned kBitsInAnchor = 2 * (kAnchorLength - 1);
-    // Copies, so that the loop runs in registers.
-    unsigned recent = recent_;
-    unsigned oddness = oddness_;
-    std::uint8_t previous = position_ == 0 ? kOtherClass : class_of(text_[position_ - 1]);
-    for (std::size_t end = position_; end < text_.size();) {
-        const std::uint8_t current = class_of(text_[end++]);
-        const unsigned pair = kOddness[previous][current];
-        previous = current;
-        recent = recent << 2U | pair;
-        oddness += pair - (recent >> kBitsInAnchor & 3U);
-        if (oddness >= kOddEnough && end >= kAnchorLength && !kSpaces.occurs_in(before(text_, end, kAnchorLength))) {
-            position_ = end;
-            recent_ = recent;
-            oddness_ = oddness;
-            return end - kAnchorLength;
-        }
+// This reads every byte of every record, so it works in batches without branches, which the compiler vectorises.
+bool AnchorFinder::read_batch() {
+    constexpr std::uint16_t kOddEnough = 6;
+    const std::string_view text = slice(text_, next_batch_, next_batch_ + kBatch + kPairs);
+    if (text.size() < kAnchorLength) {
+        return false;
     }
-    position_ = text_.size();
+    std::array<std::uint16_t, kBatch + kPairs> totals{};
+    unsigned total = 0;
+    std::size_t previous = class_of(text[0]);
+#pragma GCC unroll 4
+    for (std::size_t at = 1; at < text.size(); ++at) {
+        const std::size_t current = class_of(text[at]);
+        total += kOddness[previous][current];
+        totals[at] = static_cast<std::uint16_t>(total);
+        previous = current;
+    }
+    for (std::size_t at = 0; at < kBatch; ++at) {
+        const auto excess = static_cast<std::uint16_t>(totals[at + kPairs] - totals[at] - kOddEnough);
+        is_anchor_[at] = excess < kBroken - kOddEnough ? 1 : 0;
+    }
+    batch_ = next_batch_;
+    next_batch_ += kBatch;
+    index_ = 0;
+    return true;
+}
+
+std::size_t AnchorFinder::next() {
+    do {
+        if (const void* found = std::memchr(is_anchor_.data() + index_, 1, kBatch - index_)) {
+            index_ = static_cast<std::size_t>(static_cast<const std::uint8_t*>(found) - is_anchor_.data());
+            return batch_ + index_++;
+        }
+    } while (read_batch());
     return kNowhere;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <string_view>
 
 // Tells generated text from written text by its pairs of neighbouring characters. Shannon entropy cannot: at these
@@ -24,10 +26,16 @@ public:
     std::size_t next();
 
 private:
+    static constexpr std::size_t kPairs = kAnchorLength - 1;
+    static constexpr std::size_t kBatch = 256;
+
+    bool read_batch();
+
     std::string_view text_;
-    std::size_t position_ = 0;
-    unsigned recent_ = 0;  ///< the oddness of the latest pairs, two bits each
-    unsigned oddness_ = 0;
+    std::size_t next_batch_ = 0;
+    std::size_t batch_ = 0;  ///< where the stretches in `is_anchor_` start
+    std::size_t index_ = kBatch;
+    std::array<std::uint8_t, kBatch> is_anchor_{};
 };
 
 }  // namespace aftertrace::redact

@@ -12,9 +12,10 @@ namespace {
 constexpr std::size_t kMostSightings = 256;
 constexpr std::size_t kLongestName = 128;
 constexpr std::size_t kShortestText = 3;
+constexpr std::size_t kShortestAlone = 5;  ///< with no key to give it away
 
 /// Top-level members that tie records together. An agent may pass its session's id as a token; it stays an id here.
-constexpr std::string_view kIdFields = "transcript_path|agent_transcript_path|session_id|tool_use_id|agent_id";
+constexpr WordList kIdFields = "transcript_path|agent_transcript_path|session_id|tool_use_id|agent_id";
 
 /// Where a string lies in the value.
 struct Place {
@@ -23,7 +24,7 @@ struct Place {
 };
 
 Name classify_key(std::string_view key) {
-    return key.size() > kLongestName ? Name{} : classify_name(key);
+    return key.size() <= kLongestName && has_name_keyword(key) ? classify_name(key) : Name{};
 }
 
 /// The name in {"name": "API_KEY", "value": …}, as Kubernetes, HAR files and cloud APIs write settings.
@@ -54,6 +55,8 @@ public:
             scan_members(value, place);
         }
     }
+
+    std::size_t bytes() const { return bytes_; }
 
     /// Returns whether anything was replaced.
     bool rewrite(TrueLengths& lengths, std::vector<Sighting>& sightings) {
@@ -116,6 +119,7 @@ private:
     }
 
     void scan_passage(Scan& scan) {
+        bytes_ += scan.text().size();
         find_secrets(scan);
         rules_.find_secrets(scan);
         settle(scan);
@@ -125,11 +129,12 @@ private:
     }
 
     void scan_string(std::string& text, Place place) {
-        if (text.size() < kShortestText) {
+        const Name name = classify_key(place.key);
+        if (text.size() < (name.hint == Hint::None ? kShortestAlone : kShortestText)) {
             return;
         }
         Scan& scan = entries_.emplace_back(place.field, text).passage.scan();
-        if (const Name name = classify_key(place.key); name.hint != Hint::None) {
+        if (name.hint != Hint::None) {
             const std::size_t begin = kSpaces.skip(scan.text(), 0);
             const std::size_t end = kSpaces.skip_back(scan.text(), scan.text().size());
             scan_named_value(scan, name, begin, std::max(begin, end), Form::Quoted);
@@ -179,6 +184,7 @@ private:
     Memory& memory_;
     std::deque<Entry> entries_;
     std::deque<std::string> names_;
+    std::size_t bytes_ = 0;
 };
 
 }  // namespace
@@ -188,15 +194,16 @@ struct Redactor::State {
     Memory memory;
 
     /// Replacing a secret can bring a name next to a value that it was parted from, so this goes on until nothing
-    /// changes.
+    /// changes. That takes contrived text, and is not worth scanning a large value twice for.
     TrueLengths replace_secrets(json::Value& value, std::vector<Sighting>& sightings) {
         constexpr int kMostRounds = 4;
+        constexpr std::size_t kMostBytesToRepeat = 64 * 1024;
         TrueLengths lengths;
         memory.start_value();
         for (int count = 0; count < kMostRounds; ++count) {
             Round round(rules, memory);
             round.scan_value(value, {});
-            if (!round.rewrite(lengths, sightings)) {
+            if (!round.rewrite(lengths, sightings) || round.bytes() > kMostBytesToRepeat) {
                 break;
             }
         }

@@ -123,16 +123,28 @@ static_assert(std::all_of(kIndex.keywords.begin(), kIndex.keywords.end(),
                           [](const Keyword& keyword) { return keyword.length >= 3; }),
               "the filter needs three bytes of each keyword");
 
-bool passes_filter(std::uint32_t four) {
-    return (kIndex.filter[hash_of(four)] & fourth_bit(four)) != 0;
+constexpr std::array<std::uint8_t, 256> kFourthBits = [] {
+    std::array<std::uint8_t, 256> table{};
+    for (std::uint32_t byte = 0; byte < table.size(); ++byte) {
+        table[byte] = static_cast<std::uint8_t>(fourth_bit(byte << 24U));
+    }
+    return table;
+}();
+
+/// Reads four bytes. Not zero if a keyword may start at the first.
+unsigned filter(const char* text) {
+    static_assert(std::endian::native == std::endian::little);
+    std::uint32_t four = 0;
+    std::memcpy(&four, text, sizeof four);
+    return kIndex.filter[hash_of(four)] & kFourthBits[static_cast<unsigned char>(text[3])];
 }
 
 /// The next position where a keyword may start, or the text's size. None ends a text: something must follow it.
 std::size_t next_candidate(std::string_view text, std::size_t from) {
-    for (; from + 4 <= text.size(); ++from) {
-        std::uint32_t four = 0;
-        std::memcpy(&four, text.data() + from, sizeof four);
-        if (passes_filter(std::endian::native == std::endian::little ? four : __builtin_bswap32(four))) {
+    const std::size_t end = text.size() - std::min<std::size_t>(text.size(), 3);
+#pragma GCC unroll 8
+    for (; from < end; ++from) {
+        if (filter(text.data() + from) != 0) {
             return from;
         }
     }
@@ -142,7 +154,23 @@ std::size_t next_candidate(std::string_view text, std::size_t from) {
 /// A vendor's prefix must match exactly. Any other keyword in lower case matches in any case.
 bool starts_with_keyword(std::string_view text, const Keyword& keyword) {
     const std::string_view wanted(keyword.text, keyword.length);
-    return text.starts_with(wanted) || (keyword.scanner != Scanner::Vendor && starts_with_any_case(text, wanted));
+    const bool any_case = keyword.scanner != Scanner::Vendor;
+    return text.size() >= wanted.size() &&
+           std::equal(wanted.begin(), wanted.end(), text.begin(),
+                      [any_case](char a, char b) { return a == b || (any_case && a == to_lower(b)); });
+}
+
+template <class Visit>
+void for_each_keyword(std::string_view text, Visit visit) {
+    for (std::size_t at = next_candidate(text, 0); at < text.size(); at = next_candidate(text, at + 1)) {
+        for (std::size_t link = kIndex.chains[hash_of(four_at(text, at)) % kChains]; link != 0;) {
+            const Keyword& keyword = kIndex.keywords[link - 1];
+            if (starts_with_keyword(text.substr(at), keyword)) {
+                visit(keyword, at);
+            }
+            link = keyword.next;
+        }
+    }
 }
 
 }  // namespace
@@ -156,22 +184,22 @@ bool Scan::offer(const Name& name, std::size_t begin, std::size_t end, Form form
     return true;
 }
 
+bool has_name_keyword(std::string_view name) {
+    const std::string padded = "_" + std::string(name) + "=";
+    bool found = false;
+    for_each_keyword(
+        padded, [&found](const Keyword& keyword, std::size_t) { found |= keyword.scanner == Scanner::Assignment; });
+    return found;
+}
+
 void find_secrets(Scan& scan) {
-    const std::string_view text = scan.text();
-    std::size_t at = next_candidate(text, 0);
-    if (at == text.size()) {
-        return;
-    }
-    std::array<std::size_t, kCounts.rows> resume{};
-    for (; at < text.size(); at = next_candidate(text, at + 1)) {
-        for (std::size_t link = kIndex.chains[hash_of(four_at(text, at)) % kChains]; link != 0;) {
-            const Keyword& keyword = kIndex.keywords[link - 1];
-            if (at >= resume[keyword.slot] && starts_with_keyword(text.substr(at), keyword)) {
-                resume[keyword.slot] = kScanners[static_cast<std::size_t>(keyword.scanner)](scan, at, keyword.row);
-            }
-            link = keyword.next;
+    std::vector<std::size_t> resume;
+    for_each_keyword(scan.text(), [&](const Keyword& keyword, std::size_t at) {
+        resume.resize(kCounts.rows);
+        if (at >= resume[keyword.slot]) {
+            resume[keyword.slot] = kScanners[static_cast<std::size_t>(keyword.scanner)](scan, at, keyword.row);
         }
-    }
+    });
 }
 
 }  // namespace aftertrace::redact

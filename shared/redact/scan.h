@@ -45,6 +45,9 @@ struct Scan {
 /// Runs every built-in scanner, in one pass over the text.
 void find_secrets(Scan& scan);
 
+/// Quick. Unless it holds, classify_name finds no hint.
+bool has_name_keyword(std::string_view name);
+
 /// For a value whose extent is known, such as a JSON string under its key. Looks into "Bearer …" and cookie lists.
 bool scan_named_value(Scan& scan, const Name& name, std::size_t begin, std::size_t end, Form form);
 

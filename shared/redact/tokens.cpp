@@ -41,7 +41,9 @@ bool is_token_body(std::string_view body, bool distinctive_prefix) {
         longest = std::max(longest, end - begin);
         begin = end + 1;
     }
-    return looks_random(body) && (is_mixed_case || longest >= kUnbroken);
+    const bool is_one_run = longest == body.size();
+    return is_mixed_case ? looks_random(body) || (is_one_run && !reads_as_words(body))
+                         : longest >= kUnbroken && looks_random(body);
 }
 
 }  // namespace
@@ -67,7 +69,7 @@ std::size_t scan_vendor_token(Scan& scan, std::size_t at, std::size_t row) {
             return at;
         }
     } else if (!is_token_body(body, is_word && ((is_long_prefix && prefix != "secret_") ||
-                                                starts_with_listed(prefix, "gh|xox"))) ||
+                                                starts_with_listed(prefix, "gh|gl|xox|xapp|hf_|npm_|AIza"))) ||
                !(is_long_prefix || (is_marked && (is_word || kAlnum.spells(body))) ||
                  (is_word && !is_inside_blob(text, at)))) {
         return at;

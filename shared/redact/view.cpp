@@ -1,6 +1,8 @@
 #include "redact/view.h"
 
+#include <bit>
 #include <charconv>
+#include <cstring>
 
 #include "base/unicode.h"
 #include "redact/alphabet.h"
@@ -18,22 +20,25 @@ struct Reading {
     char letter = kNothing;
 };
 
-constexpr std::array<bool, 256> kMayNeedDecoding = [] {
-    std::array<bool, 256> table{};
-    for (std::size_t byte = 0; byte < table.size(); ++byte) {
-        const auto letter = static_cast<char>(byte);
-        table[byte] =
-            (byte < ' ' && !kSpaces.has(letter)) || byte >= 0xC2 || letter == '\\' || letter == '[' || letter == '%';
-    }
-    return table;
-}();
+/// Takes one byte, or a vector of them.
+template <class Bytes>
+auto may_need_decoding(Bytes bytes) {
+    return ((bytes < ' ') & (bytes != '\n') & (bytes != '\t') & (bytes != '\r') & (bytes != kItemBreak)) |
+           (bytes >= 0xC2) | (bytes == '\\') | (bytes == '[') | (bytes == '%');
+}
 
 std::size_t next_to_decode(std::string_view text, std::size_t from) {
-    const auto flag = [text](std::size_t at) -> int { return kMayNeedDecoding[static_cast<unsigned char>(text[at])]; };
-    while (from + 4 <= text.size() && (flag(from) | flag(from + 1) | flag(from + 2) | flag(from + 3)) == 0) {
-        from += 4;
+    using Block = unsigned char __attribute__((vector_size(16)));
+    static_assert(std::endian::native == std::endian::little);
+    for (; from + sizeof(Block) <= text.size(); from += sizeof(Block)) {
+        Block block;
+        std::memcpy(&block, text.data() + from, sizeof block);
+        const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(may_need_decoding(block));
+        if ((low | high) != 0) {
+            return from + static_cast<std::size_t>(low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high)) / 8;
+        }
     }
-    while (from < text.size() && flag(from) == 0) {
+    while (from < text.size() && may_need_decoding(static_cast<unsigned char>(text[from])) == 0) {
         ++from;
     }
     return from;
