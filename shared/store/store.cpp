@@ -1,6 +1,7 @@
 #include "store/store.h"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -70,6 +71,22 @@ Result<Fd> Store::open_log(const std::string& id) const {
 
 FileStamp Store::log_stamp(const std::string& id) const {
     return root_.stamp(fmt::format("{}/{}/{}", kSessionsFolder, id, kLogFile));
+}
+
+void Store::sync(const std::string& id) const {
+    const auto folder = session_folder(id, IfMissing::Fail);
+    if (const auto log = open_log(id); log && folder) {
+        fsync(log->get());
+        fsync(folder->descriptor());
+    }
+}
+
+void Store::sync_everything() const {
+#ifdef __linux__
+    syncfs(root_.descriptor());
+#else
+    ::sync();
+#endif
 }
 
 Status Store::prune(const std::string& id) const {

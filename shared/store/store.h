@@ -32,6 +32,10 @@ public:
     Result<Fd> open_log(const std::string& id) const;
     FileStamp log_stamp(const std::string& id) const;
 
+    /// Waits until a session's records, or all of the store's, are on the disk.
+    void sync(const std::string& id) const;
+    void sync_everything() const;
+
     /// Deletes a session and its cache, and remembers the id so that `import` does not bring it back.
     Status prune(const std::string& id) const;
     bool was_pruned(const std::string& id) const;

@@ -68,8 +68,7 @@ struct Writer::State {
         ASSIGN_OR_RETURN(const record::ChainHead chain, append_locked(log.get(), session, entries));
         // Outside the lock, so that other writers do not wait for the disk.
         if (durability == Durability::Synced) {
-            fsync(log.get());
-            fsync(folder.descriptor());
+            store.sync(session);
         }
         return chain;
     }
@@ -162,6 +161,15 @@ record::Entry Writer::prepare(record::Draft draft) {
     draft.head.time = draft.head.time == 0 ? now() : draft.head.time;
     return {std::move(draft.head), body, state_->redactor,
             [this](const redact::Sighting& sighting) { return state_->file_secrets.contains(sighting.fingerprint); }};
+}
+
+std::vector<record::Entry> Writer::prepare(std::vector<record::Draft> drafts) {
+    std::vector<record::Entry> entries;
+    entries.reserve(drafts.size());
+    for (record::Draft& draft : drafts) {
+        entries.push_back(prepare(std::move(draft)));
+    }
+    return entries;
 }
 
 void Writer::learn(record::Draft draft) {

@@ -32,6 +32,7 @@ public:
     std::string session_id_for(std::string_view given);
 
     record::Entry prepare(record::Draft draft);
+    std::vector<record::Entry> prepare(std::vector<record::Draft> drafts);
 
     /// Learns a draft's secrets, and where they were read, without making a record.
     void learn(record::Draft draft);

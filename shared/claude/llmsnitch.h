@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/environment.h"
+#include "config/node.h"
+#include "record/record.h"
+#include "store/store.h"
+
+// llmsnitch is another recorder for Claude Code. Its users can bring their history and their limits along.
+namespace aftertrace::claude {
+
+/// Its events have no call ids, so they are numbered under this prefix.
+inline constexpr std::string_view kLlmsnitchId = "llmsnitch-";
+
+struct LlmsnitchSession {
+    std::string session;
+    std::string folder;
+};
+
+/// None unless `path` is an llmsnitch store, its sessions folder, or one session's folder.
+std::vector<LlmsnitchSession> find_llmsnitch_sessions(const std::string& path);
+
+struct LlmsnitchNews {
+    std::vector<record::Draft> drafts;
+    std::uint64_t bad_lines = 0;
+};
+
+/// What the store lacks of that session. Calls that it has from a better source are left out.
+LlmsnitchNews read_llmsnitch(const LlmsnitchSession& source, const store::Store& store, const std::string& session);
+
+/// The [gate] section of its INI file, as a table; an empty one if there is none.
+Result<config::Node> llmsnitch_gate(const Locations& locations);
+
+}  // namespace aftertrace::claude

@@ -1,0 +1,249 @@
+#include "claude/transcript_reader.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "claude/hook_payload.h"
+#include "json/parse.h"
+
+namespace aftertrace::claude {
+namespace {
+
+using record::Draft;
+using record::Kind;
+
+constexpr std::uint64_t kBatchBytes = 2 * 1024 * 1024;
+constexpr const char* kCopyLockFile = "copy.lock";
+
+std::string check_before(int file, std::uint64_t offset) {
+    const std::uint64_t length = std::min<std::uint64_t>(offset, 1024);
+    const crypto::Digest digest = crypto::hash({read_at(file, offset - length, length).value_or("")});
+    return to_hex(std::span(digest).first(4));
+}
+
+/// What makes a copied record the same as another, however often its line is read.
+std::string identity_of(const record::Head& head, const json::Value& body) {
+    const std::string line = body.has("line") ? std::string(body["line"].string()) : std::to_string(head.time);
+    return fmt::format("{} {} {} {}", name_of(head.kind), head.agent, head.call, line);
+}
+
+/// Claude Code describes a subagent in a file beside its transcript.
+void describe_agent(const std::string& transcript, std::span<Draft> drafts) {
+    const auto start =
+        std::find_if(drafts.begin(), drafts.end(), [](const Draft& d) { return d.head.kind == Kind::AgentStart; });
+    const auto meta = read_file(transcript.substr(0, transcript.rfind('.')) + ".meta.json").and_then(json::parse);
+    if (start != drafts.end() && meta) {
+        start->body.set("agent_type", (*meta)["agentType"]);
+        start->body.set("description", (*meta)["description"]);
+        start->body.set("parent_call", (*meta)["toolUseId"]);
+    }
+}
+
+}  // namespace
+
+TranscriptReader::TranscriptReader(const store::Store& store, std::string session, TranscriptFiles files,
+                                   record::Source source)
+    : store_(&store), session_(std::move(session)), files_(std::move(files)), source_(source) {}
+
+void TranscriptReader::resume_from_log() {
+    const auto log = store_->open_log(session_);
+    if (!log) {
+        return;
+    }
+    const std::string_view folder = parent_of(files_.main);
+    (void)for_each_line_backwards(log->get(), stamp_of(log->get()).size, [&](std::string_view line, std::uint64_t) {
+        const auto kind = from_name<Kind>(record::peek_head(line, "kind"));
+        if (kind == Kind::Cursor) {
+            const auto cursor = record::parse_record(line);
+            restore(cursor ? cursor->body : json::Value());
+            return !cursor;
+        }
+        const auto parts = record::split_line(line);
+        if (!parts) {
+            return true;
+        }
+        if (kind == Kind::Call) {
+            live_calls_.emplace(record::peek_head(line, "call"));
+        } else if (kind == Kind::Result && !contains(parts->body.substr(0, 32), kBatchEvent)) {
+            live_results_.emplace(record::peek_head(line, "call"));
+        } else if (kind == Kind::AgentStart) {
+            std::string beside =
+                fmt::format("{}/agent-{}.jsonl", folder, file_name_of(record::peek_head(line, "agent")));
+            if (stamp_of(beside).exists()) {
+                files_.agents_beside.push_back(std::move(beside));
+            }
+        }
+        return true;
+    });
+}
+
+void TranscriptReader::restore(const json::Value& cursor) {
+    opened_ = parse_rfc3339(cursor["opened"].string()).value_or(0);
+    earlier_bad_lines_ = static_cast<std::uint64_t>(cursor["bad_lines"].integer());
+    for (const json::Value& file : cursor["files"].items()) {
+        positions_[std::string(file["path"].string())] = {
+            .offset = static_cast<std::uint64_t>(file["offset"].integer()),
+            .check = std::string(file["check"].string()),
+            .last_time = parse_rfc3339(file["ts"].string()).value_or(0)};
+    }
+}
+
+void TranscriptReader::recall_copied_records() {
+    rereading_ = true;
+    if (const auto log = store_->open_log(session_)) {
+        (void)for_each_line(log->get(), 0, [this](std::string_view line, std::uint64_t /*offset*/) {
+            const auto record = record::parse_record(line);
+            if (record && record->head.kind == Kind::Call) {
+                live_calls_.insert(record->head.call);
+            } else if (record && !is_witnessed(record->head.source)) {
+                copied_.insert(identity_of(record->head, record->body));
+            }
+            return true;
+        });
+    }
+}
+
+std::optional<std::vector<Draft>> TranscriptReader::next_batch() {
+    const std::vector<std::string> nested = subagent_files(files_.main);
+    if (!resumed_) {
+        if (nested.empty() && files_.agents_beside.empty() && !stamp_of(files_.main).exists()) {
+            return std::nullopt;
+        }
+        resume_from_log();
+        resumed_ = true;
+    }
+    positions_[""];
+    for (const auto* paths : {&nested, &std::as_const(files_.agents_beside)}) {
+        for (const std::string& path : *paths) {
+            positions_[std::string(relative_to(path, parent_of(files_.main)))];
+        }
+    }
+    std::vector<Draft> read;
+    std::uint64_t bytes = 0;
+    for (auto file = positions_.begin(); file != positions_.end() && bytes < kBatchBytes; ++file) {
+        bytes += read_file(file->first, kBatchBytes - bytes, read);
+    }
+    if (bytes == 0) {
+        return std::nullopt;
+    }
+    std::vector<Draft> news;
+    news.reserve(read.size());
+    for (Draft& draft : read) {
+        if (is_news(draft)) {
+            news.push_back(std::move(draft));
+        }
+    }
+    return news;
+}
+
+std::uint64_t TranscriptReader::read_file(const std::string& name, std::uint64_t budget, std::vector<Draft>& drafts) {
+    const std::string path = name.empty() ? files_.main : resolve_path(parent_of(files_.main), name);
+    const auto file = open_regular_file(path);
+    if (!file) {
+        return 0;
+    }
+    Position& position = positions_[name];
+    const std::uint64_t size = stamp_of(file->get()).size;
+    if (position.offset > 0 &&
+        (size < position.offset || check_before(file->get(), position.offset) != position.check)) {
+        position = {};
+        recall_copied_records();
+    }
+    const std::uint64_t start = position.offset;
+    if (size == start) {
+        return 0;
+    }
+    if (!position.parser) {
+        position.parser.emplace(files_.session, name.empty() ? "" : agent_of_file(path), source_, position.last_time);
+    }
+    TranscriptParser& parser = *position.parser;
+    const std::size_t first_draft = drafts.size();
+    position.offset = for_each_line(file->get(), start, [&](std::string_view line, std::uint64_t offset) {
+                          const bool wanted = offset - start < budget;
+                          bad_lines_ += wanted && !parser.read(line, drafts) ? 1U : 0U;
+                          return wanted;
+                      }).value_or(start);
+    if (position.offset - start < budget && position.offset < size) {
+        // A last line without its newline is either whole or still being written.
+        const std::string last = read_at(file->get(), position.offset, size - position.offset).value_or("");
+        if (json::parse_repairing(last) && parser.read(last, drafts)) {
+            position.offset += last.size();
+        }
+    }
+    parser.flush(drafts);
+    position.check = check_before(file->get(), position.offset);
+    position.last_time = parser.last_time();
+    if (start == 0 && !name.empty()) {
+        describe_agent(path, std::span(drafts).subspan(first_draft));
+    } else if (start == 0 && opened_ == 0) {
+        opened_ = parser.first_time();
+    }
+    return position.offset - start;
+}
+
+bool TranscriptReader::is_news(Draft& draft) const {
+    if (draft.head.kind == Kind::Result && live_results_.contains(draft.head.call)) {
+        draft.body.take("output");
+        draft.body.take("cwd");
+    }
+    return !(draft.head.kind == Kind::Call && live_calls_.contains(draft.head.call)) &&
+           (copied_.empty() || !copied_.contains(identity_of(draft.head, draft.body)));
+}
+
+Draft TranscriptReader::cursor() const {
+    json::Array files;
+    for (const auto& [name, position] : positions_) {
+        files.emplace_back(json::Object{{"path", name},
+                                        {"offset", position.offset},
+                                        {"check", position.check},
+                                        {"ts", to_rfc3339(position.last_time)}});
+    }
+    return {.head = {.kind = Kind::Cursor, .source = source_},
+            .body = json::Object{
+                {"transcript_path", files_.main},
+                {"opened", to_rfc3339(opened_)},
+                {"bad_lines", rereading_ ? std::max(earlier_bad_lines_, bad_lines_) : earlier_bad_lines_ + bad_lines_},
+                {"files", std::move(files)}}};
+}
+
+Result<Copied> copy_transcript(store::Writer& writer, const std::string& session, const TranscriptFiles& files,
+                               record::Source source, Millis patience) {
+    const Millis deadline = steady_now() + patience;
+    const store::Store& store = writer.store();
+    TranscriptReader reader(store, session, files, source);
+    std::optional<std::vector<Draft>> batch;
+    if (!store.log_stamp(session).exists()) {
+        // A file with no conversation in it makes no session.
+        do {
+            batch = reader.next_batch();
+        } while (batch && batch->empty());
+        if (!batch) {
+            return Copied{.bad_lines = reader.bad_lines()};
+        }
+    }
+    // Not the log's own lock, which the agent's next call must never wait for.
+    ASSIGN_OR_RETURN(const Directory folder, store.session_folder(session, IfMissing::Create));
+    ASSIGN_OR_RETURN(const Fd lock_file, folder.open_file(kCopyLockFile, O_RDONLY | O_CREAT));
+    ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(lock_file.get(), patience));
+    if (!batch || store.log_stamp(session).exists()) {
+        reader = TranscriptReader(store, session, files, source);
+        batch = reader.next_batch();
+    }
+
+    Copied copied;
+    for (; batch; batch = steady_now() < deadline ? reader.next_batch() : std::nullopt) {
+        if (batch->empty() && reader.is_rereading()) {
+            continue;
+        }
+        copied.records += batch->size();
+        batch->push_back(reader.cursor());
+        RETURN_IF_ERROR(writer.append(session, writer.prepare(*std::move(batch))));
+    }
+    copied.bad_lines = reader.bad_lines();
+    return copied;
+}
+
+}  // namespace aftertrace::claude
