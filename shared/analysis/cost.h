@@ -13,7 +13,10 @@ inline constexpr const char* kMainAgent = "main";
 /// Stands for the agent of compaction and other calls that Claude Code makes for itself.
 inline constexpr const char* kOverheadAgent = "overhead";
 
-/// What one agent spent on one model in one quarter of an hour, which never straddles a day in any time zone.
+/// Never straddles a day in any time zone.
+inline constexpr Millis kCostRowLength = 15 * kMinute;
+
+/// What one agent spent on one model in one such stretch.
 struct CostRow {
     Millis time = 0;  ///< of the first response in it
     std::string model;
@@ -42,5 +45,8 @@ struct CostStep {
 
 /// Each response's cost, by time. The steps add up to cost_of().usd.
 std::vector<CostStep> cost_steps(const session::Session& session, const Prices& prices);
+
+/// For lists of unpriced models.
+void add_once(std::vector<std::string>& sorted, const std::string& name);
 
 }  // namespace aftertrace::analysis

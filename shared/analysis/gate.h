@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,8 +27,7 @@ struct Gate {
     double health_floor = 70;
     GateRange range = GateRange::Latest;
     Billing billing = Billing::PerToken;
-    rules::Severity max_severity = rules::Severity::Critical;  ///< nothing is graver, so by default it gates nothing
-    bool gates_severity = false;
+    std::optional<rules::Severity> max_severity;
 
     /// Ours from config.toml, else llmsnitch's, else the defaults.
     static Result<Gate> load(const Locations& locations);

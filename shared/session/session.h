@@ -84,7 +84,10 @@ struct Session {
     std::string command;  ///< for a session recorded by `run`
     std::string transcript;
     std::string forked_from;
-    Millis opened = 0;  ///< when this session itself began, which for a fork is after its first records
+    std::string problem;         ///< why the log could not be read to its end
+    Millis opened = 0;           ///< the time on its transcript's first line
+    Millis forked_at = 0;        ///< when a hook saw it begin as a fork
+    Millis inherited_until = 0;  ///< the time of the last response that it copied
     Millis started = 0;
     Millis last_activity = 0;
     bool ended = false;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/clock.h"
+#include "json/value.h"
 #include "session/index.h"
 
 namespace aftertrace::session {
@@ -51,7 +52,11 @@ struct Usage {
     std::vector<RunningTotal> totals;
     /// In a fork: the parent's running total at the time, which this session's totals include.
     RunningTotal inherited_total;
+    double reported_usd = 0;  ///< another recorder's figure, for a session with no token counts
     IdIndex response_ids;
 };
+
+std::vector<Charge> charges_from(const json::Value& body);
+std::int64_t total_tokens(const std::vector<Charge>& charges);
 
 }  // namespace aftertrace::session

@@ -1,0 +1,154 @@
+#include "analysis/summary.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/path.h"
+
+namespace aftertrace::analysis {
+namespace {
+
+using session::Outcome;
+
+void describe_own_part(const session::Session& session, Summary& summary) {
+    Millis first_prompt = INT64_MAX;
+    for (const session::Words& prompt : session.prompts) {
+        summary.prompts += prompt.inherited ? 0 : 1;
+        if (!prompt.inherited && prompt.time < first_prompt && !session.is_run) {
+            first_prompt = prompt.time;
+            summary.title = prompt.gist;
+        }
+    }
+    // A fork's earliest records are copies.
+    if (session.inherited_until != 0) {
+        summary.started = session.forked_at != 0 ? session.forked_at : std::min(first_prompt, session.last_activity);
+    }
+}
+
+std::string group_key(CostGroup group, const Summary& summary, const CostRow& row) {
+    switch (group) {
+        case CostGroup::Day:
+            return format_local(row.time, "%Y-%m-%d");
+        case CostGroup::Project:
+            return summary.cwd;
+        case CostGroup::Model:
+            return row.model;
+        case CostGroup::Session:
+            return summary.id;
+        case CostGroup::Agent:
+            break;
+    }
+    return row.agent;
+}
+
+}  // namespace
+
+void Tally::add(const session::Call& call) {
+    ++calls;
+    ok += call.outcome == Outcome::Ok ? 1U : 0U;
+    failed += call.outcome == Outcome::Failed ? 1U : 0U;
+    denied += call.outcome == Outcome::Denied ? 1U : 0U;
+    cancelled += call.outcome == Outcome::Cancelled ? 1U : 0U;
+    live += call.live ? 1U : 0U;
+}
+
+Tally& Tally::operator+=(const Tally& other) {
+    for (const auto count :
+         {&Tally::calls, &Tally::ok, &Tally::failed, &Tally::denied, &Tally::cancelled, &Tally::live}) {
+        this->*count += other.*count;
+    }
+    return *this;
+}
+
+double Tally::fail_rate() const {
+    return failed == 0 ? 0 : 100 * static_cast<double>(failed) / static_cast<double>(ok + failed);
+}
+
+int Tally::health() const {
+    return static_cast<int>(
+        std::lround(std::max(0.0, 100 - kHealthLostPerFailure * static_cast<double>(failed) - fail_rate())));
+}
+
+bool Summary::is_live(Millis now) const {
+    constexpr Millis kQuietLimit = 5 * kMinute;
+    return !ended && !imported && now - last_activity < kQuietLimit;
+}
+
+Summary summary_of(const Review& review, const Prices& prices) {
+    const session::Session& session = review.session;
+    Summary summary{.id = session.id,
+                    .cwd = session.cwd,
+                    .title = session.command,
+                    .forked_from = session.forked_from,
+                    .started = session.started,
+                    .last_activity = session.last_activity,
+                    .ended = session.ended,
+                    .is_run = session.is_run,
+                    .imported = session.witnessed_records == 0,
+                    .pending_records = session.pending_lines.size(),
+                    .secret_sightings = review.secrets.size(),
+                    .cost = cost_of(session, prices),
+                    .problem = session.problem};
+    describe_own_part(session, summary);
+    for (Index index = 0; index < session.calls.size(); ++index) {
+        if (session.calls[index].inherited) {
+            ++summary.inherited_calls;
+        } else {
+            summary.tally.add(session.calls[index]);
+            summary.unknown_commands += review.calls[index].unknown_commands;
+        }
+    }
+    for (const session::Mark& mark : session.marks) {
+        summary.gaps += mark.kind == session::MarkKind::Gap ? 1U : 0U;
+    }
+    for (const Risk& risk : review.risks) {
+        if (!review.is_inherited(risk.call)) {
+            ++summary.findings;
+            if (risk.finding.severity > summary.worst.severity) {
+                summary.worst = risk.finding;
+            }
+        }
+    }
+    return summary;
+}
+
+bool Scope::includes(const Summary& summary) const {
+    const bool in_project =
+        project.empty() ||
+        (project.starts_with('/') ? is_within(summary.cwd, project)
+                                  : (summary.cwd + "/").find("/" + project + "/") != std::string::npos);
+    return in_project && summary.last_activity >= since && summary.started < until;
+}
+
+CostBreakdown cost_by(std::span<const Summary> summaries, CostGroup group, const Scope& scope) {
+    CostBreakdown breakdown;
+    std::map<std::string, CostBreakdown::Row> rows;
+    for (const Summary& summary : summaries) {
+        for (const CostRow& spent : summary.cost.rows) {
+            if (!scope.includes(spent.time) || !scope.includes(summary)) {
+                continue;
+            }
+            CostBreakdown::Row& row = rows[group_key(group, summary, spent)];
+            row.tokens += spent.tokens;
+            row.usd += spent.usd;
+            breakdown.tokens += spent.tokens;
+            breakdown.usd += spent.usd;
+            const auto& unpriced = summary.cost.unpriced_models;
+            if (std::binary_search(unpriced.begin(), unpriced.end(), spent.model)) {
+                add_once(breakdown.unpriced_models, spent.model);
+            }
+        }
+    }
+    for (auto& [key, row] : rows) {
+        row.key = key;
+        breakdown.rows.push_back(std::move(row));
+    }
+    if (group != CostGroup::Day) {
+        std::stable_sort(breakdown.rows.begin(), breakdown.rows.end(),
+                         [](const auto& a, const auto& b) { return a.usd > b.usd; });
+    }
+    return breakdown;
+}
+
+}  // namespace aftertrace::analysis

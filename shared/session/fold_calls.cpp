@@ -1,0 +1,178 @@
+#include <algorithm>
+#include <cstdlib>
+
+#include "claude/gist.h"
+#include "claude/hook_payload.h"
+#include "claude/llmsnitch.h"
+#include "session/fold_parts.h"
+
+namespace aftertrace::session {
+namespace {
+
+using record::Kind;
+
+/// Evidence for an outcome, weakest first.
+enum Certainty : std::uint8_t { kNoResult, kFromBatch, kFromHook, kFromTranscript, kFromGuard };
+
+/// How many of the latest calls can still be open, for matching an event that has no call id.
+constexpr Index kOpenCalls = 256;
+
+Index find_by_input(const Folding& step) {
+    const SharedVector<Call>& calls = step.session.calls;
+    const std::string gist = claude::gist_of(step.head.tool, step.body["input"], step.session.cwd);
+    Index found = kNone;
+    for (auto index = static_cast<Index>(calls.size()); index-- > 0 && calls.size() - index <= kOpenCalls;) {
+        const Call& call = calls[index];
+        if (!call.result.exists() && call.tool == step.head.tool && call.gist == gist) {
+            found = index;
+            if (!call.asked_permission) {
+                break;
+            }
+        }
+    }
+    return found;
+}
+
+/// When a transcript comes after an llmsnitch import, its calls take the place of the same calls without ids.
+Index adopt_stand_in(const Folding& step) {
+    constexpr Millis kSameCall = 30 * kSecond;
+    std::vector<Index>& stand_ins = step.memory.stand_ins;
+    if (stand_ins.empty()) {
+        return kNone;
+    }
+    const std::string gist = claude::gist_of(step.head.tool, step.body["input"], step.session.cwd);
+    const auto same = std::find_if(stand_ins.begin(), stand_ins.end(), [&](Index index) {
+        const Call& call = step.session.calls[index];
+        return call.tool == step.head.tool && call.gist == gist && std::abs(call.started - step.head.time) < kSameCall;
+    });
+    if (same == stand_ins.end()) {
+        return kNone;
+    }
+    const Index index = *same;
+    stand_ins.erase(same);
+    Call& call = step.session.calls.edit(index);
+    call = {.id = step.head.call,
+            .tool = call.tool,
+            .gist = gist,
+            .started = step.head.time,
+            .input = step.where,
+            .agent = agent_of(step)};
+    return index;
+}
+
+Index find_or_add(const Folding& step) {
+    Session& session = step.session;
+    const std::string& id = step.head.call;
+    Index index = !id.empty() ? find_call(session, id) : step.head.kind == Kind::Result ? find_by_input(step) : kNone;
+    if (index != kNone) {
+        return index;
+    }
+    const bool is_stand_in = id.starts_with(claude::kLlmsnitchId);
+    index = is_stand_in || id.empty() ? kNone : adopt_stand_in(step);
+    if (index == kNone) {
+        index = static_cast<Index>(session.calls.size());
+        session.calls.push_back({.id = id.empty() ? fmt::format("call-{}", index + 1) : id,
+                                 .started = step.head.time,
+                                 .agent = agent_of(step)});
+    }
+    if (is_stand_in) {
+        step.memory.stand_ins.push_back(index);
+    }
+    session.call_ids.add(session.calls[index].id, index);
+    return index;
+}
+
+void settle_outcome(Call& call, Outcome outcome, Certainty certainty) {
+    // With no better sign, an error after a permission request, and no word of the call running, is the refusal.
+    const bool unexplained = certainty == kFromBatch ? outcome == Outcome::Unknown
+                                                     : certainty == kFromTranscript && outcome == Outcome::Failed;
+    if (unexplained && call.asked_permission && call.certainty < kFromHook) {
+        outcome = Outcome::Denied;
+    }
+    // An old transcript flags every error alike, so it does not overrule a hook that knew which kind it was.
+    const bool vaguer = outcome == Outcome::Failed && call.certainty == kFromHook &&
+                        (call.outcome == Outcome::Denied || call.outcome == Outcome::Cancelled);
+    if (certainty > call.certainty && !vaguer) {
+        call.outcome = outcome;
+        call.certainty = certainty;
+    }
+}
+
+/// Returns whether the result's output is the first, or better than the one before.
+bool take_result(const Folding& step, Call& call) {
+    const Certainty certainty = !step.is_live()                                      ? kFromTranscript
+                                : step.body["event"].string() == claude::kBatchEvent ? kFromBatch
+                                                                                     : kFromHook;
+    const bool first_output =
+        step.body.has("output") && (!call.result.exists() || (certainty == kFromHook && call.certainty == kFromBatch));
+    if (first_output) {
+        call.result = step.where;
+    }
+    if (!step.is_live() && (!call.transcript_result.exists() || call.transcript_result.pending)) {
+        call.transcript_result = step.where;
+    }
+    if (call.ended == 0) {
+        call.ended = std::max(step.head.time, call.started);
+    }
+    settle_outcome(call, step.head.outcome.value_or(Outcome::Unknown), certainty);
+    return first_output;
+}
+
+void link_started_agent(const Folding& step, const Call& call) {
+    const std::string_view id = step.body["output"]["agentId"].string();
+    if (id.empty()) {
+        return;
+    }
+    const record::Head head{.time = call.started, .agent = std::string(id)};
+    Agent& agent = step.session.agents[agent_of({step.session, step.memory, head, step.body, step.where})];
+    agent.parent_call = call.id;
+    agent.description = agent.description.empty() ? call.gist : agent.description;
+}
+
+}  // namespace
+
+News fold_call(const Folding& step) {
+    if (step.head.kind == Kind::PermissionRequest) {
+        const Index asked = step.head.call.empty() ? find_by_input(step) : find_call(step.session, step.head.call);
+        if (asked != kNone) {
+            step.session.calls.edit(asked).asked_permission = true;
+        }
+        return {.call = asked};
+    }
+    News news{.call = find_or_add(step)};
+    Call& call = step.session.calls.edit(news.call);
+    call.live = call.live || step.is_live();
+    call.inherited = !call.live && (call.inherited || step.body.has("inherited_from"));
+    if (call.tool.empty()) {
+        call.tool = step.head.tool;
+    }
+    if (step.head.kind == Kind::Call) {
+        call.started = call.live && !step.is_live() ? call.started : std::min(call.started, step.head.time);
+    }
+    if (!call.input.exists() && step.body.has("input")) {
+        call.input = step.where;
+        call.gist = claude::gist_of(call.tool, step.body["input"], step.session.cwd);
+        news.input = true;
+    }
+    if (step.head.kind == Kind::Result) {
+        news.output = take_result(step, call);
+        link_started_agent(step, call);
+    }
+    return news;
+}
+
+Index fold_guard(const Folding& step) {
+    const Index index = find_call(step.session, step.head.call);
+    if (index == kNone) {
+        return kNone;
+    }
+    Call& call = step.session.calls.edit(index);
+    call.held = call.held || step.head.kind == Kind::Hold;
+    if (step.head.outcome == Outcome::Denied) {
+        settle_outcome(call, Outcome::Denied, kFromGuard);
+        call.ended = std::max(step.head.time, call.started);
+    }
+    return index;
+}
+
+}  // namespace aftertrace::session

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "session/fold.h"
+
+// The parts of fold(), for its own use.
+namespace aftertrace::session {
+
+/// Hooks that are installed twice deliver each event twice, this close together.
+inline constexpr Millis kEchoWindow = 2 * kSecond;
+
+struct Folding {
+    Session& session;
+    FoldMemory& memory;
+    const record::Head& head;
+    const json::Value& body;
+    const RecordRef& where;
+
+    bool is_live() const { return is_witnessed(head.source); }
+};
+
+/// The record's agent, added if it is new.
+Index agent_of(const Folding& step);
+
+/// For a call, a result or a permission request.
+News fold_call(const Folding& step);
+
+/// For a hold or a decision of the guard. Returns its call.
+Index fold_guard(const Folding& step);
+
+void fold_mark(const Folding& step, Index call);
+
+}  // namespace aftertrace::session
