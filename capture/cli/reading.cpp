@@ -1,0 +1,48 @@
+#include "base/moment.h"
+#include "base/path.h"
+#include "cli/common.h"
+
+namespace aftertrace::cli {
+
+std::vector<Option> with_scope_options(std::vector<Option> options) {
+    options.push_back(
+        {.name = "--since", .value = "WHEN", .help = "From this time on: 2h, yesterday, 14:32, 2026-03-01"});
+    options.push_back({.name = "--until", .value = "WHEN", .help = "Up to the end of this time"});
+    options.push_back(
+        {.name = "--project", .value = "DIR", .help = "Only sessions begun in this folder, or one of this name"});
+    options.push_back(json_option());
+    return options;
+}
+
+Result<analysis::Scope> scope_from(const Arguments& arguments) {
+    const auto moment = [&arguments](const char* option, Edge edge, Millis otherwise) -> Result<Millis> {
+        auto parsed = arguments.has(option) ? parse_moment(arguments.value(option), now(), edge) : otherwise;
+        return parsed ? parsed : fail("{}: {}", option, parsed.error().message);
+    };
+    analysis::Scope scope;
+    ASSIGN_OR_RETURN(scope.since, moment("--since", Edge::Start, scope.since));
+    ASSIGN_OR_RETURN(scope.until, moment("--until", Edge::End, scope.until));
+    if (scope.since >= scope.until) {
+        return fail("--since is after --until");
+    }
+    const std::string project = expand_home(arguments.value("--project"), Locations::from_environment().home);
+    if (!project.empty()) {
+        const bool from_here =
+            project == "." || project == ".." || project.starts_with("./") || project.starts_with("../");
+        scope.project = resolve_path(from_here ? current_directory() : "", project);
+    }
+    return scope;
+}
+
+Result<library::Library> open_library() {
+    ASSIGN_OR_RETURN(library::Library library, library::Library::open(Locations::from_environment()));
+    RETURN_IF_ERROR(library.refresh());
+    for (const analysis::Summary& summary : library.summaries()) {
+        if (!summary.problem.empty()) {
+            warn(fmt::format("session {}: {}", summary.id, summary.problem));
+        }
+    }
+    return library;
+}
+
+}  // namespace aftertrace::cli

@@ -1,0 +1,71 @@
+#include "library/archive.h"
+
+#include <cstring>
+
+namespace aftertrace::library {
+namespace {
+
+/// Blocks keep memory flat however large the cache, and each has a checksum, so damage is seen before it is used.
+constexpr std::size_t kBlockSize = 96 * 1024;
+
+struct BlockHeader {
+    std::uint64_t size = 0;
+    std::uint64_t checksum = 0;
+};
+
+}  // namespace
+
+void ArchiveWriter::put_number(std::uint64_t number) {
+    for (; number >= 0x80; number >>= 7U) {
+        block_ += static_cast<char>(number | 0x80U);
+    }
+    block_ += static_cast<char>(number);
+    if (block_.size() >= kBlockSize) {
+        flush_block();
+    }
+}
+
+void ArchiveWriter::put_bytes(std::string_view bytes) {
+    for (; bytes.size() > kBlockSize; bytes.remove_prefix(kBlockSize)) {
+        block_ += bytes.substr(0, kBlockSize);
+        flush_block();
+    }
+    block_ += bytes;
+}
+
+void ArchiveWriter::flush_block() {
+    const BlockHeader header{block_.size(), std::hash<std::string>()(block_)};
+    block_.insert(0, reinterpret_cast<const char*>(&header), sizeof header);
+    if (status_) {
+        status_ = write_all(descriptor_, block_);
+    }
+    block_.clear();
+}
+
+Status ArchiveWriter::finish() {
+    flush_block();
+    return status_;
+}
+
+void ArchiveReader::get_bytes(std::uint64_t length, std::string& bytes) {
+    bytes.clear();
+    while (bytes.size() < length && (!rest_.empty() || next_block())) {
+        const std::string_view part = rest_.substr(0, length - bytes.size());
+        bytes += part;
+        rest_.remove_prefix(part.size());
+    }
+}
+
+bool ArchiveReader::next_block() {
+    BlockHeader header;
+    const std::string header_bytes = sound_ ? read_at(descriptor_, offset_, sizeof header).value_or("") : "";
+    std::memcpy(static_cast<void*>(&header), header_bytes.data(), header_bytes.size());
+    sound_ = header.size > 0 && header.size <= 3 * kBlockSize;
+    block_ = sound_ ? read_at(descriptor_, offset_ + sizeof header, header.size).value_or("") : "";
+    sound_ = sound_ && block_.size() == header.size && std::hash<std::string>()(block_) == header.checksum;
+    offset_ += sizeof header + header.size;
+    rest_ = sound_ ? block_ : std::string_view();
+    return sound_;
+}
+
+}  // namespace aftertrace::library

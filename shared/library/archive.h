@@ -1,0 +1,105 @@
+#pragma once
+
+#include <bit>
+#include <boost/pfr/core.hpp>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "base/directory.h"
+
+// The binary form of the caches. It walks any aggregate field by field, so a new field needs no code here. That ties
+// the form to one build, which is why a cache's key includes source_digest().
+namespace aftertrace::library {
+
+class ArchiveWriter {
+public:
+    explicit ArchiveWriter(int descriptor) : descriptor_(descriptor) {}
+
+    template <class T>
+    void put(const T& value) {
+        if constexpr (std::is_same_v<T, std::string>) {
+            put_number(value.size());
+            put_bytes(value);
+        } else if constexpr (std::is_same_v<T, double>) {
+            put_number(std::bit_cast<std::uint64_t>(value));
+        } else if constexpr (std::is_same_v<T, std::uint32_t>) {
+            put_number(value + 1U);  // kNone, the commonest index, takes one byte
+        } else if constexpr (std::is_scalar_v<T>) {
+            put_number(static_cast<std::uint64_t>(value));
+        } else if constexpr (std::is_aggregate_v<T>) {
+            boost::pfr::for_each_field(value, [this](const auto& field) { put(field); });
+        } else {
+            put_number(value.size());
+            for (const auto& item : value) {
+                put(item);
+            }
+        }
+    }
+
+    Status finish();
+
+private:
+    void put_number(std::uint64_t number);
+    void put_bytes(std::string_view bytes);
+    void flush_block();
+
+    int descriptor_;
+    std::string block_;
+    Status status_;
+};
+
+/// Past any damage it yields zeroes, and is_sound() turns false.
+class ArchiveReader {
+public:
+    explicit ArchiveReader(int descriptor) : descriptor_(descriptor) {}
+
+    template <class T>
+    void get(T& value) {
+        if constexpr (std::is_same_v<T, std::string>) {
+            get_bytes(get_number(), value);
+        } else if constexpr (std::is_same_v<T, double>) {
+            value = std::bit_cast<double>(get_number());
+        } else if constexpr (std::is_same_v<T, std::uint32_t>) {
+            value = static_cast<T>(get_number() - 1);
+        } else if constexpr (std::is_scalar_v<T>) {
+            value = static_cast<T>(get_number());
+        } else if constexpr (std::is_aggregate_v<T>) {
+            boost::pfr::for_each_field(value, [this](auto& field) { get(field); });
+        } else {
+            for (std::uint64_t left = get_number(); left > 0 && sound_; --left) {
+                typename T::value_type item{};
+                get(item);
+                value.push_back(std::move(item));
+            }
+        }
+    }
+
+    bool is_sound() const { return sound_; }
+
+private:
+    std::uint64_t get_number() {
+        std::uint64_t number = 0;
+        for (unsigned shift = 0; shift < 64 && (!rest_.empty() || next_block()); shift += 7) {
+            const auto byte = static_cast<unsigned char>(rest_[0]);
+            rest_.remove_prefix(1);
+            number |= std::uint64_t{byte & 0x7FU} << shift;
+            if (byte < 0x80) {
+                break;
+            }
+        }
+        return number;
+    }
+
+    void get_bytes(std::uint64_t length, std::string& bytes);
+    bool next_block();
+
+    int descriptor_;
+    std::uint64_t offset_ = 0;
+    std::string block_;
+    std::string_view rest_;
+    bool sound_ = true;
+};
+
+}  // namespace aftertrace::library

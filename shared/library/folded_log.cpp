@@ -1,0 +1,112 @@
+#include "library/folded_log.h"
+
+#include <cerrno>
+
+#include "record/chain.h"
+
+namespace aftertrace::library {
+namespace {
+
+constexpr std::uint64_t kBytesBetweenQuestions = 512 * 1024;
+
+std::string bytes_before(int log, std::uint64_t offset) {
+    const std::uint64_t length = std::min<std::uint64_t>(offset, 80);
+    return read_at(log, offset - length, length).value_or("");
+}
+
+/// False at a line that this version must not guess at.
+bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, std::string_view line, std::uint64_t offset) {
+    session::Session& session = folded.open.review.session;
+    if (line.empty()) {
+        return true;
+    }
+    const auto record = record::parse_record(line);
+    if (!record && record.error().code == ENOTSUP) {
+        session.problem = record.error().message;
+        return false;
+    }
+    const bool after_bad_line = std::exchange(folded.after_bad_line, !record);
+    if (!record) {
+        add_gap(folded.open, rules, session.last_activity,
+                json::Object{{"reason", "torn_line"}, {"bytes", line.size()}});
+        return true;
+    }
+    if (record->seq > folded.last_seq + 1 && !after_bad_line) {
+        const std::string text =
+            fmt::format("records {} to {} are missing from the log", folded.last_seq + 1, record->seq - 1);
+        add_gap(folded.open, rules, record->head.time, json::Object{{"text", text}});
+    }
+    folded.last_seq = std::max(folded.last_seq, record->seq);
+    // The next writer notes the same torn line.
+    if (!after_bad_line || record->body["reason"].string() != "torn_line") {
+        review_record(folded.open, rules, *record, {offset, static_cast<std::uint32_t>(line.size())});
+    }
+    return true;
+}
+
+/// What follows the last newline is being written if a writer holds the lock. Otherwise it is all there will be.
+void settle_tail(FoldedLog& folded, int log, const rules::RuleSet& rules) {
+    const auto lock = FileLock::acquire(log, 0);
+    if (!lock || stamp_of(log) != folded.stamp) {
+        folded.stamp.changed_ns = 0;  // look again next time
+        return;
+    }
+    const std::string tail = read_at(log, folded.offset, folded.stamp.size - folded.offset).value_or("");
+    if (record::parse_record(tail) && fold_line(folded, rules, tail, folded.offset)) {
+        folded.offset += tail.size();
+    } else {
+        folded.torn_tail = tail.size();
+    }
+}
+
+}  // namespace
+
+FoldedLog start_folding(const std::string& session, const Locations& locations) {
+    FoldedLog folded;
+    folded.open.review.session.id = session;
+    folded.open.review.places = {
+        .home = locations.home, .store = locations.store, .config = locations.config, .claude = locations.claude};
+    return folded;
+}
+
+bool continues(const FoldedLog& folded, int log) {
+    const FileStamp stamp = stamp_of(log);
+    const bool unfinished = folded.stamp.changed_ns == 0;
+    return stamp == folded.stamp ||
+           (stamp.inode == folded.stamp.inode && (unfinished || stamp.size > folded.stamp.size) &&
+            bytes_before(log, folded.offset) == folded.last_bytes);
+}
+
+Result<bool> fold_rest(FoldedLog& folded, int log, const rules::RuleSet& rules,
+                       const std::function<bool()>& keep_going) {
+    const FileStamp stamp = stamp_of(log);
+    if (stamp == folded.stamp) {
+        return true;
+    }
+    bool wanted = true;
+    std::uint64_t last_asked = folded.offset;
+    folded.stamp = {.inode = stamp.inode};
+    ASSIGN_OR_RETURN(folded.offset, for_each_line(log, folded.offset, [&](std::string_view line, std::uint64_t offset) {
+                         if (keep_going && offset - last_asked > kBytesBetweenQuestions) {
+                             last_asked = offset;
+                             wanted = keep_going();
+                         }
+                         return wanted && fold_line(folded, rules, line, offset);
+                     }));
+    folded.torn_tail = 0;
+    if (wanted) {
+        folded.stamp = stamp;
+        if (folded.offset < stamp.size && folded.open.review.session.problem.empty()) {
+            settle_tail(folded, log, rules);
+        }
+    }
+    folded.last_bytes = bytes_before(log, folded.offset);
+    return wanted;
+}
+
+void add_gap(analysis::OpenReview& open, const rules::RuleSet& rules, Millis time, json::Value body) {
+    const record::Head head{.kind = record::Kind::Gap, .source = record::Source::Transcript, .time = time};
+    review_record(open, rules, {.head = head, .body = std::move(body)}, {});
+}
+
+}  // namespace aftertrace::library

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "analysis/reviewer.h"
+#include "base/environment.h"
+#include "store/store.h"
+
+namespace aftertrace::library {
+
+/// A log, reviewed up to an offset.
+struct FoldedLog {
+    analysis::OpenReview open;
+    FileStamp stamp;  ///< of the log when it was last read to its end
+    std::uint64_t offset = 0;
+    std::string last_bytes;  ///< those before the offset, which end in a record's hash
+    std::uint64_t last_seq = 0;
+    std::uint64_t torn_tail = 0;  ///< bytes after the offset that no writer is going to finish
+    bool after_bad_line = false;
+};
+
+FoldedLog start_folding(const std::string& session, const Locations& locations);
+
+/// Whether the log is the one that was folded, at most grown.
+bool continues(const FoldedLog& folded, int log);
+
+/// Reads on to the end. `keep_going` is asked every so often; when it says no, this returns false.
+Result<bool> fold_rest(FoldedLog& folded, int log, const rules::RuleSet& rules,
+                       const std::function<bool()>& keep_going);
+
+/// Notes a place where the record is not whole, which only a reader can see.
+void add_gap(analysis::OpenReview& open, const rules::RuleSet& rules, Millis time, json::Value body);
+
+}  // namespace aftertrace::library

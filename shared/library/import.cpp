@@ -1,0 +1,193 @@
+#include "library/import.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <map>
+#include <mutex>
+
+#include "base/path.h"
+#include "claude/llmsnitch.h"
+#include "claude/transcript_reader.h"
+#include "config/main_file.h"
+#include "evidence/checkpoint.h"
+
+namespace aftertrace::library {
+namespace {
+
+using record::Source;
+
+/// Everything found for one session. Transcripts go first, because they know more.
+struct Job {
+    std::string session;
+    std::vector<claude::TranscriptFiles> transcripts;
+    std::vector<claude::LlmsnitchSession> llmsnitch;
+    bool has_news = false;
+};
+
+Result<std::vector<std::string>> places_to_look(const Locations& locations, const std::vector<std::string>& paths) {
+    if (paths.empty()) {
+        return std::vector{locations.claude + "/projects", locations.home + "/.llmsnitch"};
+    }
+    std::vector<std::string> places;
+    for (const std::string& path : paths) {
+        if (!stamp_of(path).exists()) {
+            return fail_errno("import", path);
+        }
+        std::string place = resolve_path(current_directory(), path);
+        // Claude Code's own folder has other .jsonl files, such as its prompt history.
+        const bool is_claude_folder =
+            stamp_of(place + "/projects").exists() && (place == locations.claude || file_name_of(place) == ".claude");
+        places.push_back(is_claude_folder ? place + "/projects" : std::move(place));
+    }
+    std::sort(places.begin(), places.end());
+    return places;
+}
+
+class Importer {
+public:
+    Importer(const Locations& locations, config::Node config, const Progress& progress)
+        : locations_(locations), config_(std::move(config)), progress_(progress) {}
+
+    Result<ImportReport> run(const std::vector<std::string>& places) && {
+        ASSIGN_OR_RETURN(store::Writer writer, store::Writer::open(locations_, config_));
+        find_jobs(places, writer);
+        // All secrets are learnt before any record is written, so the order of the files makes no difference.
+        RETURN_IF_ERROR(for_each_job([](Job& job, store::Writer& own) { return learn(job, own); }));
+        const auto signer = evidence::Checkpointer::open(writer.store(), config_);
+        RETURN_IF_ERROR(for_each_job([&](Job& job, store::Writer& own) { return write(job, own, signer); }));
+        if (report_.sessions_changed > 0) {
+            writer.store().sync_everything();
+        }
+        std::sort(report_.problems.begin(), report_.problems.end());
+        report_.cancelled = cancelled_;
+        return std::move(report_);
+    }
+
+private:
+    void find_jobs(const std::vector<std::string>& places, store::Writer& writer) {
+        std::map<std::string, Job> found;
+        for (const std::string& place : places) {
+            for (claude::TranscriptFiles& files : claude::find_transcripts(place)) {
+                found[writer.session_id_for(files.session)].transcripts.push_back(std::move(files));
+            }
+            for (claude::LlmsnitchSession& theirs : claude::find_llmsnitch_sessions(place)) {
+                found[writer.session_id_for(theirs.session)].llmsnitch.push_back(std::move(theirs));
+            }
+        }
+        report_.sessions_found = found.size();
+        for (auto& [session, job] : found) {
+            job.session = session;
+            if (writer.store().was_pruned(session)) {
+                ++report_.sessions_pruned;
+            } else {
+                jobs_.push_back(std::move(job));
+            }
+        }
+    }
+
+    Status for_each_job(const std::function<Status(Job&, store::Writer&)>& work) {
+        std::vector<store::Writer> writers;
+        while (writers.size() < worker_count()) {
+            ASSIGN_OR_RETURN(store::Writer writer, store::Writer::open(locations_, config_));
+            writers.push_back(std::move(writer));
+        }
+        parallel_for(jobs_.size(), [&](std::size_t index, std::size_t worker) {
+            if (cancelled_) {
+                return;
+            }
+            const Status done = work(jobs_[index], writers[worker]);
+            const std::lock_guard lock(mutex_);
+            if (!done) {
+                report_.problems.push_back(fmt::format("session {}: {}", jobs_[index].session, done.error().message));
+            }
+            if (progress_ && !cancelled_) {
+                cancelled_ = !progress_(++steps_done_, 2 * jobs_.size());
+            }
+        });
+        for (store::Writer& writer : writers) {
+            RETURN_IF_ERROR(writer.save_learnt());
+        }
+        return {};
+    }
+
+    static Status learn(Job& job, store::Writer& writer) {
+        const auto learn_all = [&](std::vector<record::Draft>& drafts) {
+            job.has_news = true;
+            for (record::Draft& draft : drafts) {
+                // Token counts hold no text.
+                if (draft.head.kind != record::Kind::Usage) {
+                    writer.learn(std::move(draft));
+                }
+            }
+        };
+        for (const claude::TranscriptFiles& files : job.transcripts) {
+            if (const auto main = open_regular_file(files.main); !main && main.error().code != ENOENT) {
+                return Failure(main.error());
+            }
+            claude::TranscriptReader reader(writer.store(), job.session, files, Source::Import);
+            while (auto batch = reader.next_batch()) {
+                learn_all(*batch);
+            }
+        }
+        for (const claude::LlmsnitchSession& theirs : job.llmsnitch) {
+            claude::LlmsnitchNews news = claude::read_llmsnitch(theirs, writer.store(), job.session);
+            learn_all(news.drafts);
+        }
+        return {};
+    }
+
+    Status write(const Job& job, store::Writer& writer, const Result<evidence::Checkpointer>& signer) {
+        if (!job.has_news) {
+            return {};
+        }
+        const FileStamp before = writer.store().log_stamp(job.session);
+        for (const claude::TranscriptFiles& files : job.transcripts) {
+            ASSIGN_OR_RETURN(const claude::Copied copied,
+                             claude::copy_transcript(writer, job.session, files, Source::Import, kHour));
+            count(copied);
+        }
+        for (const claude::LlmsnitchSession& theirs : job.llmsnitch) {
+            claude::LlmsnitchNews news = claude::read_llmsnitch(theirs, writer.store(), job.session);
+            count({news.drafts.size(), news.bad_lines});
+            if (!news.drafts.empty()) {
+                RETURN_IF_ERROR(writer.append(job.session, writer.prepare(std::move(news.drafts))));
+            }
+        }
+        if (writer.store().log_stamp(job.session) != before) {
+            // With the signer down the import still stands, and `verify` reports the unsigned stretch.
+            (void)signer.and_then(
+                [&job](const auto& opened) { return opened.sign(job.session, Durability::Buffered); });
+            const std::lock_guard lock(mutex_);
+            ++report_.sessions_changed;
+        }
+        return {};
+    }
+
+    void count(const claude::Copied& copied) {
+        const std::lock_guard lock(mutex_);
+        report_.records += copied.records;
+        report_.bad_lines += copied.bad_lines;
+    }
+
+    const Locations& locations_;
+    config::Node config_;
+    const Progress& progress_;
+    std::vector<Job> jobs_;
+    std::mutex mutex_;
+    std::size_t steps_done_ = 0;
+    std::atomic<bool> cancelled_ = false;
+    ImportReport report_;
+};
+
+}  // namespace
+
+Result<ImportReport> import_history(const Locations& locations, const std::vector<std::string>& paths,
+                                    const Progress& progress) {
+    ASSIGN_OR_RETURN(const auto places, places_to_look(locations, paths));
+    // Unlike the hook, an import can refuse a broken config, and so never runs without the user's own patterns.
+    ASSIGN_OR_RETURN(config::Node config, config::load_main_file(locations));
+    return Importer(locations, std::move(config), progress).run(places);
+}
+
+}  // namespace aftertrace::library

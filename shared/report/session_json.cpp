@@ -1,0 +1,94 @@
+#include "report/session_json.h"
+
+namespace aftertrace::report {
+namespace {
+
+json::Value or_null(const std::string& text) {
+    return text.empty() ? json::Value() : json::Value(text);
+}
+
+json::Value moment_json(Millis moment) {
+    return moment == 0 ? json::Value() : json::Value(to_rfc3339(moment));
+}
+
+/// A braced list would copy every value, and `list` makes thousands of these.
+class Members {
+public:
+    explicit Members(std::size_t count) { members_.reserve(count); }
+
+    Members&& add(const char* key, json::Value value) && {
+        members_.push_back({key, std::move(value)});
+        return std::move(*this);
+    }
+    json::Value done() && { return std::move(members_); }
+
+private:
+    json::Object members_;
+};
+
+}  // namespace
+
+json::Value tokens_json(const session::Tokens& tokens) {
+    return json::Object{{"input", tokens.input},
+                        {"output", tokens.output},
+                        {"cache_write_5m", tokens.cache_write_5m},
+                        {"cache_write_1h", tokens.cache_write_1h},
+                        {"cache_read", tokens.cache_read},
+                        {"web_searches", tokens.web_searches}};
+}
+
+json::Value summary_json(const analysis::Summary& summary) {
+    const analysis::Tally& tally = summary.tally;
+    const rules::Finding& worst = summary.worst;
+    return Members(25)
+        .add("id", summary.id)
+        .add("cwd", summary.cwd)
+        .add("title", summary.title)
+        .add("started", moment_json(summary.started))
+        .add("last_activity", moment_json(summary.last_activity))
+        .add("ended", summary.ended)
+        .add("tool_calls", tally.calls)
+        .add("errors", tally.failed)
+        .add("denied", tally.denied)
+        .add("cancelled", tally.cancelled)
+        .add("fail_rate", tally.fail_rate())
+        .add("health", tally.health())
+        .add("cost_usd", summary.cost.known ? json::Value(summary.cost.usd) : json::Value())
+        .add("unpriced_models", json::array_of(summary.cost.unpriced_models))
+        .add("tokens", tokens_json(summary.cost.tokens))
+        .add("live_calls", tally.live)
+        .add("inherited_calls", summary.inherited_calls)
+        .add("forked_from", or_null(summary.forked_from))
+        .add("imported", summary.imported)
+        .add("run", summary.is_run)
+        .add("gaps", summary.gaps)
+        .add("unknown_commands", summary.unknown_commands)
+        .add("findings", summary.findings)
+        .add("worst_finding", worst.rule.empty()
+                                  ? json::Value()
+                                  : json::Object{{"rule", worst.rule}, {"severity", name_of(worst.severity)}})
+        .add("problem", or_null(summary.problem))
+        .done();
+}
+
+json::Value call_json(const analysis::Review& review, session::Index call, const library::CallDetail& detail) {
+    const session::Call& made = review.session.calls[call];
+    return Members(14)
+        .add("id", made.id)
+        .add("tool", made.tool)
+        .add("agent_id", made.agent == session::kNone ? json::Value() : review.session.agents[made.agent].id)
+        .add("started", moment_json(made.started))
+        .add("ended", moment_json(made.ended))
+        .add("outcome", name_of(made.outcome))
+        .add("input", detail.input)
+        .add("output", detail.output)
+        .add("cwd", or_null(detail.cwd))
+        .add("allowed_by", or_null(detail.allowed_by))
+        .add("sandboxed", detail.sandboxed)
+        .add("live", made.live)
+        .add("inherited", made.inherited)
+        .add("held", made.held)
+        .done();
+}
+
+}  // namespace aftertrace::report
