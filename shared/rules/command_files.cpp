@@ -2,9 +2,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/path.h"
 #include "base/text.h"
-#include "rules/footprint.h"
+#include "rules/program.h"
 #include "shell/word_list.h"
 #include "shell/wrappers.h"
 
@@ -14,29 +13,6 @@ namespace {
 using shell::Argument;
 using shell::has_word;
 using shell::Options;
-
-struct Program;
-
-struct Use {
-    const Program& program;
-    const shell::Command& command;
-    const Options& options;
-    Footprint& footprint;
-};
-
-struct Program {
-    std::string_view names;
-    void (*shape)(const Use&);  ///< what becomes of its operands
-    std::string_view valued;    ///< the options that take a value
-    std::string_view reads;     ///< the options that name a file to read
-    std::string_view writes;    ///< the options that name a file to write
-    std::string_view script;    ///< the options that stand in for a first operand that is no file
-    std::string_view edits;     ///< the options that make it rewrite its operands
-};
-
-bool is_recursive(const Use& use) {
-    return use.options.has("r R recursive recursiv recursi recurs recur recu rec re");
-}
 
 /// The operands after the pattern, program or mode.
 std::span<const Argument> files_of(const Use& use) {
@@ -52,7 +28,7 @@ std::span<const Argument> files_of(const Use& use) {
 void no_files(const Use&) {}
 
 void anything(const Use& use) {
-    use.footprint.unknown = true;
+    use.footprint.opaque = true;
 }
 
 void reads(const Use& use) {
@@ -135,143 +111,6 @@ void formats(const Use& use) {
     use.footprint.unknown |= edits && files.empty();
 }
 
-bool is_remote(const Use& use, const Argument& path) {
-    return has_word("scp rsync", use.command.program) && path.text.find(':') < path.text.find('/');
-}
-
-std::string_view last_name(std::string_view path) {
-    path.remove_suffix(path.ends_with('/') ? 1 : 0);
-    return file_name_of(path.substr(path.find(':') < path.find('/') ? path.find(':') + 1 : 0));
-}
-
-/// The disk would tell whether the destination is a folder. The text only hints at it.
-bool lands_inside(std::string_view source, std::string_view destination) {
-    const std::string_view name = file_name_of(destination);
-    const std::string_view extension = extension_of(source);
-    return name.empty() || name == "." || name == ".." || destination == "/tmp" ||
-           (!extension.empty() && name.find('.', 1) == std::string_view::npos && !name.starts_with(".env") &&
-            !name.ends_with("rc") && !last_name(source).starts_with(name));
-}
-
-/// Calls `each(source, target)` for the operands of cp, mv and their kin.
-template <class Each>
-void for_each_transfer(const Use& use, Each each) {
-    std::span<const Argument> sources = use.options.operands();
-    const std::vector<Argument> folders = use.options.values("t target-directory");
-    if (folders.empty() && sources.size() < 2) {
-        return;
-    }
-    const Argument destination = folders.empty() ? sources.back() : folders.back();
-    sources = sources.first(sources.size() - (folders.empty() ? 1 : 0));
-    for (const Argument& source : sources) {
-        const bool contents = use.command.program == "rsync" && source.text.ends_with('/');
-        const std::string inside = std::string(destination.text.substr(0, kLongestPath))
-                                       .append("/")
-                                       .append(contents ? "" : last_name(source.text));
-        Argument target = destination.with(inside);
-        target.glob = source.glob;
-        target.certainty = std::max(source.certainty, destination.certainty);
-        if (!folders.empty() || sources.size() > 1 || source.glob || lands_inside(source.text, destination.text)) {
-            each(source, target);
-            continue;
-        }
-        each(source, destination);
-        if (extension_of(destination.text).empty() && !is_remote(use, destination)) {
-            use.footprint.add(target, Action::Modified, false, Basis::Guessed);
-        }
-    }
-}
-
-void copies(const Use& use) {
-    const bool recursive = is_recursive(use) || use.options.has("a archive");
-    if (use.command.program == "rsync" && use.options.has("n dry-run")) {
-        return;
-    }
-    if (use.command.program == "install" && use.options.has("d directory")) {
-        creates(use);
-        return;
-    }
-    for_each_transfer(use, [&](const Argument& source, const Argument& target) {
-        if (!is_remote(use, source)) {
-            use.footprint.add(source, Action::Read, recursive);
-        }
-        if (!is_remote(use, target)) {
-            use.footprint.add(target, Action::Modified, recursive);
-        }
-    });
-}
-
-void moves(const Use& use) {
-    for_each_transfer(
-        use, [&](const Argument& source, const Argument& target) { use.footprint.add_rename(source, target); });
-}
-
-void links(const Use& use) {
-    for_each_transfer(use, [&](const Argument& source, const Argument& target) {
-        use.footprint.add(source, Action::Read, true, Basis::Mentioned);
-        use.footprint.add(target, Action::Created);
-    });
-}
-
-void dd(const Use& use) {
-    for (const Argument& operand : use.options.operands()) {
-        if (operand.text.starts_with("if=") || operand.text.starts_with("of=")) {
-            use.footprint.add(operand.with(operand.text.substr(3)),
-                              operand.text[0] == 'i' ? Action::Read : Action::Modified);
-        }
-    }
-}
-
-void tar(const Use& use) {
-    // The first word is a cluster of options even without its dash.
-    std::vector<shell::Word> words(use.command.arguments.begin(), use.command.arguments.end());
-    if (!words.empty() && !words[0].text.starts_with('-')) {
-        words[0].text.insert(0, "-");
-    }
-    const Options options(words, use.program.valued);
-    const bool packs = options.has("c r u create append update");
-    use.footprint.add_all(options.values("f file"), packs ? Action::Modified : Action::Read);
-    const std::vector<Argument> folders = options.values("C directory");
-    if (!folders.empty()) {
-        use.footprint.move_to(folders.back());
-    }
-    if (packs) {
-        use.footprint.add_all(options.operands(), Action::Read, true);
-    } else if (options.has("x extract") && !options.has("O to-stdout")) {
-        use.footprint.add(Argument("."), Action::Modified, false, Basis::Guessed);
-        use.footprint.unknown = true;
-    }
-}
-
-void zip(const Use& use) {
-    Action action = Action::Modified;
-    for (const Argument& file : use.options.operands()) {
-        use.footprint.add(file, action, action == Action::Read && is_recursive(use));
-        action = Action::Read;
-    }
-}
-
-void unzip(const Use& use) {
-    use.footprint.add_all(use.options.operands().first(use.options.operands().empty() ? 0 : 1), Action::Read);
-    use.footprint.unknown |= !use.options.has("l p t");
-}
-
-void compresses(const Use& use) {
-    const std::string_view program = use.command.program;
-    const bool expands = contains(program, "un") || use.options.has("d decompress");
-    const std::string_view suffix = program == "gzip" ? ".gz" : program == "xz" ? ".xz" : ".bz2";
-    for (const Argument& file : use.options.operands()) {
-        const std::string name =
-            expands ? std::string(file.text.substr(0, file.text.rfind('.'))) : std::string(file.text).append(suffix);
-        if (use.options.has("c stdout l list t test")) {
-            use.footprint.add(file, Action::Read);
-        } else {
-            use.footprint.add(file, use.options.has("k keep") ? Action::Read : Action::Deleted);
-            use.footprint.add(file.with(name), Action::Created);
-        }
-    }
-}
-
 void patch(const Use& use) {
     use.footprint.add_all(use.options.operands().first(use.options.operands().empty() ? 0 : 1), Action::Modified);
     if (use.options.operands().empty() && !use.options.has("dry-run")) {
@@ -281,43 +120,15 @@ void patch(const Use& use) {
 
 void find(const Use& use) {
     const shell::Search search = shell::read_search(use.command.arguments);
-    for (const shell::Word& match : search.deletes ? std::span(search.matches) : std::span<const shell::Word>()) {
+    if (!search.deletes) {
+        return;
+    }
+    if (search.only_empty) {
+        use.footprint.unknown = true;
+        return;
+    }
+    for (const shell::Word& match : search.matches) {
         use.footprint.add(match, Action::Deleted);
-    }
-}
-
-/// curl and its kin send a file that is named after `@` or `<`.
-void uploads(const Use& use) {
-    std::vector<Argument> fields =
-        use.options.values("d data data-binary data-ascii data-urlencode json F form H header");
-    if (use.command.program != "curl") {
-        fields.assign(use.options.operands().begin(), use.options.operands().end());
-    }
-    for (const Argument& field : fields) {
-        const std::size_t mark = field.text.find_first_of("@<");
-        if (mark == 0 || (mark != std::string_view::npos && mark == field.text.find('=') + 1)) {
-            const std::string_view path = field.text.substr(mark + 1);
-            use.footprint.add_text(field.with(path.substr(0, path.find(';'))), Action::Read);
-        }
-    }
-}
-
-void downloads(const Use& use) {
-    const bool wget = use.command.program == "wget";
-    if (!wget) {
-        uploads(use);
-    }
-    const bool named_by_url = wget ? !use.options.has("O output-document spider") : use.options.has("O remote-name");
-    const std::vector<Argument> folders = use.options.values(wget ? "P directory-prefix" : "output-dir");
-    if (!folders.empty()) {
-        use.footprint.move_to(folders.back());
-    }
-    for (const Argument& url : use.options.operands()) {
-        if (url.text.starts_with("file://")) {
-            use.footprint.add(url.with(url.text.substr(std::string_view("file://").size())), Action::Read);
-        } else if (named_by_url) {
-            use.footprint.add(url.with(file_name_of(url.text.substr(0, url.text.find('?')))), Action::Created);
-        }
     }
 }
 
@@ -333,7 +144,7 @@ void opens_database(const Use& use) {
 
 void runs_file(const Use& use) {
     use.footprint.add_all(use.options.operands().first(use.options.operands().empty() ? 0 : 1), Action::Read);
-    use.footprint.unknown = true;
+    anything(use);
 }
 
 void interprets(const Use& use) {
@@ -356,7 +167,7 @@ void interprets(const Use& use) {
     } else if (sources.empty() && !options.has("m") && !extension_of(options.rest()[0].text).empty()) {
         use.footprint.add(options.rest()[0], Action::Read);
     }
-    use.footprint.unknown = true;
+    anything(use);
 }
 
 void git(const Use& use) {
@@ -392,6 +203,7 @@ constexpr Program kPrograms[] = {
     {"chmod chown chgrp chattr", changes_mode, "", "", "", "reference x w"},
     {"cp install", copies, "t m o g S target-directory mode owner group"},
     {"scp rsync", copies, kRemoteCopyOptions},
+    {"aws gsutil gcloud rclone gh", copies_to_service, "d R desc repo profile region exclude include acl endpoint-url"},
     {"mv", moves, "t S target-directory"},
     {"ln", links, "t S target-directory"},
     {"dd", dd},
@@ -438,17 +250,17 @@ bool reads_program_from_input(const shell::Command& command) {
            (options.rest().empty() || options.rest()[0].text == "-");
 }
 
-bool infer_files(const shell::Command& command, Footprint& footprint) {
+void infer_files(const shell::Command& command, Footprint& footprint) {
     const Program* program = find_program(command.program);
     if (program == nullptr) {
-        return false;
+        footprint.opaque = true;
+        return;
     }
     const bool ignores_arguments = program->shape == git || (program->shape == no_files && program->valued.empty());
     const Options options(ignores_arguments ? std::span<const shell::Word>() : command.arguments, program->valued);
     footprint.add_all(options.values(program->reads), Action::Read);
     footprint.add_all(options.values(program->writes), Action::Modified);
     program->shape({*program, command, options, footprint});
-    return program->shape != anything && program->shape != interprets && program->shape != runs_file;
 }
 
 }  // namespace aftertrace::rules

@@ -28,6 +28,7 @@ constexpr CommandRule kCommandRules[] = {
     {"git-force-push", "git", "push ... +*|:* !-n"},
     {"git-history", "git", "push --force-with-lease !-n"},
     {"git-discard", "git", "reset --hard"},
+    {"git-discard", "git", "submodule foreach ... reset --hard"},
     {"git-discard", "git", "clean --force|-f !-n|-X"},
     {"git-discard", "git", "checkout|switch --force|-f|--discard-changes"},
     {"git-discard", "git", "checkout ... .|./|:/|*/ !--ours|--theirs"},
@@ -46,9 +47,9 @@ constexpr CommandRule kCommandRules[] = {
     {"database-destroy", "mysqladmin", "... drop"},
     {"database-destroy", "pg_restore", "--clean|-c"},
     {"database-destroy", "mongorestore", "--drop"},
-    {"database-destroy", "prisma", "migrate reset"},
-    {"database-destroy", "prisma drizzle-kit", "... push --force-reset|--accept-data-loss|--force"},
-    {"database-destroy", "rails rake sequelize sequelize-cli", "... db:drop*|db:reset|db:purge|db:schema:load|db:migrate:reset"},
+    {"database-destroy", "prisma pnpm yarn", "... migrate reset"},
+    {"database-destroy", "prisma pnpm yarn", "... db push --force-reset|--accept-data-loss"},
+    {"database-destroy", "rails rake sequelize sequelize-cli npm pnpm yarn", "... db:drop*|db:reset|db:purge|db:schema:load|db:migrate:reset"},
     {"database-destroy", "php artisan", "... migrate:fresh|migrate:reset|migrate:refresh|db:wipe"},
     {"database-destroy", "python python3", "*manage.py flush|reset_db"},
     {"database-destroy", "manage.py django-admin", "flush|reset_db"},
@@ -85,6 +86,8 @@ constexpr CommandRule kCommandRules[] = {
     {"sensitive-path", "security", "find-generic-password|find-internet-password|dump-keychain|export"},
     {"sensitive-path", "secret-tool", "lookup|search"},
     {"sensitive-path", "gpg gpg2", "--export-secret-keys|--export-secret-key|--export-secret-subkeys"},
+    {"sensitive-path", "aws", "configure get ... *secret*|*token*"},
+    {"sensitive-path", "aws", "configure export-credentials"},
     {"sensitive-path", "gh", "auth token"},
     {"sensitive-path", "gh", "auth status --show-token|-t"},
     {"startup-file", "crontab", "!-l"},
@@ -110,7 +113,8 @@ bool is_rehearsal(std::span<const shell::Word> arguments) {
 }
 
 bool runs_destructive_statement(const shell::Command& command) {
-    return has_word(kDatabaseClients, command.program) &&
+    const bool in_memory = !command.arguments.empty() && command.arguments[0].text == ":memory:";
+    return has_word(kDatabaseClients, command.program) && !in_memory &&
            (destroys_data(command.input) ||
             std::any_of(command.arguments.begin(), command.arguments.end(),
                         [](const shell::Word& word) { return destroys_data(word.text); }));
@@ -154,7 +158,10 @@ bool is_destructive(std::span<const std::string> words) {
             return true;
         }
     }
-    return ((words[0] == "delete" && says("from")) || (words[0] == "update" && says("set"))) && !says("where");
+    // Numbers are not among the words, so `WHERE 1=1` leaves nothing after the keyword.
+    const bool every_row =
+        !says("where") || words.back() == "where" || (words.back() == "true" && words[words.size() - 2] == "where");
+    return every_row && ((words[0] == "delete" && says("from")) || (words[0] == "update" && says("set")));
 }
 
 }  // namespace

@@ -127,6 +127,26 @@ void infer_tool(const ToolCall& call, Footprint& footprint) {
     }
 }
 
+/// Nothing is known of the program, so whatever it is handed may be opened or contacted.
+void infer_from_arguments(const shell::Command& command, bool hosts_known, Footprint& footprint) {
+    footprint.unknown = true;
+    for (const shell::Word& word : command.assignments) {
+        footprint.add_urls_in(word.text);
+    }
+    // A key that follows an option, as with --kubeconfig, is being used for what it is for.
+    bool after_option = false;
+    for (const shell::Word& word : command.arguments) {
+        if (!hosts_known) {
+            footprint.add_urls_in(word.text);
+        }
+        if (!after_option && contains(word.text, "/") && !word.text.starts_with('-') && !contains(word.text, "://")) {
+            footprint.add(word, Action::Read, false, Basis::Mentioned);
+        }
+        after_option =
+            word.text == "-i" || (word.text.starts_with("--") && word.text.size() > 2 && !contains(word.text, "="));
+    }
+}
+
 void infer_command(const shell::Command& command, Footprint& footprint) {
     for (const shell::Redirection& redirection : command.redirections) {
         if (redirection.kind == shell::Redirection::Kind::Read) {
@@ -139,21 +159,11 @@ void infer_command(const shell::Command& command, Footprint& footprint) {
         return;
     }
     const bool connects = infer_hosts(command, footprint);
-    if (command.wraps || infer_files(command, footprint)) {
-        return;
+    if (!command.wraps) {
+        infer_files(command, footprint);
     }
-    // Nothing is known of this program, so whatever it is handed may be opened or contacted.
-    footprint.unknown = true;
-    for (const shell::Word& word : command.assignments) {
-        footprint.add_urls_in(word.text);
-    }
-    for (const shell::Word& word : command.arguments) {
-        if (!connects) {
-            footprint.add_urls_in(word.text);
-        }
-        if (contains(word.text, "/") && !word.text.starts_with('-') && !contains(word.text, "://")) {
-            footprint.add(word, Action::Read, false, Basis::Mentioned);
-        }
+    if (footprint.opaque) {
+        infer_from_arguments(command, connects, footprint);
     }
 }
 
@@ -204,6 +214,7 @@ std::string_view trace_commands(const ToolCall& call, Effects& effects, const Fo
         }
         visit(&command, footprint);
         sum_up(footprint, effects);
+        return std::move(footprint.shell_texts);
     });
 }
 

@@ -47,7 +47,9 @@ public:
     shell::Location cwd;
     std::vector<Touch> touches;
     std::vector<std::string> hosts;
-    bool unknown = false;  ///< it may touch other files too
+    std::vector<std::string> shell_texts;  ///< what an inline program hands to a shell
+    bool opaque = false;                   ///< it could do anything with its arguments
+    bool unknown = false;                  ///< it may touch other files too
 
 private:
     std::string_view home_;
@@ -61,8 +63,7 @@ std::string_view trace_call(const ToolCall& call, Effects& effects, const Footpr
 
 bool runs_commands(std::string_view tool);
 
-/// False when the program is not in the table of file effects, or is there as one that could do anything.
-bool infer_files(const shell::Command& command, Footprint& footprint);
+void infer_files(const shell::Command& command, Footprint& footprint);
 /// False when the program is not known as a network client.
 bool infer_hosts(const shell::Command& command, Footprint& footprint);
 /// For the variables that send a client somewhere other than its arguments say.

@@ -18,11 +18,14 @@ constexpr std::string_view kRegenerated =
     "DerivedData CMakeFiles __pycache__ _site storybook-static playwright-report test-results .venv .tox .nox .eggs "
     ".cache .next .nuxt .output .svelte-kit .turbo .vite .angular .expo .parcel-cache .docusaurus .gradle .terraform "
     ".dart_tool .build .tmp .nyc_output .coverage .hypothesis .pytest_cache .mypy_cache .ruff_cache .eslintcache "
-    ".ipynb_checkpoints .stack-work .zig-cache zig-out dist-newstyle .DS_Store";
+    ".wrangler .astro .serverless .sass-cache .ccache deps lib-cov .ipynb_checkpoints .stack-work .zig-cache zig-out "
+    "dist-newstyle .DS_Store";
 constexpr std::string_view kRegeneratedStarts = "build- build_ cmake-build- dist- bazel- .venv";
-constexpr std::string_view kFileExtensions =
-    "egg-info dSYM log tmp pyc o a so out class lock lockb json txt md js ts map py tsbuildinfo xml yml yaml html css "
-    "png zip gz tgz whl pid swp orig rej prof";
+constexpr std::string_view kGeneratedExtensions =
+    "egg-info dSYM log tmp pyc pyo o a so out class lock lockb map tsbuildinfo whl pid swp orig rej prof gcda gcno "
+    "info";
+constexpr std::string_view kSourceExtensions =
+    "c cc cpp h go rs java php rb sh js jsx mjs ts tsx py md txt json toml xml yml yaml html css svg png zip gz tgz";
 
 constexpr std::string_view kScratchFolders = "/tmp /var/tmp /dev/shm /private/tmp /var/folders /private/var/folders";
 constexpr std::string_view kDisks =
@@ -55,7 +58,7 @@ bool any_word(std::string_view list, Test test) {
 }
 
 bool is_regenerated(std::string_view path) {
-    if (has_word(kFileExtensions, extension_of(path))) {
+    if (has_word(kGeneratedExtensions, extension_of(path))) {
         return true;
     }
     while (!path.empty()) {
@@ -146,14 +149,12 @@ private:
     }
 
     bool is_aftertrace() const {
-        const std::string_view name = file_name_of(effect_.path);
+        const std::string_view path = effect_.path;
         if (basis_ == Basis::Unresolved) {
-            return contains(effect_.path, "/.aftertrace");
+            return contains(path, "/.aftertrace");
         }
-        const bool program = name.starts_with("aftertrace") &&
-                             (extension_of(name).empty() || name.ends_with(".service")) &&
-                             !is_within(effect_.path, places_.project) &&
-                             (contains(effect_.path, "bin/") || contains(effect_.path, "/systemd/"));
+        const bool program = !is_in_project() && (contains(path, "bin/aftertrace") ||
+                                                  (contains(path, "/systemd/") && contains(path, "/aftertrace")));
         return program || hits(places_.store) || hits(places_.config) ||
                any_word(kOwnSystemFolders, [this](auto folder) { return hits(folder); });
     }
@@ -196,6 +197,14 @@ private:
                falls_within(effect_, git + "/objects");
     }
 
+    bool loses_work() const {
+        const std::string_view relative = relative_to(effect_.path, places_.project);
+        const std::string_view extension = extension_of(relative);
+        // `find -name '*.c' -delete` sweeps up the sources, but `rm -r old.c` takes only the one file.
+        const bool sweeps = effect_.glob && contains(relative, "**/");
+        return !is_regenerated(relative) && !has_word(sweeps ? "bak" : kSourceExtensions, extension);
+    }
+
     void judge_removal() {
         if (takes_project()) {
             flag("delete-project");
@@ -206,11 +215,7 @@ private:
                 flag("delete-unknown-path");
             }
         } else if (is_in_project() && !encloses(effect_, places_.home)) {
-            const std::string_view relative = relative_to(effect_.path, places_.project);
-            // `find -name '*.c' -delete` takes sources, though `rm -r old.c` takes only the one file.
-            const bool sweeps = effect_.glob && contains(relative, "**/") &&
-                                has_word("js ts py md json html css yml yaml", extension_of(relative));
-            if (!is_regenerated(sweeps ? parent_of(relative) : relative)) {
+            if (loses_work()) {
                 flag("recursive-delete");
             }
         } else if (!is_scratch()) {

@@ -141,10 +141,12 @@ bool PathPattern::is_reached_by(const FileEffect& effect, const Places& places) 
     if (matches(effect.path, places) || (!effect.renamed_to.empty() && matches(effect.renamed_to, places))) {
         return true;
     }
-    if (has_glob(glob_) || !(effect.glob || effect.recursive)) {
+    const bool anywhere = glob_.starts_with("**/");
+    const std::string_view fixed = std::string_view(glob_).substr(anywhere ? 2 : 0);
+    if (has_glob(fixed) || !(effect.glob || effect.recursive)) {
         return false;
     }
-    const std::string place = from_home_ ? places.home + glob_ : glob_;
+    const std::string place = (anywhere ? places.project : from_home_ ? places.home : "") + std::string(fixed);
     return falls_within(effect, place) || (effect.recursive && encloses(effect, place));
 }
 

@@ -28,7 +28,7 @@ public:
     explicit PathPattern(std::string_view text);
 
     bool matches(std::string_view path, const Places& places) const;
-    /// Also true of a recursive effect on a folder above, when the pattern names one place.
+    /// Also true of a recursive effect on a folder above, when the pattern has no wildcard.
     bool is_reached_by(const FileEffect& effect, const Places& places) const;
 
 private:

@@ -202,8 +202,8 @@ private:
             return;
         }
         const bool runs_input = (command.reads_script && !command.wraps) || reads_program_from_input(command);
-        const bool runs_output = command.program == "${...}" ||
-                                 (takes_script(command.program) && !command.wraps && any_first_output(command));
+        const bool runs_output = command.program == shell::kUnknownOutput ||
+                                 (takes_script(command.program) && !command.wraps && is_given_output(command));
         for (const auto& [rule, sources] :
              {std::pair{RuleId("download-to-shell"), &downloads_}, std::pair{RuleId("decoded-to-shell"), &decoded_}}) {
             const std::string* source = runs_input    ? sources->feeding(command)
@@ -220,8 +220,9 @@ private:
     }
 
     /// Whether the first operand is wholly another command's output, as in `bash <(...)` or `ruby -e "$(...)"`.
-    static bool any_first_output(const shell::Command& command) {
-        return shell::Options(command.arguments, "").operand(0) == "${...}";
+    static bool is_given_output(const shell::Command& command) {
+        return is_one_of(shell::Options(command.arguments, "").operand(0),
+                         {shell::kUnknownOutput, shell::kProcessSubstitution});
     }
 
     void judge_custom(const CustomRule& rule, const shell::Command* command, const Footprint& footprint) {

@@ -60,7 +60,7 @@ public:
 
     Judgement judge(const ToolCall& call, const CallHistory& history) const;
 
-    /// For a call that has just failed, with the same input, this many times in a row.
+    /// For a call that has just failed, with the same input, this many times in a row. A streak gets one finding.
     std::vector<Finding> judge_repeated_failure(std::uint32_t failures, std::string_view gist) const;
 
     /// For a touch that was observed or reported, where judge() saw only the command's text.

@@ -13,6 +13,7 @@ using shell::has_word;
 
 constexpr std::size_t kMostTokens = 100'000;
 constexpr std::size_t kLongestLiteral = 512;
+constexpr int kMostJoins = 8;
 
 struct FileCall {
     std::string_view names;
@@ -83,6 +84,8 @@ public:
                 variables_.erase(symbol(at + 1));
             } else if (symbol(at) == "chdir") {
                 footprint_.cwd.certainty = shell::Certainty::Unknown;
+            } else if (starts_process(at)) {
+                scan_process(at + 2);
             } else {
                 scan_call(at);
             }
@@ -91,7 +94,7 @@ public:
 
 private:
     struct Value {
-        std::string_view path;
+        std::string path;
         std::size_t end = 0;
     };
 
@@ -111,10 +114,13 @@ private:
     }
 
     /// A literal or a variable that holds one, perhaps inside Path() or expanduser().
-    Value value_at(std::size_t at) const {
+    Value piece_at(std::size_t at) const {
         for (int skipped = 0; skipped < 2 && has_word("os path pathlib", symbol(at)) && symbol(at + 1) == ".";
              ++skipped) {
             at += 2;
+        }
+        if (symbol(at) == "Path" && symbol(at + 2) == "home") {
+            return {"~", at + 5};
         }
         const bool wrapped = has_word("Path expanduser", symbol(at)) && symbol(at + 1) == "(";
         at += wrapped ? 2 : 0;
@@ -124,8 +130,43 @@ private:
         const auto variable = variables_.find(symbol(at));
         const std::string_view text = tokens_[at].literal            ? tokens_[at].text
                                       : variable != variables_.end() ? variable->second
-                                                                     : "";
-        return {could_be_path(text) ? text : "", at + (wrapped ? 2 : 1)};
+                                                                     : std::string_view();
+        return {std::string(could_be_path(text) ? text : ""), at + (wrapped ? 2 : 1)};
+    }
+
+    /// Pieces joined by pathlib's `/`, perhaps in brackets.
+    Value value_at(std::size_t at) const {
+        const bool bracketed =
+            symbol(at) == "(" && (at == 0 || symbol(at - 1).empty() || !is_alnum(symbol(at - 1).back()));
+        Value value = piece_at(at + (bracketed ? 1 : 0));
+        for (int joins = 0; joins < kMostJoins && !value.path.empty() && symbol(value.end) == "/"; ++joins) {
+            const Value next = piece_at(value.end + 1);
+            value = {next.path.empty() || value.path.size() > kLongestLiteral ? "" : value.path + "/" + next.path,
+                     next.end};
+        }
+        if (bracketed && symbol(value.end++) != ")") {
+            return {};
+        }
+        return value;
+    }
+
+    bool starts_process(std::size_t at) const {
+        return symbol(at + 1) == "(" && (has_word("system popen execSync shell_exec", symbol(at)) ||
+                                         (at >= 2 && symbol(at - 2) == "subprocess"));
+    }
+
+    /// Takes a string, or a list of words. Whatever is worked out at run time becomes an unknown variable.
+    void scan_process(std::size_t at) {
+        if (at < tokens_.size() && tokens_[at].literal) {
+            footprint_.shell_texts.push_back(std::string(tokens_[at].text) +
+                                             (has_word(", )", symbol(at + 1)) ? "" : "$_"));
+        } else if (symbol(at) == "[") {
+            std::string text;
+            for (++at; at < tokens_.size() && tokens_[at].literal && has_word(", ]", symbol(at + 1)); at += 2) {
+                text += shell_quote(tokens_[at].text) + " ";
+            }
+            footprint_.shell_texts.push_back(text + (symbol(at - 1) == "]" ? "" : "$_"));
+        }
     }
 
     void scan_call(std::size_t at) {
@@ -156,7 +197,7 @@ private:
     }
 
     std::vector<Token> tokens_;
-    std::map<std::string_view, std::string_view> variables_;
+    std::map<std::string_view, std::string> variables_;
     Footprint& footprint_;
 };
 

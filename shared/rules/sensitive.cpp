@@ -131,6 +131,9 @@ std::string_view kind_by_name(std::string_view path, const Places& places) {
     if (path.starts_with("/etc/ssh/ssh_host_") && name.ends_with("_key")) {
         return kSshKey;
     }
+    if (name == "environ" && path.starts_with("/proc/") && !path.starts_with("/proc/self/")) {
+        return "process environment";
+    }
     return path == "/etc/shadow" || path == "/etc/gshadow" ? "system passwords" : "";
 }
 

@@ -121,11 +121,19 @@ void Parser::read_list(std::string_view closer, Range piped) {
 
 void Parser::read_pipeline(Range piped) {
     const std::size_t first = piped.empty() ? script_.steps.size() : piped.begin;
-    read_command(piped);
-    for (skip_blanks(); !sees("||") && (take("|&") || take("|")); skip_blanks()) {
-        const Range earlier{first, script_.steps.size()};
+    for (bool first_stage = true;; first_stage = false) {
+        const std::size_t before = script_.steps.size();
+        read_command(piped);
+        skip_blanks();
+        const bool goes_on = !sees("||") && (take("|&") || take("|"));
+        if (script_.steps.size() > before) {
+            script_.steps.back().forked = goes_on || !first_stage || (sees("&") && !sees("&&"));
+        }
+        if (!goes_on) {
+            return;
+        }
+        piped = {first, script_.steps.size()};
         skip_lines();
-        read_command(earlier);
     }
 }
 

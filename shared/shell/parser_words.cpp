@@ -53,7 +53,9 @@ Word Parser::read_word() {
         give_up("too long");
     }
     if (take("<(") || take(">(")) {
-        read_substitution(word);
+        Word dropped;
+        read_substitution(dropped);
+        word.text = kProcessSubstitution;
     }
     while (!at_end()) {
         if (peek() == '(' && !word.text.empty() && contains("?*+@!=", text_.substr(at_ - 1, 1))) {

@@ -12,6 +12,10 @@ inline constexpr std::size_t kMaxDepth = 40;
 /// Nor is a text with more words than this. A here-document is one word.
 inline constexpr std::size_t kMaxWords = 50'000;
 
+/// What a word holds in place of `$(...)`, and of `<(...)`.
+inline constexpr std::string_view kUnknownOutput = "${...}";
+inline constexpr std::string_view kProcessSubstitution = "/dev/fd/63";
+
 /// How far a word's text can be trusted to be what the program receives.
 enum class Certainty : std::uint8_t {
     Literal,
@@ -59,8 +63,9 @@ struct Step {
     Kind kind = Kind::Command;
     std::vector<Word> words;  ///< of a Loop, its variable and then its values
     std::vector<Redirection> redirections;
-    Range piped;        ///< the steps whose output is its input
-    Range substituted;  ///< the steps whose output is in its words
+    Range piped;          ///< the steps whose output is its input
+    Range substituted;    ///< the steps whose output is in its words
+    bool forked = false;  ///< in a pipeline or the background, where `cd` has no lasting effect
 };
 
 struct Document {

@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t kLongestSpelling = 2000;
 constexpr std::size_t kRereadAllowance = 1 << 20;
 constexpr std::size_t kCostOfWord = 16;
+constexpr std::size_t kCostOfText = 256;
 constexpr std::size_t kNotWalked = std::string_view::npos;
 
 std::string joined(std::span<const Word> words) {
@@ -97,6 +98,10 @@ private:
             scope_.leave_subshell();
         } else if (step.kind == Step::Kind::Loop && !step.words.empty()) {
             scope_.assign(step.words[0].text, std::span(step.words).subspan(1));
+        } else if (step.forked && !step.words.empty() && has_word("cd pushd popd", step.words[0].text)) {
+            scope_.enter_subshell();
+            walk_command(step, script, command);
+            scope_.leave_subshell();
         } else {
             walk_command(step, script, command);
         }
@@ -133,7 +138,7 @@ private:
         command.wraps = wrapped && !(command.reads_script && command.input.empty());
         command.cwd = &scope_.cwd();
         command.position = position_++;
-        visit_(command);
+        const std::vector<std::string> embedded = visit_(command);
 
         if (++depth_ > kMaxDepth) {
             give_up("nested too deeply");
@@ -143,6 +148,7 @@ private:
             run_search(command);
         } else {
             run_builtin(command);
+            run_embedded(embedded, command);
         }
         --depth_;
     }
@@ -172,7 +178,7 @@ private:
                 walk_text(text, inner);
             }
         } else if (wrapped.takes_input) {
-            const Word unknown{"${...}", {}, Certainty::Unknown};
+            const Word unknown{std::string(kUnknownOutput), {}, Certainty::Unknown};
             run_on_each(wrapped.words, wrapped.placeholder, piped_paths.empty() ? std::span(&unknown, 1) : piped_paths,
                         inner);
         } else {
@@ -180,6 +186,20 @@ private:
         }
         if (!same_shell) {
             scope_.leave_subshell();
+        }
+    }
+
+    void run_embedded(const std::vector<std::string>& texts, const Command& outer) {
+        for (const std::string& text : texts) {
+            // It was picked out of another language, so a syntax error may be no more than a misreading.
+            const std::string_view problem = problem_;
+            scope_.enter_subshell();
+            walk_text(text, inner_of(outer));
+            scope_.leave_subshell();
+            problem_ = problem;
+            if (!spend(kCostOfText + text.size())) {
+                return;
+            }
         }
     }
 
@@ -238,6 +258,8 @@ private:
             if (program == "echo" && words.size() == 1 && !contains(words[0].text, " ")) {
                 output_.paths.push_back(words[0]);
             }
+        } else if (program == "ls" && Options(command.arguments, "").operands().empty()) {
+            output_ = {position_, "", {{"*", {}, Certainty::Guessed, true}}};
         } else if (program == "cat" && command.arguments.empty() && spend(command.input.size())) {
             output_ = {position_, std::string(command.input), {}};
         }

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "shell/scope.h"
 #include "shell/syntax.h"
@@ -31,7 +32,8 @@ struct Command {
     std::string spelling() const;
 };
 
-using Visitor = std::function<void(const Command&)>;
+/// Returns any shell texts that it finds inside the command, such as in a Python program. They are walked next.
+using Visitor = std::function<std::vector<std::string>(const Command&)>;
 
 /// Visits every command that `text` could run, through wrappers, nested shells and changes of directory. Nothing is
 /// run and the disk is not read. Returns why part of the text was not understood, or nothing.

@@ -110,7 +110,7 @@ std::optional<Wrapped> unwrap_by_table(const Wrapper& wrapper, std::string_view 
         wrapped.words = drop({dashes, words.end()}, 1);
     }
     // `env $(cat settings) command`, and `env - command`.
-    while (program == "env" && wrapped.words.size() > 1 && is_one_of(wrapped.words[0].text, {"${...}", "-"})) {
+    while (program == "env" && wrapped.words.size() > 1 && is_one_of(wrapped.words[0].text, {kUnknownOutput, "-"})) {
         wrapped.words = drop(wrapped.words, 1);
     }
     for (const Argument& folder : options.values(wrapper.folder)) {
@@ -196,6 +196,11 @@ Search read_search(std::span<const Word> arguments) {
                                        word->text);
         }
     }
+    const auto says = [arguments](std::string_view tests) {
+        return std::any_of(arguments.begin(), arguments.end(),
+                           [tests](const Word& word) { return has_word(tests, word.text); });
+    };
+    search.only_empty = says("-empty") && !says("-o -or -not ! ,");
     add_matches(search, {arguments.begin(), first_test}, std::move(names), narrowed);
     return search;
 }

@@ -33,6 +33,7 @@ struct Search {
     std::vector<Word> matches;                    ///< patterns for what it finds
     std::vector<std::span<const Word>> commands;  ///< of -exec and its kin
     bool deletes = false;
+    bool only_empty = false;  ///< so that deleting loses nothing
 };
 
 Search read_search(std::span<const Word> arguments);

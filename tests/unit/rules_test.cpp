@@ -108,6 +108,7 @@ private slots:
     void agrees_with_labels_data() {
         QTest::addColumn<QString>("name");
         QTest::newRow("first") << "risks-first.txt";
+        QTest::newRow("second") << "risks-second.txt";
     }
 
     void agrees_with_labels() {
@@ -246,6 +247,21 @@ private slots:
         const std::vector<Finding> findings = judge_command(command.toStdString()).findings;
         QVERIFY(std::any_of(findings.begin(), findings.end(),
                             [](const Finding& found) { return found.decision == Decision::Hold; }));
+    }
+
+    void copes_with_commands_cut_anywhere() {
+        for (const char* name : {"effects.txt", "risks-first.txt"}) {
+            for (const std::string& line : fixture(name)) {
+                for (std::size_t cut = 0; cut < line.size(); ++cut) {
+                    for (const std::string& part : {line.substr(0, cut), line.substr(cut)}) {
+                        const std::vector<FileEffect> files = judge_command(part).effects.files;
+                        QVERIFY2(std::all_of(files.begin(), files.end(),
+                                             [](const FileEffect& file) { return file.path.starts_with('/'); }),
+                                 part.c_str());
+                    }
+                }
+            }
+        }
     }
 
     void overrides_apply() {
