@@ -1,0 +1,67 @@
+#include "cli/answers.h"
+#include "evidence/bundle.h"
+#include "report/session_report.h"
+
+namespace aftertrace::cli {
+namespace {
+
+Result<std::string> content_of(const library::Library& library, const std::string& id, const std::string& format,
+                               bool disclose) {
+    if (const auto report_format = from_name<report::ReportFormat>(format)) {
+        ASSIGN_OR_RETURN(const auto review, library.review(id));
+        return report::session_report(library, *review, *report_format);
+    }
+    return evidence::make_bundle(library.locations(), id,
+                                 disclose ? evidence::Content::Disclosed : evidence::Content::Withheld);
+}
+
+Result<int> run(const Arguments& arguments) {
+    const std::string path = arguments.value("--output", "-");
+    const std::string format =
+        arguments.value("--format", path.ends_with(".json") || arguments.has("--json") ? "json" : "md");
+    if (arguments.has("--disclose") && format != "bundle") {
+        return fail("--disclose goes with --format bundle; a report always shows the content");
+    }
+    if (arguments.has("--json") && format != "json") {
+        return fail("--json is short for --format json, so it cannot go with --format {}", format);
+    }
+    ASSIGN_OR_RETURN(const auto library, open_library());
+    ASSIGN_OR_RETURN(const auto summary, library.find(arguments.value("ID", "latest")));
+    ASSIGN_OR_RETURN(const auto content, content_of(library, summary.id, format, arguments.has("--disclose")));
+    if (path == "-" || path == "/dev/stdout") {
+        print(content);
+        return kSuccess;
+    }
+    RETURN_IF_ERROR(report::save_export(path, content, library.locations()));
+    if (!arguments.has("--json")) {
+        print(fmt::format("Wrote {}\n", painted(path)));
+    }
+    return kSuccess;
+}
+
+}  // namespace
+
+Command export_command() {
+    return {.name = "export",
+            .summary = "Write one session as a report or as an evidence bundle",
+            .details =
+                "A report holds the session's prompts, commands, output and diffs, with recognised secrets redacted. "
+                "Read it before you pass it on. A bundle is for `aftertrace verify`, and withholds that content unless "
+                "you disclose it. Only you can read the file, and nothing is sent anywhere.\n\n"
+                "  aftertrace export latest -o incident.md\n"
+                "  aftertrace export latest --format bundle -o incident.bundle",
+            .options = {session_option(false),
+                        {.name = "--format",
+                         .value = "FORMAT",
+                         .help = "By default json for a FILE that ends in .json, else md",
+                         .choices = {"md", "json", "bundle"}},
+                        {.name = "--output",
+                         .value = "FILE",
+                         .help = "Where to write; standard output by default",
+                         .short_name = "-o"},
+                        {.name = "--disclose", .help = "Put the records' content in the bundle"},
+                        {.name = "--json", .help = "The same as --format json"}},
+            .run = run};
+}
+
+}  // namespace aftertrace::cli

@@ -1,0 +1,54 @@
+#include "base/text.h"
+#include "cli/answers.h"
+#include "report/answer_json.h"
+#include "report/answer_text.h"
+
+namespace aftertrace::cli {
+namespace {
+
+Result<int> run(const Arguments& arguments) {
+    const std::string path = arguments.value("PATH");
+    if (trim(path).empty()) {
+        return fail("PATH is empty; give a file, a folder or a glob");
+    }
+    ASSIGN_OR_RETURN(const auto library, open_library());
+    ASSIGN_OR_RETURN(const auto selection, selection_from(arguments, library));
+    const analysis::PathPattern pattern(path, current_directory(), library.locations().home);
+    const auto diffs = arguments.has("--no-diff") ? library::Diffs::Without : library::Diffs::With;
+    analysis::FileHistory history = take_answer(library::file_history(library, pattern, selection, {}, diffs));
+    if (arguments.has("--changes")) {
+        history.drop_reads();
+    }
+    if (arguments.has("--json")) {
+        print_json(json::array_of(history.touches, report::touch_json));
+        return kSuccess;
+    }
+    if (history.touches.empty()) {
+        print_nothing(fmt::format("No session is known to have {} {}.",
+                                  arguments.has("--changes") ? "changed" : "touched", pattern.text()),
+                      library);
+    }
+    print_touches(history.touches);
+    print_note(report::unknown_commands_text(history.unknown_commands));
+    return kSuccess;
+}
+
+}  // namespace
+
+Command file_command() {
+    return {.name = "file",
+            .summary = "Show which sessions touched a file, folder or glob",
+            .details =
+                "Oldest first, with each edit's diff. A relative PATH matches the end of a path, in any project. "
+                "Deleting or moving a folder counts for the files under it.\n\n"
+                "The evidence is reported (by Claude Code), inferred (from a command's text) or observed (by run).\n\n"
+                "  aftertrace file config/production.yml\n"
+                "  aftertrace file '*.tf' --changes --since yesterday",
+            .options = with_scope_options({{.name = "PATH", .help = "A file, folder or glob", .required = true},
+                                           {.name = "--changes", .help = "Leave out reads"},
+                                           {.name = "--no-diff", .help = "Leave out diffs"},
+                                           session_filter_option()}),
+            .run = run};
+}
+
+}  // namespace aftertrace::cli

@@ -1,0 +1,71 @@
+#include "cli/answers.h"
+#include "report/answer_json.h"
+#include "report/answer_text.h"
+#include "report/units.h"
+
+namespace aftertrace::cli {
+namespace {
+
+void print_table(std::span<const analysis::FileTouch> touches) {
+    report::Table table({{"TIME"}, {"ACTION"}, {"EVIDENCE"}, {"PATH"}, {"BY"}});
+    for (const analysis::FileTouch& touch : touches) {
+        const std::string marks = report::touch_marks(touch);
+        table.add({{report::time_of_day(touch.origin.time), report::Tone::Dim},
+                   {std::string(name_of(touch.touch.effect.action)), tone_of(touch)},
+                   {std::string(name_of(touch.touch.effect.evidence))},
+                   {report::touch_path(touch) + (marks.empty() ? "" : " (" + marks + ")"),
+                    marks.empty() ? report::Tone::Plain : report::Tone::Warning},
+                   {report::origin_text(touch.origin)}});
+    }
+    print(table.render(terminal()));
+}
+
+Result<int> run(const Arguments& arguments) {
+    ASSIGN_OR_RETURN(const auto library, open_library());
+    ASSIGN_OR_RETURN(const auto summary, library.find(arguments.value("ID", "latest")));
+    ASSIGN_OR_RETURN(const auto review, library.review(summary.id));
+    auto history =
+        analysis::touches_of(*review, arguments.has("--all") ? analysis::Noise::Keep : analysis::Noise::Fold);
+    if (arguments.has("--changes")) {
+        history.drop_reads();
+    }
+    if (arguments.has("--diff") || arguments.has("--json")) {
+        RETURN_IF_ERROR(library::attach_diffs(*library.store(), *review, history.touches));
+    }
+    if (arguments.has("--json")) {
+        print_json(json::array_of(history.touches, report::touch_json));
+        return kSuccess;
+    }
+    if (history.touches.empty()) {
+        print_nothing(fmt::format("Session {} is not known to have {} any file.", report::short_id(summary.id),
+                                  arguments.has("--changes") ? "changed" : "touched"),
+                      library);
+    } else if (arguments.has("--diff")) {
+        print_touches(history.touches);
+    } else {
+        print_note(fmt::format("Session {} in {}", report::short_id(summary.id), painted(summary.cwd)));
+        print_table(history.touches);
+    }
+    print_note(report::unknown_commands_text(history.unknown_commands));
+    print_note(history.folded == 0 ? "" : report::folded_text(history.folded) + " --all shows them.");
+    return kSuccess;
+}
+
+}  // namespace
+
+Command files_command() {
+    return {.name = "files",
+            .summary = "List all that one session touched",
+            .details =
+                "Includes what its subagents touched, and what it changed through the shell. "
+                "What a fork inherited is listed under the session that did it.\n\n"
+                "  aftertrace files latest --changes --diff",
+            .options = {session_option(false),
+                        {.name = "--changes", .help = "Leave out reads"},
+                        {.name = "--diff", .help = "Show each edit's diff"},
+                        {.name = "--all", .help = "Include the libraries and locales that a run's processes loaded"},
+                        json_option()},
+            .run = run};
+}
+
+}  // namespace aftertrace::cli

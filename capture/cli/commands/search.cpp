@@ -1,0 +1,138 @@
+#include "library/search.h"
+
+#include "base/text.h"
+#include "cli/answers.h"
+#include "report/answer_json.h"
+#include "report/answer_text.h"
+#include "report/units.h"
+
+namespace aftertrace::cli {
+namespace {
+
+using analysis::Filter;
+using analysis::Place;
+using report::Tone;
+
+constexpr std::size_t kHitsOnATerminal = 50;
+
+struct FilterFlag {
+    Filter filter;
+    const char* value;
+    const char* help;
+
+    std::string name() const { return fmt::format("--{}", name_of(filter)); }
+};
+constexpr std::array kFilterFlags{
+    FilterFlag{Filter::Tool, "NAME", "Only calls of this tool; may be a glob"},
+    FilterFlag{Filter::Outcome, "OUTCOME", "ok, failed, denied, cancelled or unknown"},
+    FilterFlag{Filter::Path, "PATH", "Only calls that touched this file, folder or glob"},
+    FilterFlag{Filter::Agent, "AGENT", "main, sub, a subagent's type, or the start of its id"},
+    FilterFlag{Filter::Risk, "RISK", "A severity (that or graver), any, or a rule's id"},
+    FilterFlag{Filter::In, "PLACE", "Look only in input, output, prompt, message or process"},
+    FilterFlag{Filter::At, "TIME", "Only the minute or day named, such as 14:32"},
+};
+
+Result<analysis::Query> query_from(const Arguments& arguments) {
+    const auto context = analysis::QueryContext::current();
+    const std::string text = join(arguments.values("QUERY"), " ");
+    if (arguments.has("--regex") && arguments.has("--fixed")) {
+        return fail("give --regex or --fixed, not both");
+    }
+    const bool whole = arguments.has("--regex") || arguments.has("--fixed");
+    ASSIGN_OR_RETURN(auto query, analysis::Query::parse(whole ? "" : text, context).map_error([](const Error& error) {
+        return Error{error.message + "; --fixed searches for the text as it is"};
+    }));
+    if (whole && !text.empty()) {
+        ASSIGN_OR_RETURN(auto pattern, arguments.has("--regex") ? analysis::TextPattern::regex(text)
+                                                                : analysis::TextPattern::literal(text));
+        query.texts.wanted.push_back(std::move(pattern));
+    }
+    for (const FilterFlag& flag : kFilterFlags) {
+        for (const std::string& value : arguments.values(flag.name())) {
+            RETURN_IF_ERROR(query.add(flag.filter, value, false, context));
+        }
+    }
+    if (query.empty() && !arguments.has("--since") && !arguments.has("--until") && !arguments.has("--project") &&
+        !arguments.has("--session")) {
+        return fail("give text to search for, or a filter such as --tool Bash or --at 14:32");
+    }
+    return query;
+}
+
+Result<std::size_t> limit_from(const Arguments& arguments) {
+    if (!arguments.has("--limit")) {
+        return terminal().interactive && !arguments.has("--json") ? kHitsOnATerminal : SIZE_MAX;
+    }
+    const auto limit = parse_integer(arguments.value("--limit"));
+    if (!limit || *limit < 0) {
+        return fail("--limit takes a whole number, or 0 for no limit, not \"{}\"", arguments.value("--limit"));
+    }
+    return *limit == 0 ? SIZE_MAX : static_cast<std::size_t>(*limit);
+}
+
+std::string highlighted(const library::Snippet& snippet) {
+    const std::string_view text = snippet.text;
+    const auto [start, length] = snippet.match;
+    return fmt::format("{}{}{}", text.substr(0, start), terminal().paint(text.substr(start, length), Tone::Bad),
+                       text.substr(start + length));
+}
+
+void print_hit(const library::SearchHit& hit) {
+    const analysis::Origin& origin = hit.origin;
+    const bool of_call = hit.place == Place::Input || hit.place == Place::Output;
+    std::string headline = painted(of_call ? std::string_view(origin.tool) : name_of(hit.place));
+    if (const std::string_view outcome = report::outcome_remark(origin); of_call && !outcome.empty()) {
+        headline += " " + painted(fmt::format("({})", outcome), Tone::Warning);
+    }
+    const bool gist_adds = hit.place != Place::Prompt && !contains(origin.gist, hit.snippet.text);
+    const bool shows_gist = gist_adds || hit.place == Place::Output;
+    print(fmt::format("{}{}    {}{}\n", heading_of(origin, headline), shows_gist ? detail_line(origin.gist) : "",
+                      of_call && shows_gist ? painted(fmt::format("{}:", name_of(hit.place)), Tone::Dim) + " " : "",
+                      highlighted(hit.snippet)));
+}
+
+Result<int> run(const Arguments& arguments) {
+    ASSIGN_OR_RETURN(const auto query, query_from(arguments));
+    ASSIGN_OR_RETURN(const std::size_t limit, limit_from(arguments));
+    ASSIGN_OR_RETURN(const auto library, open_library());
+    ASSIGN_OR_RETURN(const auto selection, selection_from(arguments, library));
+    const auto found = take_answer(library::search(library, query, selection, {.limit = limit}));
+    if (arguments.has("--json")) {
+        print_json(json::array_of(found.hits, report::hit_json));
+        return kSuccess;
+    }
+    if (found.hits.empty()) {
+        print_nothing("Nothing matches.", library);
+    }
+    for (const library::SearchHit& hit : found.hits) {
+        print_hit(hit);
+    }
+    print_note(found.more ? fmt::format("These are the latest {}; --limit 0 shows all.", report::grouped(limit)) : "");
+    return kSuccess;
+}
+
+}  // namespace
+
+Command search_command() {
+    std::vector<Option> options{
+        {.name = "QUERY", .help = "Text, patterns and filters; after --, it may start with a dash", .repeats = true},
+        {.name = "--regex", .help = "Take all of QUERY as one RE2 pattern", .short_name = "-E"},
+        {.name = "--fixed", .help = "Take all of QUERY as plain text", .short_name = "-F"}};
+    for (const FilterFlag& flag : kFilterFlags) {
+        options.push_back({.name = flag.name(), .value = flag.value, .help = flag.help, .repeats = true});
+    }
+    options.push_back({.name = "--limit", .value = "N", .short_name = "-n"});
+    options.back().help = fmt::format("The latest N, or 0 for all; {} on a terminal, else all", kHitsOnATerminal);
+    options.push_back(session_filter_option());
+    return {.name = "search",
+            .summary = "Find calls by their input, output or prompt",
+            .details =
+                fmt::format("Latest first. `aftertrace show ID --call CALL` prints one in full. QUERY takes:\n\n{}\n\n"
+                            "  aftertrace search 'rm -rf' --since 2h\n"
+                            "  aftertrace search --at 14:32",
+                            analysis::query_help()),
+            .options = with_scope_options(std::move(options)),
+            .run = run};
+}
+
+}  // namespace aftertrace::cli

@@ -1,0 +1,67 @@
+#include "cli/answers.h"
+#include "report/answer_json.h"
+#include "report/answer_text.h"
+#include "report/units.h"
+
+namespace aftertrace::cli {
+namespace {
+
+using report::Tone;
+
+/// Where it came from and every use. Seeing it again tells nothing new, so that is only counted.
+void print_flow(const analysis::SecretFlow& flow, bool every_step) {
+    std::string text = painted(report::secret_title(flow), flow.was_used() ? Tone::Bad : Tone::Strong) + "\n";
+    std::size_t seen = 0;
+    for (const analysis::FlowStep& step : flow.steps) {
+        const bool used = step.role == analysis::Role::Used;
+        if (used || seen++ == 0 || every_step) {
+            text += "  " +
+                    heading_of(step.origin, painted(report::flow_step_text(step), used ? Tone::Warning : Tone::Plain));
+            text += detail_line(report::origin_text(step.origin));
+        }
+    }
+    if (seen > 1 && !every_step) {
+        text += "  " +
+                painted(fmt::format("Seen {}; --all lists them.", report::counted(seen - 1, "more time")), Tone::Dim) +
+                "\n";
+    }
+    print(text + "  " + painted(report::secret_advice(flow)) + "\n\n");
+}
+
+Result<int> run(const Arguments& arguments) {
+    ASSIGN_OR_RETURN(const auto library, open_library());
+    ASSIGN_OR_RETURN(const auto selection, selection_from(arguments, library));
+    const auto flows = take_answer(library::secret_flows(library, selection));
+    if (arguments.has("--json")) {
+        print_json(json::array_of(flows, report::secret_json));
+        return kSuccess;
+    }
+    if (flows.empty()) {
+        print_nothing("No secrets were seen.", library);
+        return kSuccess;
+    }
+    std::uint64_t used = 0;
+    for (const analysis::SecretFlow& flow : flows) {
+        print_flow(flow, arguments.has("--all"));
+        used += flow.was_used() ? 1U : 0U;
+    }
+    print(fmt::format("{} to rotate; {} used.\n", report::counted(flows.size(), "secret"), report::grouped(used)));
+    return kSuccess;
+}
+
+}  // namespace
+
+Command secrets_command() {
+    return {
+        .name = "secrets",
+        .summary = "List the keys to rotate, where each came from and where it went",
+        .details =
+            "The store holds fingerprints, never values. Secrets that were sent come first. A secret that turned "
+            "up in the chosen sessions is shown with its whole history, in those sessions and any other.\n\n"
+            "  aftertrace secrets --since 7d",
+        .options = with_scope_options({{.name = "ID", .help = "Only this session: an id, a unique prefix, or latest"},
+                                       {.name = "--all", .help = "List every time that a secret was seen"}}),
+        .run = run};
+}
+
+}  // namespace aftertrace::cli
