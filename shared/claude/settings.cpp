@@ -15,6 +15,7 @@ constexpr std::string_view kManagedFolder = "/Library/Application Support/Claude
 #else
 constexpr std::string_view kManagedFolder = "/etc/claude-code";
 #endif
+constexpr std::string_view kLocalFile = ".claude/settings.local.json";
 
 struct Shape {
     std::string_view wording;
@@ -110,12 +111,7 @@ void merge_into(json::Value& merged, const json::Value& stronger) {
     }
 }
 
-/// A policy fetched from the organisation's server takes the place of the machine's files.
-std::vector<std::string> managed_paths(const Locations& locations) {
-    const std::string fetched = locations.claude + "/remote-settings.json";
-    if (const auto file = SettingsFile::read(fetched); file && !file->root().members().empty()) {
-        return {fetched};
-    }
+std::vector<std::string> managed_paths() {
     std::vector<std::string> paths{resolve_path(kManagedFolder, "managed-settings.json")};
     const std::string drop_ins = resolve_path(kManagedFolder, "managed-settings.d");
     for (const DirectoryEntry& entry : entries_of(drop_ins)) {
@@ -124,6 +120,21 @@ std::vector<std::string> managed_paths(const Locations& locations) {
         }
     }
     return paths;
+}
+
+/// The main checkout of the repository around a folder, even from a linked worktree; empty if there is none.
+std::string repository_root(std::string_view folder) {
+    constexpr std::string_view kLink = "gitdir: ";
+    for (; folder.size() > 1; folder = parent_of(folder)) {
+        const std::string entry = resolve_path(folder, ".git");
+        if (stamp_of(entry).exists()) {
+            const std::string link = read_file(entry).value_or("");
+            const std::size_t end = link.rfind("/.git/worktrees/");
+            const bool linked = link.starts_with(kLink) && end != std::string::npos;
+            return linked ? resolve_path(folder, link.substr(kLink.size(), end - kLink.size())) : std::string(folder);
+        }
+    }
+    return "";
 }
 
 }  // namespace
@@ -145,9 +156,14 @@ Settings Settings::load(const Locations& locations, const std::string& project, 
         if (const std::string shared = resolve_path(project, ".claude/settings.json"); shared != own) {
             settings.add(SettingsScope::Project, shared, version);
         }
-        settings.add(SettingsScope::Local, resolve_path(project, ".claude/settings.local.json"), version);
+        settings.add(SettingsScope::Local, resolve_path(project, kLocalFile), version);
+        // Claude Code itself reads this one too, though the Agent SDK's resolveSettings() does not.
+        const std::string root = version.value_or(kFirstModern) > kLastStrict ? repository_root(project) : "";
+        if (!root.empty() && root != project && root != locations.home) {
+            settings.add(SettingsScope::Local, resolve_path(root, kLocalFile), version);
+        }
     }
-    for (const std::string& path : managed_paths(locations)) {
+    for (const std::string& path : managed_paths()) {
         settings.add(SettingsScope::Managed, path, version);
     }
     return settings;

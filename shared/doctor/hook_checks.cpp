@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/program.h"
 #include "base/text.h"
+#include "claude/settings_file.h"
 #include "doctor/checks.h"
 #include "evidence/settings.h"
 
@@ -61,7 +62,7 @@ std::optional<Finding> judge_program(const std::string& file, std::string_view k
 
 void add_event_findings(const Context& context, const claude::SettingsLayer& layer, Findings& findings) {
     const claude::Version version = assumed_version(context);
-    const std::string named = context.version ? to_string(*context.version) : "of unknown version";
+    const std::string named = context.version ? to_string(*context.version) : "(version unknown)";
     for (const json::Member& event : layer.root["hooks"].members()) {
         const claude::Acceptance acceptance = claude::acceptance_of(event.key, version);
         if (acceptance == claude::Acceptance::Accepted) {
@@ -73,7 +74,7 @@ void add_event_findings(const Context& context, const claude::SettingsLayer& lay
             fatal ? Verdict::Fail : Verdict::Warn, layer.path, "hooks." + event.key,
             fatal
                 ? fmt::format("is rejected by Claude Code {}, which ignores the whole file, deny rules included", named)
-                : fmt::format("is not an event that Claude Code {} is known to accept", named),
+                : fmt::format("is not known to be accepted by Claude Code {}", named),
             "Run `aftertrace setup --write` if the entry is aftertrace's; otherwise remove it or update Claude Code"));
     }
 }
@@ -123,6 +124,13 @@ Findings check_settings_files(const Context& context) {
                             .file = layer.path,
                             .message = layer.problem + "; Claude Code ignores the file, with its hooks and deny rules",
                             .fix = "Correct " + layer.path});
+    }
+    // Whether it applies depends on who is signed in, which we cannot tell.
+    const auto fetched = claude::SettingsFile::read(context.locations.claude + "/remote-settings.json");
+    if (fetched && !fetched->root().members().empty()) {
+        findings.push_back(about(Verdict::Warn, fetched->path(), "",
+                                 "holds your organisation's policy, which this audit leaves out",
+                                 "Compare it with the findings here: while you are signed in, it overrides them"));
     }
     return findings;
 }

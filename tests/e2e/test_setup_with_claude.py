@@ -1,10 +1,11 @@
 import json
 import shlex
 import shutil
+import subprocess
 
 import pytest
 
-from harness import AFTERTRACE, CURRENT_VERSION, OLDER_VERSIONS, random_text
+from harness import AFTERTRACE, CURRENT_VERSION, OLDER_VERSIONS, Home, random_text
 
 
 def bash(command):
@@ -42,3 +43,13 @@ def test_records_a_change_of_settings_and_nothing_else_from_them(home):
     records = home.records(truth["results"][0]["session_id"])
     assert [record["body"]["changed"] for record in records if record["kind"] == "settings"] == [[], ["permissions.deny"]]
     assert private.encode() not in home.stored_bytes()
+
+
+@pytest.mark.parametrize("version", [CURRENT_VERSION, OLDER_VERSIONS[0]])
+def test_doctor_knows_whether_the_repository_roots_local_settings_apply(home, version):
+    subprocess.run(["git", "init", "--quiet", home.path], check=True)
+    home.write(".claude/settings.local.json", json.dumps({"permissions": {"deny": ["Bash(touch forbidden)"]}}))
+    inner = Home(home.path / "inner")
+    inner.rig({"sessions": [{"prompt": "Go", "turns": [bash("touch forbidden")]}]}, version=version)
+    seen = inner.json("doctor", "--show-settings", "--project", inner.project, "--claude-version", version)
+    assert ("deny" in seen["permissions"]) == (not (inner.project / "forbidden").exists())

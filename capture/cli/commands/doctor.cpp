@@ -1,0 +1,96 @@
+#include "doctor/doctor.h"
+
+#include <algorithm>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/claude_option.h"
+#include "cli/common.h"
+#include "report/units.h"
+
+namespace aftertrace::cli {
+namespace {
+
+using doctor::Finding;
+using doctor::Verdict;
+
+json::Value to_json(const Finding& finding) {
+    const auto or_null = [](const std::string& text) { return text.empty() ? json::Value() : json::Value(text); };
+    return json::Object{{"id", finding.id},
+                        {"status", name_of(finding.verdict)},
+                        {"message", finding.message},
+                        {"fix", finding.fix},
+                        {"file", or_null(finding.file)},
+                        {"key", or_null(finding.key)},
+                        {"line", finding.line == 0 ? json::Value() : json::Value(finding.line)}};
+}
+
+std::uint64_t count_of(const std::vector<Finding>& findings, Verdict verdict) {
+    return static_cast<std::uint64_t>(
+        std::count_if(findings.begin(), findings.end(), [&](const Finding& each) { return each.verdict == verdict; }));
+}
+
+/// The gravest come last, where the eye lands when the command ends.
+void print_findings(std::vector<Finding> findings) {
+    constexpr std::array kTones{report::Tone::Good, report::Tone::Warning, report::Tone::Bad};
+    const auto plain = [](const std::string& text) {
+        return terminal().paint(replace_all(text, "\n", "\\n"), report::Tone::Plain);
+    };
+    std::stable_sort(findings.begin(), findings.end(),
+                     [](const Finding& a, const Finding& b) { return a.verdict < b.verdict; });
+    for (auto finding = findings.begin(); finding != findings.end(); ++finding) {
+        const report::Tone tone = kTones[static_cast<std::size_t>(finding->verdict)];
+        print(fmt::format("{}  {:<20}  {}\n", terminal().paint(fmt::format("{:<4}", name_of(finding->verdict)), tone),
+                          finding->id, plain(finding->message)));
+        const auto next = finding + 1;
+        if (!finding->fix.empty() && (next == findings.end() || next->id != finding->id || next->fix != finding->fix)) {
+            print(fmt::format("{:28}{} {}\n", "", terminal().paint("fix:", report::Tone::Strong), plain(finding->fix)));
+        }
+    }
+    print(fmt::format("\n{}, {}\n", report::counted(count_of(findings, Verdict::Fail), "failure"),
+                      report::counted(count_of(findings, Verdict::Warn), "warning")));
+}
+
+Result<int> run(const Arguments& arguments) {
+    doctor::Subject subject{.locations = Locations::from_environment()};
+    if (subject.locations.claude.empty() || subject.locations.store.empty()) {
+        return fail("cannot find Claude Code's settings and the store: set HOME");
+    }
+    subject.project =
+        resolve_path(current_directory(), expand_home(arguments.value("--project", "."), subject.locations.home));
+    RETURN_IF_ERROR(Directory::open(subject.project, IfMissing::Fail));
+    ASSIGN_OR_RETURN(subject.version, claude_version_from(arguments));
+    if (arguments.has("--show-settings")) {
+        print_json(doctor::settings_in_force(subject));
+        return kSuccess;
+    }
+    const std::vector<Finding> findings = doctor::examine(subject);
+    if (arguments.has("--json")) {
+        print_json(json::array_of(findings, to_json));
+    } else {
+        print_findings(findings);
+    }
+    return count_of(findings, Verdict::Fail) > 0 ? kBreach : kSuccess;
+}
+
+}  // namespace
+
+Command doctor_command() {
+    return {.name = "doctor",
+            .group = Group::Trust,
+            .summary = "Audit the installation, Claude Code's settings and the project",
+            .details =
+                "Resolves the managed, local, project and user settings as Claude Code does, and checks the hooks, "
+                "the store, the sandbox and the permission rules. It also searches the project for tokens, and "
+                "never prints one. Each finding names its file and key and gives the fix.\n\n"
+                "Exits 1 if any check fails; warnings alone exit 0.\n\n"
+                "  aftertrace doctor\n"
+                "  aftertrace doctor --project ~/shop --json",
+            .options = {{.name = "--project", .value = "DIR", .help = "The project to audit; by default this folder"},
+                        {.name = "--show-settings", .help = "Only print the sandbox and permission settings in force"},
+                        claude_version_option(),
+                        json_option()},
+            .run = run};
+}
+
+}  // namespace aftertrace::cli
