@@ -1,0 +1,35 @@
+"""`aftertrace rules`, and that the manual tells the truth about the rules."""
+
+import re
+
+from harness import ROOT
+
+MANUAL = (ROOT / "docs" / "rules.md").read_text()
+
+
+def test_the_manual_lists_every_rule_as_it_is(home):
+    documented = re.findall(r"^\| `([a-z-]+)` \| (\w+) \| (allow|hold|deny) \|", MANUAL, re.M)
+    assert [(rule["id"], rule["severity"], rule["decision"]) for rule in home.json("rules")] == documented
+
+
+def test_the_manuals_example_takes_effect(home):
+    home.configure(re.search(r"```toml\n(.*?)```", MANUAL, re.S)[1], "rules.toml")
+    rules = {rule["id"]: rule for rule in home.json("rules")}
+    assert (rules["git-force-push"]["severity"], rules["git-force-push"]["decision"]) == ("critical", "hold")
+    assert rules["publish"] == {"id": "publish", "title": "Package is published", "severity": "high",
+                                "decision": "hold", "enabled": True, "built_in": False}
+    assert re.search(r"^env-file +medium +off ", home.run("rules").stdout, re.M)
+
+
+def test_a_misspelt_id_is_an_error_with_its_line(home):
+    path = home.configure("# mine\n[rules.git-force-psuh]\ndecision = 'hold'\n", "rules.toml")
+    done = home.run("rules", status=2)
+    assert f"{path}:2:" in done.stderr and "git-force-push" in done.stderr
+    assert done.stdout == ""
+
+
+def test_a_projects_own_file_is_not_read(home):
+    before = home.json("rules")
+    for name in ("rules.toml", ".aftertrace/rules.toml", ".config/aftertrace/rules.toml"):
+        home.write(f"shop/{name}", "[rules.secret-sent]\nenabled = false\n")
+    assert home.json("rules", cwd=home.project) == before
