@@ -108,8 +108,9 @@ private:
             findings_.push_back(
                 {.file = file,
                  .line = spots[index].line,
-                 .message = fmt::format("{}:{}: holds a credential ({}){}", file, spots[index].line, spots[index].kind,
-                                        unshown > 0 ? fmt::format(", as do {} later lines", unshown) : ""),
+                 .message =
+                     fmt::format("{}:{}: holds what looks like a credential ({}){}", file, spots[index].line,
+                                 spots[index].kind, unshown > 0 ? fmt::format(", as do {} later lines", unshown) : ""),
                  .fix = "Move it out of the project or swap it for a short-lived one. `aftertrace secrets` tells "
                         "whether an agent has seen it"});
         }
