@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <string>
@@ -41,18 +42,22 @@ public:
         const std::size_t places = text.size() - lower_.size() + 1;
         const Block first = Block{} + static_cast<signed char>(lower_[first_] | kCaseBit);
         const Block second = Block{} + static_cast<signed char>(lower_[second_] | kCaseBit);
-        std::size_t start = 0;
-        for (; start + sizeof(Block) <= places; start += sizeof(Block)) {
-            const Block both = (folded(&text[start + first_]) == first) & (folded(&text[start + second_]) == second);
-            std::array<std::uint64_t, 2> halves{};
-            std::memcpy(halves.data(), &both, sizeof both);
-            if ((halves[0] | halves[1]) != 0) {
+        if (places < sizeof(Block)) {
+            return find_between(text, 0, places);
+        }
+        const char* const firsts = text.data() + first_;
+        const char* const seconds = text.data() + second_;
+        for (std::size_t next = 0; next < places; next += sizeof(Block)) {
+            const std::size_t start = std::min(next, places - sizeof(Block));  // the last block overlaps
+            const Block both = (folded(firsts + start) == first) & (folded(seconds + start) == second);
+            const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(both);
+            if ((halves[0] | halves[1]) != 0) [[unlikely]] {
                 if (const auto found = find_between(text, start, start + sizeof(Block)); found != kNowhere) {
                     return found;
                 }
             }
         }
-        return find_between(text, start, places);
+        return kNowhere;
     }
 
 private:
@@ -66,7 +71,7 @@ private:
     }
 
     std::size_t rarest(std::size_t except) const {
-        constexpr std::string_view kCommonestFirst = "e\" tasoinrcld0:1,2/uhpf3456789mb\\_.-gwyvk";
+        constexpr std::string_view kCommonestFirst = "\"e0at s:coid,rn12lfb3456789hup/m\\_.-gvwyk";
         std::size_t best = except == 0 ? 1 : 0;
         for (std::size_t index = best; index < lower_.size(); ++index) {
             if (index != except && kCommonestFirst.find(lower_[index]) > kCommonestFirst.find(lower_[best])) {
@@ -78,7 +83,7 @@ private:
 
     std::size_t find_between(std::string_view text, std::size_t start, std::size_t end) const {
         for (; start < end; ++start) {
-            if (to_lower(text[start + first_]) == lower_[first_] &&
+            if ((text[start + first_] | kCaseBit) == (lower_[first_] | kCaseBit) &&
                 std::equal(lower_.begin(), lower_.end(), &text[start],
                            [](char wanted, char byte) { return wanted == to_lower(byte); })) {
                 return start;

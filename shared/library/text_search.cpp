@@ -136,27 +136,24 @@ bool Candidates::lacks_wanted_text() const {
 }
 
 std::optional<TextMatch> TextMatcher::match(const session::Call& call) const {
-    const bool in_input = query_->looks_in(Place::Input);
-    const bool in_output = query_->looks_in(Place::Output);
-    if (!in_input && !in_output) {
+    if (!query_->looks_in(Place::Input) && !query_->looks_in(Place::Output)) {
         return std::nullopt;
     }
-    std::optional<CallDetail> detail;
+    json::Value input;
+    json::Value output;
     return match_all(query_->texts, Place::Input, [&](std::size_t text, const TextPattern& pattern) {
-        std::optional<TextMatch> found;
-        if (pattern.source() == call.id) {
-            found = find_in_text(pattern, call.id, Place::Input);
-        } else if (candidates_->may_hold(text, call.input) || candidates_->may_hold(text, call.result) ||
-                   candidates_->may_hold(text, call.transcript_result)) {
-            if (!detail) {
-                detail = bodies_->detail(call);
+        const auto find_in = [&](Place place, const session::RecordRef& record, json::Value& body) {
+            if (!query_->looks_in(place) || !candidates_->may_hold(text, record)) {
+                return std::optional<TextMatch>();
             }
-            found = in_input ? find_in_value(pattern, detail->input, Place::Input) : std::nullopt;
-            if (!found && in_output) {
-                found = find_in_value(pattern, detail->output, Place::Output);
+            if (body.is_null()) {
+                body = bodies_->body(record);
             }
-        }
-        return found;
+            return find_in_value(pattern, body[place == Place::Input ? "input" : "output"], place);
+        };
+        auto found = pattern.source() == call.id ? find_in_text(pattern, call.id, Place::Input)
+                                                 : find_in(Place::Input, call.input, input);
+        return found ? found : find_in(Place::Output, call.result, output);
     });
 }
 

@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Measures import, list and cost beside ccusage, and file and search beside grep.
 
 Every figure is a ratio of medians from this one run, with the files in the page cache. At --scale 1 it uses 300 MB of
