@@ -19,6 +19,7 @@ constexpr auto kTexts = std::to_array<Field<std::string>>({
     {"path", &ProcessEvent::path},
     {"to", &ProcessEvent::to},
     {"via", &ProcessEvent::via},
+    {"interpreter", &ProcessEvent::interpreter},
     {"address", &ProcessEvent::address},
     {"mode", &ProcessEvent::mode},
     {"error", &ProcessEvent::error},
@@ -111,7 +112,14 @@ json::Value batch_json(std::string_view run, Millis start, std::span<const Proce
     return body;
 }
 
-std::vector<ProcessEvent> events_of(const json::Value& body, Millis start) {
+std::vector<ProcessEvent> events_of(const record::Head& head, const json::Value& body) {
+    if (head.kind == record::Kind::Gap) {
+        return {{.op = EventOp::Gap,
+                 .time = head.time,
+                 .pid = static_cast<std::int32_t>(body["pid"].integer()),
+                 .error = std::string(body["reason"].string()),
+                 .text = std::string(body["text"].string())}};
+    }
     std::vector<ProcessEvent> events;
     events.reserve(body["events"].items().size());
     for (const json::Value& item : body["events"].items()) {
@@ -121,7 +129,7 @@ std::vector<ProcessEvent> events_of(const json::Value& body, Millis start) {
         }
         ProcessEvent& event = events.emplace_back();
         event.op = *op;
-        event.time = start + std::clamp(item["ms"].integer(), -kDay, kDay);
+        event.time = head.time + std::clamp(item["ms"].integer(), -kDay, kDay);
         event.pid = static_cast<std::int32_t>(item["pid"].integer());
         event.ppid = static_cast<std::int32_t>(item["ppid"].integer());
         event.process = static_cast<std::uint64_t>(item["process"].integer());

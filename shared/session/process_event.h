@@ -11,6 +11,9 @@
 // The stored form of what `aftertrace run` observed; docs/process-recorder.md lists the members.
 namespace aftertrace::session {
 
+/// In a run's folder. The recorder holds an flock on it for as long as it lives.
+inline constexpr const char* kLiveLockFile = "run.lock";
+
 enum class EventOp : std::uint8_t {
     Read,
     Write,
@@ -42,8 +45,9 @@ struct ProcessEvent {
     std::uint64_t parent = 0;   ///< of a Fork
     std::int32_t status = 0;    ///< of an Exit: 128 + N after signal N
     std::string path;
-    std::string to;   ///< the new name, of a Rename, Link or Mount
-    std::string via;  ///< the name asked for, when a symlink led from it to `path`
+    std::string to;           ///< the new name, of a Rename, Link or Mount
+    std::string via;          ///< the name asked for, when a symlink led from it to `path`
+    std::string interpreter;  ///< of an Exec, when the kernel ran another file than `path`
     std::string address;
     std::string mode;  ///< of a Chmod, in octal
     std::vector<std::string> argv;
@@ -73,8 +77,8 @@ json::Value event_json(const ProcessEvent& event);
 /// The body of a Process record whose head has the time `start`.
 json::Value batch_json(std::string_view run, Millis start, std::span<const ProcessEvent> events);
 
-/// The events of such a body. Those of an unknown op are left out.
-std::vector<ProcessEvent> events_of(const json::Value& body, Millis start);
+/// The events of a Process or a Gap record. Those of an unknown op are left out.
+std::vector<ProcessEvent> events_of(const record::Head& head, const json::Value& body);
 
 /// Libraries, locales, devices and searches along a path, which views fold away. Never what is sensitive or blocked.
 bool is_noise(const ProcessEvent& event);

@@ -109,7 +109,7 @@ private:
 
 void fold_processes(ProcessLog& log, const record::Record& record, Index call) {
     Fold fold(log, record.body["run"].string(), call);
-    for (const ProcessEvent& event : events_of(record.body, record.head.time)) {
+    for (const ProcessEvent& event : events_of(record.head, record.body)) {
         fold.add(event);
     }
 }
