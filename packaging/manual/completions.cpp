@@ -57,7 +57,7 @@ std::string zsh_action(const Candidates& candidates) {
     if (candidates.files) {
         choices.emplace_back("files:file:_files");
     }
-    return choices.empty() ? " " : fmt::format("{{_alternative {}}}", join(choices, " "));
+    return choices.empty() ? "" : fmt::format("{{_alternative {}}}", join(choices, " "));
 }
 
 std::string zsh_specs(const cli::Option& option) {
@@ -65,7 +65,8 @@ std::string zsh_specs(const cli::Option& option) {
     for (const std::string_view special : {"\\", "[", "]", ":"}) {
         help = replace_all(help, special, fmt::format("\\{}", special));
     }
-    const std::string value = option.value.empty() ? "" : ":value:" + zsh_action(candidates_for(option));
+    const std::string value =
+        option.value.empty() ? "" : ":value:" + replace_all(zsh_action(candidates_for(option)), ":", "\\:");
     std::string text;
     for (const std::string& name : {option.name, option.short_name}) {
         if (!name.empty()) {
@@ -134,8 +135,9 @@ std::string zsh_completion(const Commands& commands) {
         for (const cli::Option& option : command.options) {
             cases += is_positional(option) ? "" : zsh_specs(option);
         }
-        cases += fmt::format(" \\\n            {} ;;\n",
-                             shell_quote("*:argument:" + zsh_action(positional_candidates(command))));
+        // A positional with nothing to offer would keep zsh from completing the flags.
+        const std::string action = zsh_action(positional_candidates(command));
+        cases += (action.empty() ? "" : " \\\n            " + shell_quote("*:argument:" + action)) + " ;;\n";
     }
     return fmt::format(R"sh(#compdef aftertrace
 
