@@ -230,7 +230,9 @@ void Tracer::add_process(pid_t id, pid_t parent) {
 }
 
 void Tracer::on_exec(pid_t id) {
-    // Any thread may exec, and it takes over the process's id.
+    // Any thread may exec, and it takes over the process's id. ptrace then refuses that id until this is collected.
+    siginfo_t collected{};
+    waitid(P_PID, static_cast<id_t>(id), &collected, WSTOPPED | WNOHANG | __WALL);
     const pid_t former = event_message(id);
     Observations events = std::move(threads_[former == 0 ? id : former].call.events);
     if (former != id) {

@@ -44,7 +44,7 @@ class Lab(Home):
     def do(self, *command, status=0, **options):
         process = self.start(*command, **options)
         try:
-            stdout, stderr = process.communicate(timeout=200)
+            stdout, stderr = process.communicate(timeout=120)
         finally:
             process.kill()
         assert status is None or process.returncode == status, stdout + stderr
