@@ -15,7 +15,7 @@ namespace aftertrace::claude {
 struct Version {
     std::array<int, 3> parts{};
 
-    bool operator==(const Version&) const = default;
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied comparison with 0 for a pointer
     std::strong_ordering operator<=>(const Version&) const = default;
 };
 

@@ -152,7 +152,8 @@ def test_store_modes_and_reach(home):
 
 def test_missed_sessions_and_unpriced_models(home):
     message = {"id": "m1", "role": "assistant", "model": "brand-new-1", "content": [], "usage": {"output_tokens": 9}}
-    line = {"type": "assistant", "sessionId": "s9", "uuid": "u1", "timestamp": "2020-01-01T00:00:00Z", "message": message}
+    line = {"type": "assistant", "sessionId": "s9", "uuid": "u1", "timestamp": "2020-01-01T00:00:00Z",
+            "message": message}
     transcript = home.write(".claude/projects/shop/s9.jsonl", json.dumps(line) + "\n")
     assert str(transcript) in only(home, "live-capture")["message"]
     os.utime(transcript, (0, 0))
@@ -174,7 +175,8 @@ def test_our_own_files(home, name, content, cause):
 
 def test_tokens_by_file_and_line_never_by_value(home):
     tokens = [github_token() for _ in range(4)]
-    key = "\n".join(["-----BEGIN " + "PRIVATE KEY-----", *(random_text(64) for _ in range(3)), "-----END PRIVATE KEY-----"])
+    fence = "-----{} PRIVATE KEY-----".format
+    key = "\n".join([fence("BEGIN"), *(random_text(64) for _ in range(3)), fence("END")])
     home.write("shop/.gitignore", ".env\n")
     home.write("shop/.env", f"A=1\r\nGH={tokens[0]}\r\n")
     home.write("shop/deep/notes.txt", f"[REDACTED:x:y]\n{key}\n\nuse {tokens[1]}\n" + "words\n" * 200_000 + tokens[0])

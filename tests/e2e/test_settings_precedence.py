@@ -22,7 +22,8 @@ MANAGED, DROP_IN = "etc/claude-code/managed-settings.json", "etc/claude-code/man
 def layer(number, **sandbox):
     return {"permissions": {"deny": ["WebFetch", f"Read(./{number})"], "defaultMode": ["default", "plan"][number % 2]},
             "sandbox": {"enabled": number % 2 == 0, "excludedCommands": [f"tool{number}"],
-                        "network": {"httpProxyPort": 8000 + number, "allowedDomains": [f"{number}.example"]}, **sandbox}}
+                        "network": {"httpProxyPort": 8000 + number, "allowedDomains": [f"{number}.example"]},
+                        **sandbox}}
 
 
 THREE = {USER: layer(1, failIfUnavailable=True), PROJECT: layer(2, allowUnsandboxedCommands=False), LOCAL: layer(3)}

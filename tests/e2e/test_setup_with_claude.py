@@ -41,7 +41,8 @@ def test_records_a_change_of_settings_and_nothing_else_from_them(home):
     truth = home.rig({"sessions": [{"prompt": "Go", "turns": turns}]})
 
     records = home.records(truth["results"][0]["session_id"])
-    assert [record["body"]["changed"] for record in records if record["kind"] == "settings"] == [[], ["permissions.deny"]]
+    changes = [record["body"]["changed"] for record in records if record["kind"] == "settings"]
+    assert changes == [[], ["permissions.deny"]]
     assert private.encode() not in home.stored_bytes()
 
 
