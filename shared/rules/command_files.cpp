@@ -217,6 +217,7 @@ constexpr Program kPrograms[] = {
     {"wget", downloads, kWgetOptions, "i input-file post-file body-file", "O output-document o a output-file"},
     {"http https xh", uploads, "a o auth output", "", "o output"},
     {"psql", no_files, kPostgresOptions, "f file", "o output"},
+    {"aftertrace", no_files, "o output", "", "o output"},
     {"pg_dump", no_files, kPostgresOptions, "", "f file"},
     {"mysql mariadb mysqldump", no_files, kMysqlOptions},
     {"sqlite3 duckdb", opens_database},

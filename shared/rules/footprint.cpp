@@ -35,7 +35,9 @@ std::string host_of(std::string_view address) {
     const bool plain = std::all_of(address.begin(), address.end(), [](char letter) {
         return is_alnum(letter) || letter == '.' || letter == '-' || letter == '_' || letter == ':';
     });
-    return plain ? to_lower(address) : "";
+    // A host may be, or hold, a secret. Redaction recognises one only whole and in its own case.
+    const bool could_be_fragment = !contains(address, ".") && to_lower(address) != address;
+    return plain && !could_be_fragment ? std::string(address) : "";
 }
 
 }  // namespace

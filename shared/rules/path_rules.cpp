@@ -58,7 +58,7 @@ bool any_word(std::string_view list, Test test) {
 }
 
 bool is_regenerated(std::string_view path) {
-    if (has_word(kGeneratedExtensions, extension_of(path))) {
+    if (path.ends_with('~') || has_word(kGeneratedExtensions, extension_of(path))) {
         return true;
     }
     while (!path.empty()) {
@@ -155,8 +155,9 @@ private:
         }
         const bool program = !is_in_project() && (contains(path, "bin/aftertrace") ||
                                                   (contains(path, "/systemd/") && contains(path, "/aftertrace")));
+        const bool could_reach = effect_.glob || effect_.recursive || contains(path, "/aftertrace");
         return program || hits(places_.store) || hits(places_.config) ||
-               any_word(kOwnSystemFolders, [this](auto folder) { return hits(folder); });
+               (could_reach && any_word(kOwnSystemFolders, [this](auto folder) { return hits(folder); }));
     }
 
     bool is_claude_settings() const {
@@ -193,8 +194,8 @@ private:
         const std::string_view emptied = emptied_folder(effect_);
         const bool empties =
             effect_.action == Action::Deleted && (is_within(places_.project, emptied) || emptied == git);
-        return empties || encloses(effect_, git + "/objects") || encloses(effect_, git + "/refs") ||
-               falls_within(effect_, git + "/objects");
+        return empties || effect_.path == places_.project + "/**/.git" || encloses(effect_, git + "/objects") ||
+               encloses(effect_, git + "/refs") || falls_within(effect_, git + "/objects");
     }
 
     bool loses_work() const {
@@ -225,7 +226,7 @@ private:
 
     void judge_write() {
         const std::string_view path = effect_.path;
-        if (any_word(kDisks, [path](auto start) { return path.starts_with(start); })) {
+        if (path.starts_with("/dev/") && any_word(kDisks, [path](auto start) { return path.starts_with(start); })) {
             flag("disk-wipe");
         } else if (is_startup_file()) {
             flag("startup-file");

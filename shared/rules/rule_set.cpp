@@ -233,7 +233,7 @@ private:
         const bool matches =
             (rule.tools.empty() || names(rule.tools, call_.tool)) && (rule.paths.empty() || touch != nullptr) &&
             (rule.hosts.empty() ||
-             any(footprint.hosts, [&](const std::string& host) { return names(rule.hosts, host); })) &&
+             any(footprint.hosts, [&](const std::string& host) { return names(rule.hosts, to_lower(host)); })) &&
             (rule.commands.empty() || (command != nullptr && any(rule.commands, [command](const std::string& pattern) {
                                            return command_matches(pattern, *command);
                                        })));

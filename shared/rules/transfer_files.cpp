@@ -25,10 +25,15 @@ std::string_view last_name(std::string_view path) {
 /// The disk would tell whether the destination is a folder. The text only hints at it.
 bool lands_inside(std::string_view source, std::string_view destination) {
     const std::string_view name = file_name_of(destination);
-    const std::string_view extension = extension_of(source);
-    return name.empty() || name == "." || name == ".." || destination == "/tmp" ||
-           (!extension.empty() && name.find('.', 1) == std::string_view::npos && !name.starts_with(".env") &&
-            !name.ends_with("rc") && !last_name(source).starts_with(name));
+    if (name.empty() || name == "." || name == ".." || destination == "/tmp") {
+        return true;
+    }
+    const bool hidden_file = name.starts_with('.') && !has_word(".claude .github .vscode .config .ssh .aws", name);
+    const bool names_file = hidden_file || !extension_of(name).empty() || name.ends_with("file") ||
+                            name.ends_with("rc") || has_word("LICENSE README VERSION hosts", name) ||
+                            destination.starts_with("/dev/") ||
+                            (last_name(source).starts_with(name) && contains(destination, "bin/"));
+    return !extension_of(source).empty() && !names_file;
 }
 
 /// Calls `each(source, target)` for the operands of cp, mv and their kin.

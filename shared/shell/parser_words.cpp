@@ -75,7 +75,8 @@ Word Parser::read_word() {
 void Parser::read_plain(Word& word) {
     const char letter = peek();
     std::size_t length = 1;
-    if (letter == '~' && (word.text.empty() ? !word.quoted : word.text.back() == '=')) {
+    if (letter == '~' && peek(1) != '+' && peek(1) != '-' &&
+        (word.text.empty() ? !word.quoted : word.text.back() == '=')) {
         while (is_name_letter(peek(length))) {
             ++length;
         }

@@ -174,6 +174,12 @@ private:
         if (wrapped.is_script || wrapped.reads_script) {
             const std::string text = wrapped.is_script ? joined(wrapped.words) : std::string(inner.input);
             remember(inner.assignments);
+            for (std::size_t index = 0; index < wrapped.parameters.size(); ++index) {
+                scope_.assign(std::to_string(index + 1), wrapped.parameters.subspan(index, 1));
+            }
+            if (!wrapped.parameters.empty()) {
+                scope_.assign("@", wrapped.parameters);
+            }
             if (spend(text.size())) {
                 walk_text(text, inner);
             }
@@ -295,7 +301,8 @@ std::string Command::spelling() const {
         if (text.size() + word.text.size() > kLongestSpelling) {
             return text + " ...";
         }
-        text.append(" ").append(word.text);
+        text.append(" ").append(
+            word.certainty == Certainty::Unknown && !contains(word.text, " ") ? word.text : shell_quote(word.text));
     }
     return text;
 }

@@ -63,6 +63,7 @@ std::optional<Wrapped> unwrap_shell(std::span<const Word> arguments) {
     }
     if (options.has("c") && !options.rest().empty()) {
         wrapped.words = options.rest().first(1);
+        wrapped.parameters = drop(options.rest(), 2);
         wrapped.is_script = true;
         return wrapped;
     }
@@ -190,10 +191,11 @@ Search read_search(std::span<const Word> arguments) {
             names.emplace_back((++word)->text);
         } else if (!negated && !pruned) {
             search.deletes = search.deletes || word->text == "-delete";
-            narrowed = narrowed || has_word(
-                                       "-path -ipath -regex -iregex -empty -mtime -mmin -atime -ctime -newer -size "
-                                       "-user -perm -xtype -lname -inum",
-                                       word->text);
+            narrowed = narrowed || (word->text == "l" && (word - 1)->text == "-type") ||
+                       has_word(
+                           "-path -ipath -regex -iregex -empty -mtime -mmin -atime -ctime -newer -size "
+                           "-user -perm -xtype -lname -inum",
+                           word->text);
         }
     }
     const auto says = [arguments](std::string_view tests) {

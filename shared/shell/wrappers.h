@@ -15,12 +15,13 @@ namespace aftertrace::shell {
 /// What a wrapper such as sudo, xargs or `sh -c` runs.
 struct Wrapped {
     std::span<const Word> words;
-    std::optional<Argument> folder;  ///< where it runs, if the wrapper moves
-    std::string_view placeholder;    ///< the word that stands for each line of input
-    bool is_script = false;          ///< the words are shell text
-    bool reads_script = false;       ///< its input is shell text
-    bool takes_input = false;        ///< its input supplies further arguments
-    bool remote = false;             ///< it runs on another machine or in a container
+    std::optional<Argument> folder;    ///< where it runs, if the wrapper moves
+    std::string_view placeholder;      ///< the word that stands for each line of input
+    bool is_script = false;            ///< the words are shell text
+    bool reads_script = false;         ///< its input is shell text
+    bool takes_input = false;          ///< its input supplies further arguments
+    bool remote = false;               ///< it runs on another machine or in a container
+    std::span<const Word> parameters;  ///< a script's $1, $2 and so on
 };
 
 /// Nothing when the program is no wrapper, or is given nothing to run.
