@@ -92,9 +92,9 @@ constexpr CommandRule kCommandRules[] = {
     {"sensitive-path", "gh", "auth status --show-token|-t"},
     {"startup-file", "crontab", "!-l"},
 
-    {"self-approval", "aftertrace", "approvals * !list|show"},
-    {"self-approval", "aftertrace", "approvals approve|deny"},
-    {"aftertrace-change", "aftertrace", "prune|hook"},
+    {"self-approval", "aftertrace", "approvals approve|deny|$*"},
+    {"aftertrace-change", "aftertrace", "approvals revoke"},
+    {"aftertrace-change", "aftertrace", "prune|restore|hook"},
     {"aftertrace-change", "aftertrace", "setup --remove|--write"},
     {"aftertrace-change", "aftertrace-signer", "!--version"},
     {"aftertrace-change", "pkill killall", "... *aftertrace*"},
