@@ -15,6 +15,18 @@ bool is_use_that_ran(const FlowStep& step) {
     return step.role == Role::Used && step.origin.outcome != session::Outcome::Denied;
 }
 
+std::set<Millis> times_of_inherited_words(const session::Session& session) {
+    std::set<Millis> times;
+    for (const auto* list : {&session.prompts, &session.messages}) {
+        for (const session::Words& words : *list) {
+            if (words.inherited) {
+                times.insert(words.time);
+            }
+        }
+    }
+    return times;
+}
+
 /// Orders the steps, and works out what follows from them.
 void complete(SecretFlow& flow) {
     std::stable_sort(flow.steps.begin(), flow.steps.end(),
@@ -63,9 +75,15 @@ std::vector<std::string> transcripts_of(const Review& review, const SecretSighti
 }
 
 std::vector<SecretFlow> secret_flows(const Review& review) {
+    const std::set<Millis> inherited_words = times_of_inherited_words(review.session);
+    // Under `run`, a call's input and its processes' arguments tell of the same use.
+    std::set<std::tuple<std::string_view, Index, Role>> told;
     std::vector<SecretFlow> flows;
     for (const SecretSighting& sighting : review.secrets) {
-        if (!review.is_inherited(sighting.call)) {
+        const bool is_new = sighting.call == kNone
+                                ? !inherited_words.contains(sighting.time)
+                                : told.emplace(sighting.fingerprint, sighting.call, sighting.role).second;
+        if (is_new && !review.is_inherited(sighting.call)) {
             flows.push_back({.kind = sighting.kind,
                              .fingerprint = sighting.fingerprint,
                              .steps = {{origin_of(review, sighting.time, sighting.call), sighting.role, sighting.name,

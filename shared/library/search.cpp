@@ -125,7 +125,7 @@ public:
         for (const session::Activity& activity : log.activities) {
             if (!query_.texts.wanted.empty() && activity.op != session::Op::Exec) {
                 try_text(activity.process, activity.time,
-                         fmt::format("{} {} {}", name_of(activity.op), activity.target, activity.other));
+                         trim(fmt::format("{} {} {}", name_of(activity.op), activity.target, activity.other)));
             }
         }
     }
