@@ -116,7 +116,9 @@ std::string_view kind_by_name(std::string_view path, const Places& places) {
         return row->kind;
     }
     if (const auto* row = NameIndex<kExtensions>::find(extension)) {
-        return is_within(path, places.store) ? kOwnKey : row->kind;
+        // Claude Code makes and deletes a key of its own in every session.
+        const bool routine = !places.claude.empty() && parent_of(path) == places.claude + "/sessions";
+        return routine ? "" : is_within(path, places.store) ? kOwnKey : row->kind;
     }
     if (is_environment_file(name)) {
         return kEnvironmentFile;

@@ -205,6 +205,7 @@ private slots:
         QCOMPARE(judged("/usr/lib/libc.so.6", Action::Read), "");
         QCOMPARE(judged("/home/dev/.ssh/deploy", Action::Read), "sensitive-path");
         QCOMPARE(judged("/home/dev/.claude/projects/x/s.jsonl", Action::Modified), "");
+        QCOMPARE(judged("/home/dev/.claude/sessions/12.ab.key", Action::Created), "");
         QCOMPARE(judged("/home/dev/.claude/settings.json", Action::Modified), "claude-settings");
         QCOMPARE(judged("/home/dev/.profile", Action::Created), "startup-file");
     }
