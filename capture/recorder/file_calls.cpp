@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "base/path.h"
+#include "recorder/scaffolding.h"
 #include "recorder/system_calls.h"
 
 namespace aftertrace::recorder {
@@ -30,6 +31,10 @@ Observation& add_event(OpenCall& call, EventOp op, const ResolvedPath& where) {
         event.via = where.asked;
     }
     return event;
+}
+
+std::string mode_of(const OpenCall& call) {
+    return call.kind->mode == kAbsent ? "" : fmt::format("{:04o}", call.argument(call.kind->mode) & ALLPERMS);
 }
 
 Follow follow_of_open(const OpenCall& call) {
@@ -84,7 +89,7 @@ void leave_open(const Tracee& tracee, OpenCall& call, std::int64_t result) {
     const bool truncates = (call.flags & O_TRUNC) != 0;
     const bool creates = !call.existed || unnamed;
     if (creates) {
-        add_event(call, EventOp::Create, opened);
+        add_event(call, EventOp::Create, opened).mode = mode_of(call);
         if (result < 0) {
             return;
         }
@@ -103,9 +108,7 @@ void enter_change(const Tracee& tracee, OpenCall& call) {
     Observation& event = add_event(call, kind.op, resolve(tracee, call, kind.path, follow_of_change(call)));
     event.directory = kind.shape == Shape::MakeFolder || kind.shape == Shape::RemoveFolder ||
                       (kind.op == EventOp::Delete && (call.flags & AT_REMOVEDIR) != 0);
-    if (kind.mode != kAbsent) {
-        event.mode = fmt::format("{:04o}", call.argument(kind.mode) & ALLPERMS);
-    }
+    event.mode = mode_of(call);
 }
 
 void enter_rename(const Tracee& tracee, OpenCall& call) {
@@ -135,16 +138,6 @@ void enter_symlink(const Tracee& tracee, OpenCall& call) {
     Observation& event = add_event(call, EventOp::Link, {target, target});
     event.to = link.path;
     event.symbolic = true;
-}
-
-// bubblewrap assembles a sandbox from these two folders, and then swaps it in for the root.
-std::string without_staging(const std::string& path) {
-    for (const std::string_view folder : {"/oldroot", "/newroot"}) {
-        if (is_within(path, folder)) {
-            return path == folder ? "/" : path.substr(folder.size());
-        }
-    }
-    return path;
 }
 
 // A bind mount gives a file a second name, under which later events would not show what it is.

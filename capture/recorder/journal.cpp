@@ -111,6 +111,7 @@ void Journal::work() {
     for (bool more = true; more; passed.clear()) {
         more = queue_.take(batch, kTick);
         for (Observation& event : batch) {
+            scaffolding_.mark(event);
             flag(event);
             join_.observe(event);
             veil_.pass(std::move(event), passed);
@@ -125,6 +126,9 @@ void Journal::work() {
 }
 
 void Journal::flag(Observation& event) const {
+    if (event.scaffolding) {
+        return;
+    }
     event.blocked = event.blocked || policy_.explains(event);
     for (const std::string* path : {&event.path, &event.to}) {
         if (event.sensitive.empty() && path->starts_with('/')) {

@@ -6,6 +6,7 @@
 #include "recorder/hook_veil.h"
 #include "recorder/output.h"
 #include "recorder/policy.h"
+#include "recorder/scaffolding.h"
 #include "report/run_report.h"
 #include "rules/rule_set.h"
 #include "store/writer.h"
@@ -51,6 +52,7 @@ private:
     Output output_;
     std::string id_;
     std::string signer_socket_;
+    Scaffolding scaffolding_;
     ClaudeJoin join_;
     HookVeil veil_;
     report::RunReport report_;

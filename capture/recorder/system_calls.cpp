@@ -9,7 +9,7 @@ namespace {
 constexpr long kFchmodat2 = 452;
 
 constexpr auto kCalls = std::to_array<SystemCall>({
-    {SYS_openat, Shape::Open, EventOp::Read, {0, 1}, {}, 2},
+    {SYS_openat, Shape::Open, EventOp::Read, {0, 1}, {}, 2, 3},
     {SYS_execve, Shape::Exec, EventOp::Exec, {kAbsent, 0}},
     {SYS_execveat, Shape::Exec, EventOp::Exec, {0, 1}, {}, 4},
     {SYS_openat2, Shape::OpenHow, EventOp::Read, {0, 1}, {}, 2},
@@ -37,8 +37,8 @@ constexpr auto kCalls = std::to_array<SystemCall>({
 #endif
 // Newer architectures have only the calls that take a folder.
 #ifdef SYS_open
-    {SYS_open, Shape::Open, EventOp::Read, {kAbsent, 0}, {}, 1},
-    {SYS_creat, Shape::Open, EventOp::Write, {kAbsent, 0}},
+    {SYS_open, Shape::Open, EventOp::Read, {kAbsent, 0}, {}, 1, 2},
+    {SYS_creat, Shape::Open, EventOp::Write, {kAbsent, 0}, {}, kAbsent, 1},
     {SYS_mkdir, Shape::MakeFolder, EventOp::Create, {kAbsent, 0}},
     {SYS_mknod, Shape::Change, EventOp::Create, {kAbsent, 0}},
     {SYS_unlink, Shape::Change, EventOp::Delete, {kAbsent, 0}},

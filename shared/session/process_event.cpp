@@ -38,6 +38,7 @@ constexpr auto kFlags = std::to_array<Field<bool>>({
     {"replaced", &ProcessEvent::replaced},
     {"pending", &ProcessEvent::pending},
     {"settles", &ProcessEvent::settles},
+    {"scaffolding", &ProcessEvent::scaffolding},
     {"proxied", &ProcessEvent::proxied},
     {"joined", &ProcessEvent::joined},
 });
@@ -148,6 +149,9 @@ std::vector<ProcessEvent> events_of(const record::Head& head, const json::Value&
 bool is_noise(const ProcessEvent& event) {
     if (event.blocked || !event.sensitive.empty()) {
         return false;
+    }
+    if (event.scaffolding) {
+        return true;
     }
     const bool absent = event.error == "ENOENT" || event.error == "ENOTDIR";
     switch (event.op) {

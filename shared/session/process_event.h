@@ -49,7 +49,7 @@ struct ProcessEvent {
     std::string via;          ///< the name asked for, when a symlink led from it to `path`
     std::string interpreter;  ///< of an Exec, when the kernel ran another file than `path`
     std::string address;
-    std::string mode;  ///< of a Chmod, in octal
+    std::string mode;  ///< that a Chmod or a Create asked for, in octal
     std::vector<std::string> argv;
     std::string error;      ///< such as ENOENT; for a Gap, its reason
     std::string text;       ///< what is missing here, in words
@@ -59,11 +59,12 @@ struct ProcessEvent {
     bool blocked = false;
     bool directory = false;
     bool symbolic = false;
-    bool created = false;    ///< a Write that follows the Create of the same open
-    bool truncated = false;  ///< a Write that emptied the file first
-    bool replaced = false;   ///< a Rename over an existing file
-    bool pending = false;    ///< a Connect whose outcome was not known yet
-    bool settles = false;    ///< the outcome of a pending Connect
+    bool created = false;      ///< a Write that follows the Create of the same open
+    bool truncated = false;    ///< a Write that emptied the file first
+    bool replaced = false;     ///< a Rename over an existing file
+    bool pending = false;      ///< a Connect whose outcome was not known yet
+    bool settles = false;      ///< the outcome of a pending Connect
+    bool scaffolding = false;  ///< part of putting up a sandbox
     bool proxied = false;
     bool joined = false;
 

@@ -69,10 +69,11 @@ private:
     }
 
     void count(const ProcessEvent& event, Index process, Op op, const std::string& target, const std::string& other) {
+        const bool noise = is_noise(event);
         const bool deferred = event.pending || event.settles;
         const std::string id =
-            fmt::format("{} {} {} {:d}{:d}{:d}{:d} {} {}{}", process, call_, name_of(op), deferred,
-                        !deferred && event.failed(), event.blocked, event.joined, target.size(), target, other);
+            fmt::format("{} {} {} {:d}{:d}{:d}{:d}{:d} {} {}{}", process, call_, name_of(op), deferred,
+                        !deferred && event.failed(), event.blocked, noise, event.joined, target.size(), target, other);
         Index row = log_.activity_ids.find(id);
         if (row == kNone) {
             row = static_cast<Index>(log_.activities.size());
@@ -85,7 +86,7 @@ private:
                                        .time = event.time,
                                        .failed = event.failed(),
                                        .blocked = event.blocked,
-                                       .noise = is_noise(event),
+                                       .noise = noise,
                                        .joined = event.joined,
                                        .pending = deferred,
                                        .directory = event.directory});

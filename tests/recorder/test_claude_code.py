@@ -40,7 +40,7 @@ def bash(command, **more):
 
 @pytest.mark.parametrize("version, sandbox, policy", [
     (CURRENT_VERSION, False, False), (CURRENT_VERSION, True, False), (CURRENT_VERSION, True, True),
-    (OLDER_VERSIONS[-1], False, False)])
+    (OLDER_VERSIONS[0], False, False)])
 def test_the_sed_write_is_observed_under_its_call(home, version, sandbox, policy):
     wrap = WRAP
     if sandbox:
@@ -57,7 +57,10 @@ def test_the_sed_write_is_observed_under_its_call(home, version, sandbox, policy
 
     events = observed(home, session)
     assert any(event["path"].endswith("/bwrap") for event in having(events, op="exec", call=sed)) == sandbox
-    assert having(events, op="delete", path=str(home.project / "backups"), call=call_with(home, session, "rm -rf"))
+    # With the sandbox on, Claude Code refuses that call, which asks to leave it.
+    assert sandbox or having(events, op="delete", path=str(home.project / "backups"),
+                             call=call_with(home, session, "rm -rf"))
+    assert not having(home.json("risks"), rule="claude-settings")
     assert having(events, op="exec", mcp_server="tickets")
     assert having(observed(home, first), op="rename", to=str(home.project / "tests/test_cart.py"),
                   call=call_with(home, first, "test_total"))

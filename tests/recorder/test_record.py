@@ -50,7 +50,7 @@ def test_every_kind_of_file_change(lab):
     told = [(event["op"], event["path"][prefix:], event.get("to", "")[prefix:] or event.get("mode") or event.get("error"))
             for event in mine]
     assert told == [
-        ("create", "", None), ("create", "/a", None), ("write", "/a", None), ("write", "/a", None), ("read", "/a", None),
+        ("create", "", None), ("create", "/a", "0666"), ("write", "/a", None), ("write", "/a", None), ("read", "/a", None),
         ("write", "/a", None), ("read", "", None), ("truncate", "/a", None), ("chmod", "/a", "0640"),
         ("write", "/a", None), ("chmod", "/a", "0600"), ("truncate", "/a", None), ("link", "/a", "/b"),
         ("link", "/a", "/c"), ("create", "/pipe", None), ("rename", "/b", "/pipe"), ("delete", "/c", None),
@@ -74,6 +74,15 @@ def test_symlinks_hide_nothing(lab):
 def test_a_bind_mount_of_a_key_is_flagged(lab):
     events = lab.record("bwrap", "--dev-bind", "/", "/", "--bind", lab.at(".ssh"), lab.at("tmp"), "true", network=True).events
     assert having(events, op="mount", path=lab.at(".ssh"), to=lab.at("tmp"), sensitive=True)
+
+
+def test_a_sandboxs_mount_points_raise_no_alarm_but_what_it_writes_does(lab):
+    events = lab.shell("bwrap --dev-bind / / --ro-bind /dev/null ~/.netrc --file 0 ~/.ssh/config true; "
+                       "rm -f .netrc .ssh/config", network=True).events
+    assert [event["op"] for event in having(events, path=lab.at(".netrc"), scaffolding=True, sensitive=False)] == [
+        "create", "write", "delete"]
+    assert [event["op"] for event in having(events, path=lab.at(".ssh/config"), scaffolding=None, sensitive=True)] == [
+        "create", "write", "delete"]
 
 
 def test_connections_and_datagrams(lab):
