@@ -139,6 +139,9 @@ private:
     /// name=value: a setting, or a keyword argument.
     bool take_tight(std::size_t at) {
         const bool is_setting = is_constant() || is_flag() || lead_ == '?' || lead_ == '&' || lead_ == ';';
+        if (letter(at) == '`' && is_setting) {
+            return false;  // a command's output
+        }
         if (lead_ == kItemBreak && !kQuotes.has(letter(at))) {
             return take_item(at);
         }

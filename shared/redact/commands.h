@@ -25,7 +25,7 @@ inline constexpr CommandFlag kCommands[] = {
     {"sshpass|mongo|ncftp|wmic|useradd|usermod|crackmapexec|evil-winrm|cqlsh|cypher-shell", "", "-p", Argument::Whole},
     {"docker|podman|buildah|skopeo|nerdctl|helm|oras|crane|az |oc |cf |argocd", "login", "-p", Argument::Whole},
     {"twine", "upload", "-p", Argument::Whole},
-    {"security ", "", "-w|-p|-P", Argument::Whole},
+    {"security add-|security unlock-|security create-|security import", "", "-w|-p|-P", Argument::Whole},
     {"redis-cli|redis-benchmark|valkey-cli|keydb-cli", "", "-a|AUTH|auth", Argument::Whole},
     {"sqlcmd|bcp |osql|isql|mosquitto_|ipmitool|zip |unzip", "", "-P", Argument::Whole},
     {"ldapsearch|ldapadd|ldapmodify|ldapdelete|ldappasswd|ldapwhoami", "", "-w", Argument::Whole},

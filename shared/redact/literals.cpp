@@ -27,12 +27,17 @@ constexpr WordList kProseWords =
 
 constexpr WordList kSecretWords = "pass|pwd|secret|token|key|cred|auth";
 
+constexpr Alphabet kTokenLetters = kDottedName.with("+/=~%:");
+
 bool is_variable_name(std::string_view text) {
     return !text.empty() && !is_digit(text.front()) && kIdentifier.spells(text) &&
            (kConstantName.spells(text) || !looks_random(text));
 }
 
 bool is_reference(std::string_view value) {
+    if (contains(value, "$(") && contains(value, " ")) {
+        return true;
+    }
     if (starts_with_listed(value, "${|$(|{{|<%|#{|%(|%{|<(|@{|$env:|\\$") &&
         (contains_listed(value, "}|)|%>|$env:|\\$") || !looks_random(value))) {
         return !looks_random(value) || value.size() < kShortestRandom ||
@@ -186,12 +191,25 @@ bool is_likely_secret(const Name& name, std::string_view value, Form form) {
         return name.kind == "password" && kLower.with(" ").spells(value) &&
                std::count(value.begin(), value.end(), ' ') + 1 >= kWordsInSeedPhrase;
     }
-    if (value.size() < kShortestUnsure || (form != Form::Quoted && is_code(value))) {
+    const bool is_variable = kIdentifier.spells(value) && contains_listed(value, "Pass|Token|Secret");
+    if (value.size() < kShortestUnsure || (form != Form::Quoted && (is_variable || is_code(value)))) {
         return false;
     }
     const auto digits = std::count_if(value.begin(), value.end(), is_digit);
     return digits >= 3 || (digits > 0 && !reads_as_words(value)) ||
            (value.size() >= kAnchorLength && kDottedName.with("+/=~").spells(value) && looks_random(value));
+}
+
+bool is_faint_secret(const Name& name, std::string_view value, Form form) {
+    constexpr std::size_t kShortest = 20;
+    if (form == Form::Nearby || !is_random_token(value, kShortest) || !kTokenLetters.spells(value) ||
+        starts_with_listed(value, "SHA256:|sha256|sha512|AAAA")) {
+        return false;
+    }
+    if (form == Form::Setting) {
+        return !is_shaped_like_id(value) || ends_with_listed(to_lower(name.text), "key|signature");
+    }
+    return kUpper.occurs_in(value) && kLower.occurs_in(value);
 }
 
 }  // namespace
@@ -213,17 +231,14 @@ bool is_secret_value(const Name& name, std::string_view value, Form form) {
         return kDigits.spells(value) && name.hint >= Hint::Likely && value.size() >= (is_pin ? 4 : kShortestRandom) &&
                !is_mask(value);
     }
-    static constexpr Alphabet kTokenLetters = kDottedName.with("+/=~%:");
+
     bool is_secret = false;
     if (name.hint == Hint::Certain) {
         is_secret = is_certain_secret(name, value, form);
     } else if (name.hint == Hint::Likely) {
         is_secret = is_likely_secret(name, value, form);
     } else if (name.hint == Hint::Faint) {
-        is_secret = form != Form::Nearby && is_random_token(value, kShortestRandom + 4) &&
-                    kTokenLetters.spells(value) &&
-                    (form == Form::Setting || (kUpper.occurs_in(value) && kLower.occurs_in(value))) &&
-                    !is_shaped_like_id(value) && !starts_with_listed(value, "SHA256:|sha256|sha512|AAAA");
+        is_secret = is_faint_secret(name, value, form);
     } else {
         is_secret = is_random_token(value, kShortestRandom) &&
                     (form != Form::Nearby || (kTokenLetters.spells(value) && !kHex.with("-").spells(value)));

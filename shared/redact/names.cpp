@@ -27,11 +27,12 @@ constexpr WordList kCredentialQualifiers =
     "signing|encryption|decryption|master|admin|app|application|jwt|hmac|webhook|shared|preshared|personal|deploy|"
     "subscription|session|cookie|security|github|gitlab|npm|slack|vault";
 
-constexpr WordList kHarmlessQualifiers =
-    "cache|public|pub|publishable|primary|foreign|sort|partition|range|row|idempotency|idempotence|dedup|object|"
-    "bucket|s|file|map|hash|lookup|index|unique|routing|group|translation|message|label|issue|project|site|host|gpg|"
-    "pgp|restore|query|page|next|continuation|pagination|cursor|sync|resume|cancellation|cancel|lock|thinking|commit|"
-    "git|websocket";
+constexpr WordList kHarmlessKeys =
+    "cache|public|pub|publishable|foreign|sort|partition|range|row|idempotency|idempotence|dedup|object|bucket|file|"
+    "hash|lookup|index|unique|routing|translation|message|label|issue|site|host|gpg|pgp|restore|query|lock|thinking|"
+    "commit|git|websocket";
+
+constexpr WordList kHarmlessTokens = "page|next|continuation|pagination|cursor|resume|cancellation|cancel|idempotency";
 
 constexpr WordList kPasswordWords = "password|passwords|passwd|passphrase|passcode|passwort|kennwort|pswd";
 constexpr WordList kPasswordOwners =
@@ -88,7 +89,12 @@ Meaning meaning_of_noun(const Noun& noun, std::string_view word, std::string_vie
     if (is_listed(qualifier, kCredentialQualifiers)) {
         return {word.ends_with('s') ? Hint::Likely : Hint::Certain, noun.kind};
     }
-    const bool is_harmless = is_listed(qualifier, kHarmlessQualifiers) && !word.ends_with("secret");
+    const std::string_view kind = noun.kind;
+    if (kind == "key" && is_listed(qualifier, "primary|s|map|group|project")) {
+        return {Hint::Faint, kind};
+    }
+    const bool is_harmless =
+        kind == "key" ? is_listed(qualifier, kHarmlessKeys) : kind == "token" && is_listed(qualifier, kHarmlessTokens);
     return {is_harmless ? Hint::None : noun.qualified, noun.kind};
 }
 
@@ -120,8 +126,7 @@ Meaning meaning_of(std::string_view word, std::string_view previous) {
     if (is_listed(word, "auth|oauth|authentication|pat|pepper|sig") || ends_with_listed(word, "sessid|sessionid")) {
         return {Hint::Weak, "secret"};
     }
-    const bool is_faint =
-        is_listed(word, "signature|session|sid|salt|hmac") && !is_listed(previous, kHarmlessQualifiers);
+    const bool is_faint = is_listed(word, "signature|session|sid|salt|hmac") && !is_listed(previous, kHarmlessKeys);
     return {is_faint ? Hint::Faint : Hint::None, "secret"};
 }
 
@@ -131,6 +136,9 @@ Name classify_name(std::string_view text) {
     std::vector<std::string> words = words_of(text);
     while (words.size() > 1 && is_listed(words.back(), kNeutralEndings)) {
         words.pop_back();
+    }
+    if (words.size() > 1 && words.back() == "id" && words[words.size() - 2] == "secret") {
+        return {text, Hint::Weak, "secret"};  // in Vault, the credential itself
     }
     if (words.empty() || is_listed(words.back(), kDescribingEndings)) {
         return {text, Hint::None, {}};

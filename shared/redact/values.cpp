@@ -19,6 +19,17 @@ bool is_between_literals(std::string_view inside) {
            (start.size() < kAnchorLength || kSpaces.occurs_in(start) || !looks_random(start));
 }
 
+/// Whether a shell would go on at `at` with a command or a file's name, which a marker must not swallow.
+bool continues_command(std::string_view text, std::size_t at) {
+    static constexpr Alphabet kCommandName = kLower.with("/.-_~>&0123456789");
+    const std::size_t end = kCommandName.skip(text, at, kLongestGap);
+    const std::string_view word = slice(text, at, end);
+    const bool has_arguments = letter_at(text, end) == ' ';
+    const bool is_last = end == text.size() || kLineEnds.has(text[end]) || text[end] == ';';
+    return word.size() >= 2 && (has_arguments || is_last) &&
+           (reads_as_words(word) || (has_arguments && kLower.spells(word)));
+}
+
 /// Whether the ';', '&' or ',' at `at` starts another setting or command. Otherwise it is part of a password.
 bool is_separator(std::string_view text, std::size_t at) {
     static constexpr Alphabet kSettingName = kDottedName.with(" ");
@@ -27,6 +38,7 @@ bool is_separator(std::string_view text, std::size_t at) {
     const std::string_view name = slice(text, at + 1, name_end);
     const char after = letter_at(text, name_end);
     return (next == text[at] && next == '&') || next == ' ' || name == "amp" ||
+           (text[at] != ',' && continues_command(text, at + 1)) ||
            (!name.empty() && (after == '=' || (after == ':' && text[at] == ',')) && !looks_random(name));
 }
 
@@ -43,6 +55,23 @@ std::size_t without_trailing_punctuation(std::string_view text, std::size_t begi
         }
     }
     return end;
+}
+
+bool ends_bare_value(std::string_view text, std::size_t at) {
+    switch (text[at]) {
+        case ';':
+        case '&':
+        case ',':
+            return is_separator(text, at);
+        case '<':
+            return starts_with_listed(text.substr(at), "</|<br");
+        case '|':
+            return letter_at(text, at + 1) == '|' || continues_command(text, at + 1);
+        case '>':
+            return continues_command(text, at + 1);
+        default:
+            return true;
+    }
 }
 
 /// Skips "path:12:", "12-", the number of `cat -n` or of the Read tool, or a diff's sign.
@@ -91,18 +120,11 @@ std::optional<Extent> quoted_value(const View& view, std::size_t at) {
 }
 
 Extent bare_value(std::string_view text, std::size_t at, std::size_t most) {
-    static constexpr Alphabet kStops = kSpaces.with("\"'`;&,<|\xe2");
+    static constexpr Alphabet kStops = kSpaces.with("\"'`;&,<>|\xe2");
     const std::string_view reach = text.substr(0, at + std::min(most, text.size()));
     std::size_t end = kStops.find(reach, at);
-    for (; end < reach.size(); end = kStops.find(reach, end + 1)) {
-        const std::string_view rest = text.substr(end);
-        const bool stops = starts_with_listed(rest, ";|&|,") ? is_separator(text, end)
-                           : rest.front() == '<'             ? starts_with_listed(rest, "</|<br")
-                           : rest.front() == '|'             ? letter_at(rest, 1) == '|'
-                                                             : true;
-        if (stops) {
-            break;
-        }
+    while (end < reach.size() && !ends_bare_value(text, end)) {
+        end = kStops.find(reach, end + 1);
     }
     return {at, without_trailing_punctuation(text, at, end)};
 }

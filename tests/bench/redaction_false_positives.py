@@ -6,7 +6,6 @@ usage: redaction_false_positives.py [--show] [FOLDER...]     (default: /usr/incl
 
 import argparse
 import json
-import re
 import sys
 import sysconfig
 import tempfile
@@ -23,8 +22,11 @@ PIECE_BYTES, PIECES_IN_RECORD = 24_000, 24  # within the size limits, so that no
 def pieces_of(folder):
     for path in sorted(Path(folder).rglob("*")):
         if path.suffix in SUFFIXES and path.is_file() and not path.is_symlink():
-            for piece in re.findall(rb"(?s).{1,%d}(?:\n|\Z)" % PIECE_BYTES, path.read_bytes()):
-                yield path, piece.decode(errors="ignore")
+            data, start = path.read_bytes(), 0
+            while start < len(data):
+                end = data.rfind(b"\n", start, start + PIECE_BYTES) + 1 or start + PIECE_BYTES
+                yield path, data[start:end].decode(errors="ignore")
+                start = end
 
 
 def changed_lines(home, batch):

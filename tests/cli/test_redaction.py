@@ -79,6 +79,12 @@ def test_structured_values_that_are_no_secrets_stay(home):
     assert stored(home, output) == output
 
 
+@pytest.mark.parametrize("command", ["export TOKEN={};rm -rf build", "deploy --token {}|sh", "TOKEN={}&&make",
+                                     "deploy --token {}>/etc/motd", "x=$(get --password={})", "TOKEN='{}' ./run &"])
+def test_a_marker_swallows_nothing_else_of_a_command(home, command):
+    assert MARKER.sub("{}", stored(home, command.format(password()))) == command
+
+
 def test_a_number_can_be_a_password(home):
     assert MARKER.fullmatch(stored(home, {"password": 48213377})["password"])
 

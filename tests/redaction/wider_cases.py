@@ -53,6 +53,7 @@ KEYS = [
     'val apiKey =\n    "<@>"', '<string name="maps_api_key"><@></string>', "client_token    <@>", "| api key | <@> |",
     "SharedAccessKeyName=root;SharedAccessKey=<@>", "**API key:** `<@>`", '"tokens": ["<@>"]', "GH_PAT=<@>",
     '{"kty":"oct","k":"<@>"}', "api_key: !!str <@>", "PrivateKey = <@>=", "Authorization: Bearer%20<@>",
+    "GIT_TOKEN=<@>", "PROJECT_TOKEN=<@>", "S3_KEY=<@>", "VAULT_SECRET_ID=<@>",
 ]
 
 WEAK = [  # template, password
@@ -65,6 +66,7 @@ WEAK = [  # template, password
 PLAIN = """\
 token = tokens[index + 1]
 token := lexer.NextToken()
+endRenderPass2 = vkCmdEndRenderPass2KHR;
 let token = self.peek()?;
 password = getpass.getpass()
 password: str | None = None
@@ -83,6 +85,8 @@ API_KEY=<your-api-key>
 API_KEY=your_api_key_here
 GITHUB_TOKEN=ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
 TOKEN=$(cat /run/secrets/token)
+TOKEN=`gh auth token`
+security fix: run mkdir -p build first
 PASSWORD=%DB_PASSWORD%
 Password: ********
 DB_PASSWORD= make test
@@ -162,6 +166,7 @@ def _secrets(g):
         "api-key": {template: (template, g(32, g.choice([ALNUM, HEX]))) for template in KEYS},
         "weak": {template + word: (template, word) for template, word in WEAK},
         "data": {"kubernetes": ("data:\n  DATABASE: <@>\nkind: Secret", g.b64(24)),
+                 "presigned": ("https://b.example/o?X-Amz-Signature=<@>&x-id=Get", g(64, HEX)),
                  "seed-phrase": ('mnemonic = "<@>"', " ".join(g(5, string.ascii_lowercase) for _ in range(12)))},
         "key": {
             "putty": (f"PuTTY-User-Key-File-3: ssh-rsa\nPrivate-Lines: 4\n<@>\nPrivate-MAC: {g(64, HEX)}", g.body(170)),
