@@ -124,7 +124,8 @@ def test_fingerprints_tell_secrets_and_stores_apart(home, tmp_path):
     assert fingerprints(stored(type(home)(tmp_path / "other"), f"TOKEN={secret}")).isdisjoint(first)
 
 
-@pytest.mark.parametrize("value", ["postgres", "development", "Password123", "/home/dev/shop/build/x86_64", "toolu_01A9qZx7Lm3Vb8Kd"])
+@pytest.mark.parametrize("value", ["postgres", "development", "Password123", "/home/dev/shop/build/x86_64",
+                                   "toolu_01A9qZx7Lm3Vb8Kd"])
 def test_weak_values_paths_and_ids_are_not_remembered(home, value):
     stored(home, f"DB_PASSWORD={value}")
     assert stored(home, f"use {value} here") == f"use {value} here"
@@ -157,12 +158,14 @@ def test_users_add_patterns_and_exemptions(home):
         badge = 'BADGE-(\\d{6})'
     """)
     kept = f"API_KEY=demo-{password()} PUBLIC_MAP_TOKEN={password()}"
-    assert MARKER.sub(r"<\1>", stored(home, f"{kept} BADGE-123456 {github_token()}")) == f"{kept} BADGE-<badge> <github-token>"
+    text = stored(home, f"{kept} BADGE-123456 {github_token()}")
+    assert MARKER.sub(r"<\1>", text) == f"{kept} BADGE-<badge> <github-token>"
 
 
 @pytest.mark.parametrize("config", [
     "[redaction\npatterns = [", "redaction = false", "[redaction]\nenabled = false", "[redaction]\npatterns = ['(', 7]",
-    "[redaction]\nexemptions = ['.*', '\\w+', '(']", "[redaction]\nexempt_names = '.+'", "[redaction]\npatterns = ['x*']",
+    "[redaction]\nexemptions = ['.*', '\\w+', '(']", "[redaction]\nexempt_names = '.+'",
+    "[redaction]\npatterns = ['x*']",
 ])
 def test_a_broken_config_leaves_redaction_on(home, config):
     home.configure(config)
@@ -181,7 +184,8 @@ def test_commands_and_written_files_get_more_room(home):
     text = "echo step\n" * 20_000
     home.event("PreToolUse", tool_name="Bash", tool_use_id="toolu_1", tool_input={"command": text})
     home.event("PreToolUse", tool_name="Write", tool_use_id="toolu_2", tool_input={"file_path": "a", "content": text})
-    assert [[*record["body"]["input"].values()][-1] for record in home.records() if record["kind"] == "call"] == [text] * 2
+    bash, write = [record["body"]["input"] for record in home.records() if record["kind"] == "call"]
+    assert bash["command"] == write["content"] == text
 
 
 def test_media_become_a_type_and_a_size(home):

@@ -143,10 +143,13 @@ eos_token: <|endoftext|>
 
 QUOTED = [  # template, what must stay
     ('ACCESS_TOKEN = "<@>"', "access_token"), ('"password": "<@>"', "Enter your password"),
-    ('token = "<@>"', "identifier"), ('"js-tokens": "<@>"', "^4.0.0"), ('print("password: " + <@> + "!")', "user_input"),
+    ('token = "<@>"', "identifier"), ('"js-tokens": "<@>"', "^4.0.0"),
+    ('print("password: " + <@> + "!")', "user_input"),
     ('fields = ("password", "<@>")', "username"), ('api_key = os.getenv("<@>")', "OPENAI_API_KEY"),
-    ('<input type="password" name="password" placeholder="<@>">', "Secret word"), ('{"key": "<@>"}', "user.profile.title"),
-    ('auth = f"Bearer <@>"', "{token}"), ('"token": "<@>"', "keyword.operator.js"), ('"secret_id": "<@>"', "prod/db/main"),
+    ('<input type="password" name="password" placeholder="<@>">', "Secret word"),
+    ('{"key": "<@>"}', "user.profile.title"),
+    ('auth = f"Bearer <@>"', "{token}"), ('"token": "<@>"', "keyword.operator.js"),
+    ('"secret_id": "<@>"', "prod/db/main"),
 ]
 
 
@@ -170,7 +173,8 @@ def _secrets(g):
                  "seed-phrase": ('mnemonic = "<@>"', " ".join(g(5, string.ascii_lowercase) for _ in range(12)))},
         "key": {
             "putty": (f"PuTTY-User-Key-File-3: ssh-rsa\nPrivate-Lines: 4\n<@>\nPrivate-MAC: {g(64, HEX)}", g.body(170)),
-            "encrypted": (_armor("RSA PRIVATE KEY", f"Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,{g(32, HEX)}\n\n<@>"),
+            "encrypted": (_armor("RSA PRIVATE KEY",
+                                 f"Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,{g(32, HEX)}\n\n<@>"),
                           g.body(610)),
             "one-line": ("-----BEGIN PRIVATE KEY----- <@> -----END PRIVATE KEY-----", g.b64(48)),
             "no-armour": ("MIIEvQIBADANBgkqhkiG9w0BAQEFAASC" + g(32) + "\n<@>", g.body(480)),

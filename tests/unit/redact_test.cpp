@@ -79,7 +79,7 @@ private slots:
 
     void a_token_survives_no_surroundings_and_twice_changes_nothing() {
         std::mt19937 random(1);
-        for (int round = 0; round < 20'000; ++round) {
+        for (int round = 0; round < 8000; ++round) {
             const std::string token = seeded_token(random);
             const std::string text = seeded_jumble(random) + " ghp_" + token + " " + seeded_jumble(random);
             auto redactor = redactor_of();

@@ -1,0 +1,15 @@
+#include "fuzz/target.h"
+#include "shell/walk.h"
+
+using namespace aftertrace;
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    const shell::Surroundings surroundings{"/home/dev/shop", "/home/dev", "/home/dev/shop", "/home/dev/.aftertrace",
+                                           "/home/dev/.claude"};
+    shell::walk(fuzz::text_of(data, size), surroundings, [](const shell::Command& command) {
+        fuzz::require(command.cwd != nullptr, "a command has a working folder");
+        fuzz::require(command.piped.begin <= command.piped.end, "a pipe's range runs forwards");
+        return std::vector{command.spelling()};
+    });
+    return 0;
+}

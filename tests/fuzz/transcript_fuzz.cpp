@@ -1,0 +1,20 @@
+#include "base/text.h"
+#include "claude/transcript_line.h"
+#include "fuzz/target.h"
+#include "json/parse.h"
+#include "json/write.h"
+
+using namespace aftertrace;
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    claude::TranscriptParser parser("s1", "", record::Source::Transcript);
+    std::vector<record::Draft> drafts;
+    for (const std::string_view line : split(fuzz::text_of(data, size), '\n')) {
+        parser.read(line, drafts);
+    }
+    parser.flush(drafts);
+    for (const record::Draft& draft : drafts) {
+        fuzz::require(json::parse_repairing(json::write(draft.body)).has_value(), "a draft's body can be written");
+    }
+    return 0;
+}
