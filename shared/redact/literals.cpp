@@ -155,8 +155,14 @@ bool is_namesake(const Name& name, std::string_view value) {
            (name.text.ends_with("signingkey") && kHex.spells(value) && !kLower.occurs_in(value));
 }
 
+/// An identifier such as beginRenderPass2KHR, whose digits and capitals make it look random.
+bool is_named_after_secret(std::string_view value) {
+    return kIdentifier.spells(value) && contains_listed(value, "Pass|Token|Secret");
+}
+
 bool is_random_token(std::string_view value, std::size_t shortest) {
-    return value.size() >= shortest && !kSpaces.occurs_in(value) && looks_random(value) && !is_code(value);
+    return value.size() >= shortest && !kSpaces.occurs_in(value) && looks_random(value) && !is_code(value) &&
+           !is_named_after_secret(value);
 }
 
 bool is_certain_secret(const Name& name, std::string_view value, Form form) {
@@ -191,8 +197,8 @@ bool is_likely_secret(const Name& name, std::string_view value, Form form) {
         return name.kind == "password" && kLower.with(" ").spells(value) &&
                std::count(value.begin(), value.end(), ' ') + 1 >= kWordsInSeedPhrase;
     }
-    const bool is_variable = kIdentifier.spells(value) && contains_listed(value, "Pass|Token|Secret");
-    if (value.size() < kShortestUnsure || (form != Form::Quoted && (is_variable || is_code(value)))) {
+
+    if (value.size() < kShortestUnsure || (form != Form::Quoted && (is_named_after_secret(value) || is_code(value)))) {
         return false;
     }
     const auto digits = std::count_if(value.begin(), value.end(), is_digit);

@@ -67,6 +67,7 @@ PLAIN = """\
 token = tokens[index + 1]
 token := lexer.NextToken()
 endRenderPass2 = vkCmdEndRenderPass2KHR;
+PFN_vkCmdEndRenderPass2KHR vkCmdEndRenderPass2KHR = 0;
 let token = self.peek()?;
 password = getpass.getpass()
 password: str | None = None
