@@ -30,7 +30,8 @@ def run_sessions(home):
 
 
 def call_with(home, session, text):
-    (call,) = [call["id"] for call in home.json("show", session)["calls"] if text in json.dumps(call["input"])]
+    calls = having(home.records(session), kind="call")
+    (call,) = {record["call"] for record in calls if text in json.dumps(record["body"]["input"])}
     return call
 
 

@@ -76,7 +76,8 @@ def test_root_is_held_too_and_a_sandbox_works_inside(lab):
     policy = lab.write("policy.toml", FILES)
     script = "umount .ssh; umount .env; cat .ssh/id_ed25519 .env; bwrap --ro-bind / / --unshare-all echo sandboxed"
     for prefix in ([], ["unshare", "--map-root-user"]):
-        assert lab.do(*prefix, "aftertrace", "run", "--policy", policy, "--", "sh", "-c", script).stdout == "sandboxed\n"
+        done = lab.do(*prefix, "aftertrace", "run", "--policy", policy, "--", "sh", "-c", script)
+        assert done.stdout == "sandboxed\n"
 
 
 def test_the_proxy_enforces_the_list_and_logs_names(lab):

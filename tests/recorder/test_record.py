@@ -41,17 +41,19 @@ def test_every_kind_of_file_change(lab):
         os.truncate("d/a", 0); os.chmod("a", 0o640, dir_fd=folder)
         with open("d/a", "a") as file: os.fchmod(file.fileno(), 0o600); file.truncate(1)
         os.link("d/a", "d/b"); os.symlink("a", "d/c"); os.mkfifo("d/pipe"); os.rename("d/b", "d/pipe")
-        thread = threading.Thread(target=os.unlink, args=["c"], kwargs={"dir_fd": folder}); thread.start(); thread.join()
+        thread = threading.Thread(target=os.unlink, args=["c"], kwargs={"dir_fd": folder})
+        thread.start(); thread.join()
         try: os.rmdir("d/../d")
         except OSError: pass
         """).events
     mine = [event for event in events if event.get("path", "").startswith(lab.at("d"))]
     prefix = len(lab.at("d"))
-    told = [(event["op"], event["path"][prefix:], event.get("to", "")[prefix:] or event.get("mode") or event.get("error"))
-            for event in mine]
+    told = [(event["op"], event["path"][prefix:],
+             event.get("to", "")[prefix:] or event.get("mode") or event.get("error")) for event in mine]
     assert told == [
-        ("create", "", None), ("create", "/a", "0666"), ("write", "/a", None), ("write", "/a", None), ("read", "/a", None),
-        ("write", "/a", None), ("read", "", None), ("truncate", "/a", None), ("chmod", "/a", "0640"),
+        ("create", "", None), ("create", "/a", "0666"), ("write", "/a", None), ("write", "/a", None),
+        ("read", "/a", None), ("write", "/a", None), ("read", "", None), ("truncate", "/a", None),
+        ("chmod", "/a", "0640"),
         ("write", "/a", None), ("chmod", "/a", "0600"), ("truncate", "/a", None), ("link", "/a", "/b"),
         ("link", "/a", "/c"), ("create", "/pipe", None), ("rename", "/b", "/pipe"), ("delete", "/c", None),
         ("delete", "", "ENOTEMPTY")]
@@ -72,16 +74,16 @@ def test_symlinks_hide_nothing(lab):
 
 
 def test_a_bind_mount_of_a_key_is_flagged(lab):
-    events = lab.record("bwrap", "--dev-bind", "/", "/", "--bind", lab.at(".ssh"), lab.at("tmp"), "true", network=True).events
+    events = lab.shell("bwrap --dev-bind / / --bind ~/.ssh ~/tmp true", network=True).events
     assert having(events, op="mount", path=lab.at(".ssh"), to=lab.at("tmp"), sensitive=True)
 
 
 def test_a_sandboxs_mount_points_raise_no_alarm_but_what_it_writes_does(lab):
-    events = lab.shell("bwrap --dev-bind / / --ro-bind /dev/null ~/.netrc --file 0 ~/.ssh/config true; "
-                       "rm -f .netrc .ssh/config", network=True).events
+    events = lab.shell("bwrap --dev-bind / / --ro-bind /dev/null ~/.netrc --file 0 ~/.ssh/id_rsa true; "
+                       "rm -f .netrc .ssh/id_rsa", network=True).events
     assert [event["op"] for event in having(events, path=lab.at(".netrc"), scaffolding=True, sensitive=False)] == [
         "create", "write", "delete"]
-    assert [event["op"] for event in having(events, path=lab.at(".ssh/config"), scaffolding=None, sensitive=True)] == [
+    assert [event["op"] for event in having(events, path=lab.at(".ssh/id_rsa"), scaffolding=None, sensitive=True)] == [
         "create", "write", "delete"]
 
 
@@ -143,7 +145,8 @@ def test_what_cannot_be_seen_is_a_gap_or_is_refused(lab):
         """)
     assert done.stdout == "-1 38\n"
     assert having(done.events, op="gap", error="not_dumpable")
-    assert [record["body"]["reason"] for record in having(lab.records(lab.session().name), kind="gap")] == ["not_dumpable"]
+    (gap,) = having(lab.records(lab.session().name), kind="gap")
+    assert gap["body"]["reason"] == "not_dumpable"
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="x32 is a mode of x86-64")

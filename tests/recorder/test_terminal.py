@@ -74,7 +74,7 @@ def test_json_goes_to_stdout_and_a_closed_pipe_stops_nothing(lab):
 
 
 def test_a_signal_reaches_the_command_once(lab):
-    program = "import signal, sys; signal.pthread_sigmask(0, [10]); print(flush=True); signal.sigwait([10]); sys.exit(7)"
+    program = "import signal; signal.pthread_sigmask(0, [10]); print(flush=True); signal.sigwait([10]); exit(7)"
     process = lab.start("aftertrace", "run", "-o", "/dev/null", "--", PYTHON, "-c", program)
     process.stdout.readline()
     process.send_signal(signal.SIGUSR1)
