@@ -192,12 +192,13 @@ std::optional<analysis::PathPattern> as_path(const analysis::Query& query, const
 
 }  // namespace
 
-Answer<SearchHits> search(const Library& library, const analysis::Query& given, const Selection& given_selection,
+Answer<SearchHits> search(const Library& library, const analysis::Query& query, const Selection& selection,
                           const SearchOptions& options, const Progress& progress) {
-    analysis::Query query = given;
-    Selection selection = given_selection;
-    query.since = selection.scope.since = std::max(query.since, selection.scope.since);
-    query.until = selection.scope.until = std::min(query.until, selection.scope.until);
+    // The range is the overlap of the two, for sessions and for what is in them.
+    analysis::Query narrowed = query;
+    Selection sessions = selection;
+    narrowed.since = sessions.scope.since = std::max(query.since, selection.scope.since);
+    narrowed.until = sessions.scope.until = std::min(query.until, selection.scope.until);
     const auto path = options.touches ? as_path(query, library.locations().home) : std::nullopt;
 
     LatestHits hits(options.limit);
@@ -212,7 +213,7 @@ Answer<SearchHits> search(const Library& library, const analysis::Query& given, 
         ASSIGN_OR_RETURN(const auto review, library.review(summary.id));
         ASSIGN_OR_RETURN(const Bodies bodies, Bodies::open(*library.store(), review->session));
         const TextMatcher matcher(query, candidates, bodies);
-        SessionSearch one(query, *review, matcher, hits);
+        SessionSearch one(narrowed, *review, matcher, hits);
         one.calls(carry_on);
         one.words(review->session.prompts, Place::Prompt);
         one.words(review->session.messages, Place::Message);
@@ -225,7 +226,7 @@ Answer<SearchHits> search(const Library& library, const analysis::Query& given, 
         }
         return {};
     };
-    Sweep swept = sweep(library, selection, progress, visit);
+    Sweep swept = sweep(library, sessions, progress, visit);
     return swept.answer(hits.take());
 }
 
