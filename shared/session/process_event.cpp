@@ -158,6 +158,7 @@ bool is_noise(const ProcessEvent& event) {
         case EventOp::Read:
             return absent || !event.path.starts_with('/') || is_within_any(event.path, kSystemFolders);
         case EventOp::Write:
+        case EventOp::Truncate:
             return !event.path.starts_with('/') || is_within_any(event.path, kSinks);
         case EventOp::Create:
             return event.error == "EEXIST";

@@ -55,7 +55,9 @@ private:
 
     void add_activities(const ProcessEvent& event, Index row) {
         const auto op = event.op == EventOp::Mount ? Op::Link : from_name<Op>(name_of(event.op));
-        if (!op || event.created) {
+        // These changed nothing that lasts, and as activities they would be judged like real changes.
+        const bool is_idle = event.scaffolding || (event.op == EventOp::Create && is_noise(event));
+        if (!op || event.created || is_idle) {
             return;
         }
         count(event, row, *op, event.target(), event.to);
