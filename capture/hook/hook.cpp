@@ -7,9 +7,14 @@
 #include <string_view>
 
 #include "base/text.h"
+#include "claude/transcript_reader.h"
+#include "config/main_file.h"
+#include "evidence/checkpoint.h"
 #include "hook/event.h"
+#include "hook/guard.h"
 #include "hook/last_resort.h"
 #include "hook/recording.h"
+#include "hook/settings_watch.h"
 
 namespace aftertrace::hook {
 namespace {
@@ -44,10 +49,42 @@ bool apply_arguments(std::span<char* const> arguments, Event& event) {
     return guarded;
 }
 
+/// Only a call that is about to run can be refused. A payload that names no event may be one.
+bool needs_ruling(const Event& event) {
+    return event.name == "PreToolUse" || event.name.empty();
+}
+
+void end_turn(Event& event) {
+    // SessionEnd hooks share 1.5 s. What is left of a long transcript waits for the next turn, or for a reader.
+    constexpr Millis kPatience = 600;
+    const store::Store& store = event.writer->store();
+    if (const std::string_view transcript = event.payload["transcript_path"].string(); transcript.starts_with('/')) {
+        const claude::TranscriptFiles files{event.session, std::string(transcript)};
+        (void)claude::copy_transcript(*event.writer, event.session, files, record::Source::Transcript, kPatience);
+    }
+    // Records first: after a power cut, a signed head without them would look like a cut tail.
+    store.sync(event.session);
+    (void)evidence::checkpoint(store, event.config.root, event.session, Durability::Synced);
+}
+
 void handle(bool guarded, Event& event) {
+    if (guarded && needs_ruling(event)) {
+        set_last_words(denial("the hook failed while it was judging this call"));
+    }
     const Input input = read_input(STDIN_FILENO);
-    event.config = config::salvage_toml(event.locations.config + "/config.toml");
+    event.config = config::salvage_toml(config::main_file_path(event.locations));
     record_input(input, guarded, event);
+    if (guarded) {
+        const auto refusal = needs_ruling(event) ? guard(event) : std::nullopt;
+        set_last_words("");
+        (void)write_all(STDOUT_FILENO, refusal.value_or(""));
+    }
+    if (event.writer && is_one_of(event.name, {"SessionStart", "ConfigChange", "UserPromptSubmit", "Stop"})) {
+        record_settings(event);
+    }
+    if (event.writer && is_one_of(event.name, {"Stop", "StopFailure", "SessionEnd"})) {
+        end_turn(event);
+    }
 }
 
 }  // namespace
