@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/environment.h"
+#include "base/temporary.h"
 #include "base/text.h"
 #include "store/store.h"
 
@@ -15,11 +15,6 @@ namespace aftertrace::store {
 namespace {
 
 constexpr const char* kNoteFile = "lost";
-
-std::string temporary_folder() {
-    const std::string folder = environment_variable("TMPDIR");
-    return folder.empty() ? "/tmp" : folder;
-}
 
 std::string temporary_name(const std::string& store_path, const std::string& session) {
     const crypto::Digest digest = crypto::hash({store_path, "/", session});

@@ -1,0 +1,55 @@
+#include "library/demo.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/common.h"
+
+namespace aftertrace::cli {
+namespace {
+
+bool holds_sessions(const std::string& store) {
+    return !entries_of(resolve_path(store, store::kSessionsFolder)).empty();
+}
+
+Result<int> run(const Arguments& arguments) {
+    const Locations locations = Locations::from_environment();
+    std::string target;
+    if (arguments.has("DIR")) {
+        target = resolve_path(current_directory(), arguments.value("DIR"));
+        if (holds_sessions(target)) {
+            return fail("{} holds sessions already; the example needs a store of its own", target);
+        }
+    } else if (!environment_variable("AFTERTRACE_DIR").empty() && !holds_sessions(locations.store)) {
+        target = locations.store;
+    }
+    ASSIGN_OR_RETURN(const std::string store, library::record_demo(locations, target));
+    if (arguments.has("--json")) {
+        print_json(json::Object{{"store", store}});
+        return kSuccess;
+    }
+    print(terminal().paint(fmt::format("Recorded three example sessions. To look at them:\n\n"
+                                       "  export AFTERTRACE_DIR={}\n"
+                                       "  aftertrace list\n"
+                                       "  aftertrace file config/production.yml\n"
+                                       "  aftertrace secrets\n"
+                                       "  aftertrace-viewer\n\n"
+                                       "`unset AFTERTRACE_DIR` takes you back to your own store.\n",
+                                       shell_quote(store)),
+                           report::Tone::Plain));
+    return kSuccess;
+}
+
+}  // namespace
+
+Command demo_command() {
+    return {.name = "demo",
+            .group = Group::Maintain,
+            .summary = "Record a three-session example into a scratch store",
+            .details = "It replays real Claude Code payloads through the hook, with freshly made fake secrets.",
+            .options = {{.name = "DIR",
+                         .help = "Where to make the store (AFTERTRACE_DIR if that is empty, else a temporary folder)"},
+                        json_option()},
+            .run = run};
+}
+
+}  // namespace aftertrace::cli
