@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/gate.h"
 #include "cli/command.h"
 #include "json/value.h"
 #include "library/library.h"
@@ -19,6 +20,9 @@ Result<analysis::Scope> scope_from(const Arguments& arguments);
 
 /// Opened from the environment, and refreshed. Sessions that cannot be read to their end are named on stderr.
 Result<library::Library> open_library();
+
+/// A bad [gate] is named on stderr here; only `check` must fail on it.
+analysis::Billing billing_for_display(const Locations& locations);
 
 const report::Terminal& terminal();
 void print(std::string_view text);

@@ -15,15 +15,14 @@ std::vector<Option> with_scope_options(std::vector<Option> options) {
 }
 
 Result<analysis::Scope> scope_from(const Arguments& arguments) {
-    const auto moment = [&arguments](const char* option, Edge edge, Millis otherwise) -> Result<Millis> {
-        auto parsed = arguments.has(option) ? parse_moment(arguments.value(option), now(), edge) : otherwise;
-        return parsed ? parsed : fail("{}: {}", option, parsed.error().message);
-    };
     analysis::Scope scope;
-    ASSIGN_OR_RETURN(scope.since, moment("--since", Edge::Start, scope.since));
-    ASSIGN_OR_RETURN(scope.until, moment("--until", Edge::End, scope.until));
-    if (scope.since >= scope.until) {
-        return fail("--since is after --until");
+    if (arguments.has("--since")) {
+        const auto since = parse_moment(arguments.value("--since"), now(), Edge::Start);
+        ASSIGN_OR_RETURN(scope.since, since ? since : fail("--since: {}", since.error().message));
+    }
+    if (arguments.has("--until")) {
+        const auto until = parse_range_end(arguments.value("--until"), now(), scope.since);
+        ASSIGN_OR_RETURN(scope.until, until ? until : fail("--until: {}", until.error().message));
     }
     const std::string project = expand_home(arguments.value("--project"), Locations::from_environment().home);
     if (!project.empty()) {
@@ -43,6 +42,14 @@ Result<library::Library> open_library() {
         }
     }
     return library;
+}
+
+analysis::Billing billing_for_display(const Locations& locations) {
+    const auto gate = analysis::Gate::load(locations);
+    if (!gate) {
+        warn(gate.error().message);
+    }
+    return gate.value_or(analysis::Gate{}).billing;
 }
 
 }  // namespace aftertrace::cli

@@ -1,15 +1,9 @@
 #include "report/session_json.h"
 
+#include "report/answer_json.h"
+
 namespace aftertrace::report {
 namespace {
-
-json::Value or_null(const std::string& text) {
-    return text.empty() ? json::Value() : json::Value(text);
-}
-
-json::Value moment_json(Millis moment) {
-    return moment == 0 ? json::Value() : json::Value(to_rfc3339(moment));
-}
 
 /// A braced list would copy every value, and `list` makes thousands of these.
 class Members {
@@ -44,8 +38,8 @@ json::Value summary_json(const analysis::Summary& summary) {
         .add("id", summary.id)
         .add("cwd", summary.cwd)
         .add("title", summary.title)
-        .add("started", moment_json(summary.started))
-        .add("last_activity", moment_json(summary.last_activity))
+        .add("started", time_or_null(summary.started))
+        .add("last_activity", time_or_null(summary.last_activity))
         .add("ended", summary.ended)
         .add("tool_calls", tally.calls)
         .add("errors", tally.failed)
@@ -58,7 +52,7 @@ json::Value summary_json(const analysis::Summary& summary) {
         .add("tokens", tokens_json(summary.cost.tokens))
         .add("live_calls", tally.live)
         .add("inherited_calls", summary.inherited_calls)
-        .add("forked_from", or_null(summary.forked_from))
+        .add("forked_from", text_or_null(summary.forked_from))
         .add("imported", summary.imported)
         .add("run", summary.is_run)
         .add("gaps", summary.gaps)
@@ -67,7 +61,7 @@ json::Value summary_json(const analysis::Summary& summary) {
         .add("worst_finding", worst.rule.empty()
                                   ? json::Value()
                                   : json::Object{{"rule", worst.rule}, {"severity", name_of(worst.severity)}})
-        .add("problem", or_null(summary.problem))
+        .add("problem", text_or_null(summary.problem))
         .done();
 }
 
@@ -77,18 +71,32 @@ json::Value call_json(const analysis::Review& review, session::Index call, const
         .add("id", made.id)
         .add("tool", made.tool)
         .add("agent_id", made.agent == session::kNone ? json::Value() : review.session.agents[made.agent].id)
-        .add("started", moment_json(made.started))
-        .add("ended", moment_json(made.ended))
+        .add("started", time_or_null(made.started))
+        .add("ended", time_or_null(made.ended))
         .add("outcome", name_of(made.outcome))
         .add("input", detail.input)
         .add("output", detail.output)
-        .add("cwd", or_null(detail.cwd))
-        .add("allowed_by", or_null(detail.allowed_by))
+        .add("cwd", text_or_null(detail.cwd))
+        .add("allowed_by", text_or_null(detail.allowed_by))
         .add("sandboxed", detail.sandboxed)
         .add("live", made.live)
         .add("inherited", made.inherited)
         .add("held", made.held)
         .done();
+}
+
+json::Value words_json(const session::Session& session, const SharedVector<session::Words>& words,
+                       const library::Bodies& bodies) {
+    return json::array_of(words, [&](const session::Words& said) {
+        return json::Object{{"time", time_or_null(said.time)},
+                            {"text", bodies.text(said)},
+                            {"agent_id", said.agent == session::kNone ? json::Value() : session.agents[said.agent].id},
+                            {"inherited", said.inherited}};
+    });
+}
+
+json::Value mark_json(const session::Mark& mark) {
+    return json::Object{{"time", time_or_null(mark.time)}, {"kind", name_of(mark.kind)}, {"text", mark.text}};
 }
 
 }  // namespace aftertrace::report

@@ -10,5 +10,8 @@ namespace aftertrace::report {
 json::Value tokens_json(const session::Tokens& tokens);
 json::Value summary_json(const analysis::Summary& summary);
 json::Value call_json(const analysis::Review& review, session::Index call, const library::CallDetail& detail);
+json::Value words_json(const session::Session& session, const SharedVector<session::Words>& words,
+                       const library::Bodies& bodies);
+json::Value mark_json(const session::Mark& mark);
 
 }  // namespace aftertrace::report

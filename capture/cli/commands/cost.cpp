@@ -1,0 +1,87 @@
+#include <algorithm>
+
+#include "base/text.h"
+#include "cli/common.h"
+#include "report/session_json.h"
+#include "report/units.h"
+
+namespace aftertrace::cli {
+namespace {
+
+using analysis::CostBreakdown;
+using analysis::CostGroup;
+
+void print_table(const CostBreakdown& breakdown, CostGroup group, analysis::Billing billing) {
+    constexpr std::array kTitles{"DAY", "PROJECT", "MODEL", "SESSION", "AGENT"};
+    report::Table table({{kTitles.at(static_cast<std::size_t>(group))},
+                         {"INPUT", true},
+                         {"OUTPUT", true},
+                         {"CACHE WRITE", true},
+                         {"CACHE READ", true},
+                         {"COST", true}});
+    const auto add = [&table](report::Table::Cell key, const session::Tokens& tokens, std::string cost) {
+        const auto count = [](std::int64_t number) { return report::grouped(static_cast<std::uint64_t>(number)); };
+        const report::Tone tone = key.tone;
+        table.add({std::move(key),
+                   count(tokens.input),
+                   count(tokens.output),
+                   count(tokens.cache_write_5m + tokens.cache_write_1h),
+                   count(tokens.cache_read),
+                   {std::move(cost), tone}});
+    };
+    for (const CostBreakdown::Row& row : breakdown.rows) {
+        const auto& unpriced = breakdown.unpriced_models;
+        const bool priced = group != CostGroup::Model || !std::binary_search(unpriced.begin(), unpriced.end(), row.key);
+        add(row.key, row.tokens, priced ? report::dollars(row.usd, billing) : "no price");
+    }
+    const bool whole = breakdown.unpriced_models.empty();
+    add({"total", report::Tone::Strong}, breakdown.tokens,
+        (whole ? "" : "at least ") + report::dollars(breakdown.usd, billing));
+    print(table.render(terminal()));
+    if (!whole) {
+        print(terminal().paint(
+            fmt::format("\nNo price for {}. Add one to prices.toml.\n", join(breakdown.unpriced_models, ", ")),
+            report::Tone::Warning));
+    }
+}
+
+Result<int> run(const Arguments& arguments) {
+    ASSIGN_OR_RETURN(const analysis::Scope scope, scope_from(arguments));
+    ASSIGN_OR_RETURN(const library::Library library, open_library());
+    const CostGroup group = from_name<CostGroup>(arguments.value("--by")).value_or(CostGroup::Day);
+    const CostBreakdown breakdown = cost_by(library.summaries(), group, scope);
+    if (arguments.has("--json")) {
+        const auto row_json = [](const CostBreakdown::Row& row) {
+            return json::Object{{"key", row.key}, {"cost_usd", row.usd}, {"tokens", report::tokens_json(row.tokens)}};
+        };
+        json::Value shown = json::Object{{"by", name_of(group)},
+                                         {"total_usd", breakdown.usd},
+                                         {"tokens", report::tokens_json(breakdown.tokens)},
+                                         {"unpriced_models", json::array_of(breakdown.unpriced_models)}};
+        shown.set("rows", json::array_of(breakdown.rows, row_json));
+        print_json(shown);
+    } else if (breakdown.rows.empty()) {
+        print("No usage is known for these sessions.\n");
+    } else {
+        print_table(breakdown, group, billing_for_display(library.locations()));
+    }
+    return kSuccess;
+}
+
+}  // namespace
+
+Command cost_command() {
+    const auto& groups = kEnumNames<CostGroup>;
+    return {.name = "cost",
+            .summary = "Add up spend by day, project, model, session or agent",
+            .details =
+                "Costs are list prices for the recorded tokens, not a bill.\n\nExample: aftertrace cost --by model "
+                "--since 7d",
+            .options = with_scope_options({{.name = "--by",
+                                            .value = "GROUP",
+                                            .help = "What a row is (day)",
+                                            .choices = {groups.begin(), groups.end()}}}),
+            .run = run};
+}
+
+}  // namespace aftertrace::cli

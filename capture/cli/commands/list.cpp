@@ -1,0 +1,38 @@
+#include "cli/common.h"
+#include "report/session_json.h"
+#include "report/session_text.h"
+
+namespace aftertrace::cli {
+namespace {
+
+Result<int> run(const Arguments& arguments) {
+    ASSIGN_OR_RETURN(const analysis::Scope scope, scope_from(arguments));
+    ASSIGN_OR_RETURN(const library::Library library, open_library());
+    const std::vector<analysis::Summary> summaries = library.summaries_in(scope);
+    if (arguments.has("--json")) {
+        print_json(json::array_of(summaries, report::summary_json));
+    } else if (library.summaries().empty()) {
+        print(
+            "No sessions yet.\n"
+            "  aftertrace setup --write   records Claude Code from now on\n"
+            "  aftertrace import          brings in its past sessions\n"
+            "  aftertrace demo            shows an example\n");
+    } else if (summaries.empty()) {
+        print("No session matches.\n");
+    } else {
+        print(report::session_list(summaries, {terminal(), billing_for_display(library.locations())}));
+    }
+    return kSuccess;
+}
+
+}  // namespace
+
+Command list_command() {
+    return {.name = "list",
+            .summary = "List sessions, newest first",
+            .details = "Example: aftertrace list --since 3h --project shop",
+            .options = with_scope_options({}),
+            .run = run};
+}
+
+}  // namespace aftertrace::cli

@@ -1,0 +1,101 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "base/moment.h"
+#include "cli/common.h"
+#include "config/main_file.h"
+#include "evidence/checkpoint.h"
+#include "report/session_text.h"
+#include "report/units.h"
+
+namespace aftertrace::cli {
+namespace {
+
+using analysis::Summary;
+
+Result<std::vector<Summary>> choose(const Arguments& arguments, const library::Library& library) {
+    if (arguments.has("ID") == arguments.has("--older-than")) {
+        return fail("name the sessions to delete, or give --older-than, such as `--older-than 90d`; not both");
+    }
+    std::vector<Summary> chosen;
+    for (const std::string& id : arguments.values("ID")) {
+        ASSIGN_OR_RETURN(Summary named, library.find(id));
+        if (std::none_of(chosen.begin(), chosen.end(),
+                         [&named](const Summary& other) { return other.id == named.id; })) {
+            chosen.push_back(std::move(named));
+        }
+    }
+    if (arguments.has("--older-than")) {
+        ASSIGN_OR_RETURN(const Millis cut_off, parse_moment(arguments.value("--older-than"), now(), Edge::Start));
+        // The age of a log that cannot be read is not known.
+        std::copy_if(
+            library.summaries().begin(), library.summaries().end(), std::back_inserter(chosen),
+            [cut_off](const Summary& summary) { return summary.last_activity < cut_off && summary.problem.empty(); });
+    }
+    return chosen;
+}
+
+bool person_agrees(std::size_t sessions) {
+    print(fmt::format("Delete {} for good? [y/N] ", report::counted(sessions, "session")));
+    std::fflush(stdout);
+    const int answer = std::getchar();
+    return answer == 'y' || answer == 'Y';
+}
+
+Status delete_sessions(const library::Library& library, const std::vector<Summary>& sessions) {
+    ASSIGN_OR_RETURN(const config::Node config, config::load_main_file(library.locations()));
+    ASSIGN_OR_RETURN(const auto signer, evidence::Checkpointer::open(*library.store(), config));
+    for (const Summary& summary : sessions) {
+        RETURN_IF_ERROR(signer.note_prune(summary.id));
+        RETURN_IF_ERROR(library.store()->prune(summary.id));
+    }
+    return {};
+}
+
+Result<int> run(const Arguments& arguments) {
+    ASSIGN_OR_RETURN(const library::Library library, open_library());
+    ASSIGN_OR_RETURN(const std::vector<Summary> chosen, choose(arguments, library));
+    const bool as_json = arguments.has("--json");
+    if (!as_json && !chosen.empty()) {
+        print(report::session_list(chosen, {terminal(), billing_for_display(library.locations())}));
+    }
+    const bool can_ask = !as_json && terminal().interactive && isatty(STDIN_FILENO) != 0;
+    const bool go_ahead = !chosen.empty() && !arguments.has("--dry-run") &&
+                          (arguments.has("--yes") || (can_ask && person_agrees(chosen.size())));
+    if (go_ahead) {
+        RETURN_IF_ERROR(delete_sessions(library, chosen));
+    }
+    const std::string count = report::counted(chosen.size(), "session");
+    if (as_json) {
+        print_json(json::Object{{"deleted", go_ahead},
+                                {"sessions", json::array_of(chosen, [](const Summary& s) { return s.id; })}});
+    } else {
+        print(chosen.empty() ? "No session is that old.\n"
+              : go_ahead     ? fmt::format("Deleted {}.\n", count)
+                             : fmt::format("Nothing was deleted. With --yes, this deletes {}.\n", count));
+    }
+    return kSuccess;
+}
+
+}  // namespace
+
+Command prune_command() {
+    return {
+        .name = "prune",
+        .group = Group::Maintain,
+        .summary = "Delete sessions by age or id",
+        .details =
+            "It lists what it would delete, and asks first. It leaves a signed note for `verify`, and `import`\n"
+            "does not bring the sessions back. Nothing is ever pruned unasked.\n\n"
+            "Example: aftertrace prune --older-than 90d",
+        .options = {{.name = "ID", .help = "Sessions to delete", .repeats = true},
+                    {.name = "--older-than", .value = "WHEN", .help = "Those last active before this: 90d, 2026-03-01"},
+                    {.name = "--yes", .help = "Delete without asking", .short_name = "-y"},
+                    {.name = "--dry-run", .help = "Only list them"},
+                    json_option()},
+        .run = run};
+}
+
+}  // namespace aftertrace::cli

@@ -1,0 +1,75 @@
+#include "cli/common.h"
+#include "report/session_json.h"
+#include "report/session_text.h"
+
+namespace aftertrace::cli {
+namespace {
+
+using session::Index;
+
+/// Call ids share their beginnings, so any part of one will do.
+Result<Index> choose_call(const session::Session& session, const std::string& part) {
+    if (const Index exact = find_call(session, part); exact != session::kNone) {
+        return exact;
+    }
+    std::vector<Index> matches;
+    for (Index index = 0; index < session.calls.size(); ++index) {
+        if (session.calls[index].id.find(part) != std::string::npos) {
+            matches.push_back(index);
+        }
+    }
+    if (matches.size() != 1) {
+        return fail("{} call of session {} has \"{}\" in its id", matches.empty() ? "no" : "more than one", session.id,
+                    part);
+    }
+    return matches[0];
+}
+
+void print_as_json(const analysis::Review& review, const analysis::Summary& summary, const library::Bodies& bodies,
+                   const std::vector<Index>& calls) {
+    const session::Session& session = review.session;
+    json::Value shown = json::Object{{"session", report::summary_json(summary)}};
+    shown.set("calls", json::array_of(calls, [&](Index call) {
+                  return report::call_json(review, call, bodies.detail(session.calls[call]));
+              }));
+    shown.set("prompts", report::words_json(session, session.prompts, bodies));
+    shown.set("messages", report::words_json(session, session.messages, bodies));
+    shown.set("marks", json::array_of(session.marks, report::mark_json));
+    print_json(shown);
+}
+
+Result<int> run(const Arguments& arguments) {
+    ASSIGN_OR_RETURN(const library::Library library, open_library());
+    ASSIGN_OR_RETURN(const analysis::Summary listed, library.find(arguments.value("ID")));
+    ASSIGN_OR_RETURN(const analysis::ReviewPtr review, library.review(listed.id));
+    ASSIGN_OR_RETURN(const library::Bodies bodies, library::Bodies::open(*library.store(), review->session));
+    const analysis::Summary summary = summary_of(*review, library.prices());
+    std::optional<Index> call;
+    if (arguments.has("--call")) {
+        ASSIGN_OR_RETURN(call, choose_call(review->session, arguments.value("--call")));
+    }
+    if (arguments.has("--json")) {
+        print_as_json(*review, summary, bodies, call ? std::vector{*call} : calls_in_order(review->session));
+    } else if (call) {
+        print(report::call_in_full(*review, *call, bodies, terminal()));
+    } else {
+        print(report::session_story(*review, summary, bodies, {terminal(), billing_for_display(library.locations())},
+                                    arguments.has("--ids")));
+    }
+    return summary.problem.empty() ? kSuccess : kError;
+}
+
+}  // namespace
+
+Command show_command() {
+    return {.name = "show",
+            .summary = "Tell one session's story: each prompt, then its calls",
+            .details = "Examples:\n  aftertrace show latest\n  aftertrace show 989f --call toolu_01f3c6",
+            .options = {session_option(true),
+                        {.name = "--call", .value = "CALL", .help = "Print one call in full, by any part of its id"},
+                        {.name = "--ids", .help = "Give each call's id"},
+                        json_option()},
+            .run = run};
+}
+
+}  // namespace aftertrace::cli

@@ -1,0 +1,85 @@
+#include "base/text.h"
+#include "base/unicode.h"
+#include "report/answer_text.h"
+#include "report/call_text.h"
+#include "report/session_text.h"
+#include "report/units.h"
+
+namespace aftertrace::report {
+namespace {
+
+using session::Index;
+using session::kNone;
+
+std::string indented(std::string_view text) {
+    return "    " + replace_all(text, "\n", "\n    ") + "\n";
+}
+
+std::string call_facts(const analysis::Review& review, Index index, const library::CallDetail& detail,
+                       const Terminal& terminal) {
+    const session::Call& call = review.session.calls[index];
+    Table table({{}, {}});
+    const auto row = [&table](std::string label, std::string text, Tone tone = Tone::Plain) {
+        if (!text.empty()) {
+            table.add({{std::move(label), Tone::Dim}, {std::move(text), tone}});
+        }
+    };
+    row("Call", fmt::format("{} {}", call.tool, call.id), Tone::Strong);
+    row("Session", review.session.id);
+    row("Subagent", call.agent == kNone ? ""
+                                        : fmt::format("{} {}", review.session.agents[call.agent].type,
+                                                      review.session.agents[call.agent].id));
+    row("Began",
+        date_and_time(call.started) + (call.ended == 0 ? "" : ", took " + duration(call.ended - call.started)));
+    row("Outcome", std::string(name_of(call.outcome)), tone_of(call.outcome));
+    row("Folder", detail.cwd);
+    row("Allowed by", detail.allowed_by);
+    row("Sandboxed", !detail.sandboxed ? "" : *detail.sandboxed ? "yes" : "no");
+    row("Captured", call.inherited ? "inherited from the session that this one forked from"
+                    : call.live    ? "live"
+                                   : "afterwards, from a transcript");
+    for (const analysis::Risk& risk : review.risks) {
+        if (risk.call == index) {
+            row("Finding", fmt::format("{}: {}", name_of(risk.finding.severity), finding_text(risk.finding)),
+                tone_of(risk.finding.severity));
+        }
+    }
+    return table.render(terminal);
+}
+
+/// The last thing that the call's agent said since the prompt.
+const session::Words* words_before(const session::Session& session, const session::Call& call, Millis since) {
+    const session::Words* last = nullptr;
+    for (const session::Words& words : session.messages) {
+        if (words.agent == call.agent && words.time <= call.started &&
+            words.time >= (last == nullptr ? since : last->time)) {
+            last = &words;
+        }
+    }
+    return last;
+}
+
+}  // namespace
+
+std::string call_in_full(const analysis::Review& review, Index call, const library::Bodies& bodies,
+                         const Terminal& terminal) {
+    const session::Session& session = review.session;
+    const session::Call& made = session.calls[call];
+    const library::CallDetail detail = bodies.detail(made);
+    std::string text = call_facts(review, call, detail, terminal);
+    const auto section = [&](std::string_view title, const std::string& safe_text) {
+        if (!safe_text.empty()) {
+            text += "\n" + terminal.paint(title, Tone::Strong) + "\n" + indented(safe_text);
+        }
+    };
+    const Index prompt = prompt_before(session, made.started);
+    section("Prompt", prompt == kNone ? "" : terminal_safe(bodies.text(session.prompts[prompt])));
+    const session::Words* said = words_before(session, made, prompt == kNone ? 0 : session.prompts[prompt].time);
+    section("The agent said", said == nullptr ? "" : terminal_safe(bodies.text(*said)));
+    section("Input", input_text(made.tool, detail.input));
+    section("Changes", diff_text(analysis::diffs_of(made.tool, detail.input, detail.output, detail.cwd), terminal));
+    section("Output", output_text(made.tool, detail.output));
+    return text;
+}
+
+}  // namespace aftertrace::report

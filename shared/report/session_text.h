@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "analysis/gate.h"
+#include "library/bodies.h"
+#include "report/table.h"
+
+// Sessions as text for a terminal.
+namespace aftertrace::report {
+
+struct TextStyle {
+    Terminal terminal;
+    analysis::Billing billing = analysis::Billing::PerToken;
+};
+
+std::string session_list(std::span<const analysis::Summary> summaries, const TextStyle& style);
+
+/// The figures, then each prompt and its calls in order.
+std::string session_story(const analysis::Review& review, const analysis::Summary& summary,
+                          const library::Bodies& bodies, const TextStyle& style, bool with_ids);
+
+/// One call in full, with what led to it.
+std::string call_in_full(const analysis::Review& review, session::Index call, const library::Bodies& bodies,
+                         const Terminal& terminal);
+
+Tone tone_of(session::Outcome outcome);
+
+}  // namespace aftertrace::report
