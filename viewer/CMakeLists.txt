@@ -1,0 +1,10 @@
+# Each layer includes only those before it: live, models, widgets, app.
+aftertrace_library(aftertrace_viewer_core FOLDERS live models widgets app LINK aftertrace_shared Qt6::Widgets)
+target_include_directories(aftertrace_viewer_core PUBLIC .)
+target_compile_definitions(aftertrace_viewer_core PUBLIC QT_NO_KEYWORDS)
+set_target_properties(aftertrace_viewer_core PROPERTIES AUTOMOC ON)
+
+add_executable(aftertrace-viewer main.cpp)
+target_link_libraries(aftertrace-viewer PRIVATE aftertrace_viewer_core)
+qt_add_resources(aftertrace-viewer icons PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources"
+                 FILES "${PROJECT_SOURCE_DIR}/resources/icons/aftertrace.png")

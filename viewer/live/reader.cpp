@@ -1,0 +1,173 @@
+#include "live/reader.h"
+
+#include <algorithm>
+
+namespace aftertrace::viewer {
+namespace {
+
+/// Lets the first update through at once and later ones ever more seldom, since each is more work to show.
+class Pace {
+public:
+    bool due() {
+        const Millis present = steady_now();
+        if (present < next_) {
+            return false;
+        }
+        next_ = present + interval_;
+        interval_ = std::min(2 * interval_, kLongest);
+        return true;
+    }
+
+private:
+    static constexpr Millis kLongest = 800;
+    Millis interval_ = 100;
+    Millis next_ = 0;
+};
+
+Opened in_order(Opened opened) {
+    std::stable_sort(opened.reviews.begin(), opened.reviews.end(),
+                     [](const auto& a, const auto& b) { return a->session.opened < b->session.opened; });
+    return opened;
+}
+
+}  // namespace
+
+void Reader::mark_changed(const std::vector<std::string>& ids) {
+    const std::lock_guard lock(mutex_);
+    changed_.insert(ids.begin(), ids.end());
+}
+
+void Reader::mark_all_changed() {
+    const std::lock_guard lock(mutex_);
+    all_changed_ = true;
+}
+
+Result<library::Library>& Reader::library() {
+    std::vector<FileStamp> stamps;
+    for (const char* name : {"/config.toml", "/prices.toml", "/rules.toml"}) {
+        stamps.push_back(stamp_of(locations_.config + name));
+    }
+    if (!library_ || !*library_ || stamps != config_stamps_) {
+        config_stamps_ = stamps;
+        library_.emplace(library::Library::open(locations_));
+        if (*library_) {
+            setup_ =
+                std::make_shared<Setup>(Setup{locations_, (*library_)->prices(), analysis::Gate::load(locations_)});
+        }
+        followed_.clear();
+        listed_ = false;
+    }
+    return *library_;
+}
+
+Catalog Reader::catalog_of(std::span<const analysis::Summary> summaries) const {
+    return {.summaries = {summaries.begin(), summaries.end()}, .billing = setup_->billing()};
+}
+
+Catalog Reader::finished_catalog() const {
+    const library::Library& source = **library_;
+    Catalog catalog = catalog_of(source.summaries());
+    catalog.loading = false;
+    if (source.store() != nullptr) {
+        std::set<std::string_view> known;
+        for (const analysis::Summary& summary : source.summaries()) {
+            if (summary.last_activity != 0) {
+                known.insert(summary.id);
+            }
+        }
+        for (const std::string& id : source.store()->session_ids().value_or(std::vector<std::string>())) {
+            if (!known.contains(id)) {
+                catalog.unwritten.push_back(id);
+            }
+        }
+    }
+    return catalog;
+}
+
+bool Reader::refresh(const Publish<Catalog>& publish) {
+    Result<library::Library>& source = library();
+    std::unique_lock lock(mutex_);
+    const bool all = std::exchange(all_changed_, false) || !listed_;
+    const std::vector<std::string> ids(changed_.begin(), changed_.end());
+    changed_.clear();
+    lock.unlock();
+
+    Pace pace;
+    bool gave_way = false;
+    const auto on_progress = [&](std::span<const analysis::Summary> so_far) {
+        const bool show = !listed_ && !so_far.empty() && pace.due();
+        gave_way = gave_way || selection_waiting_ || (show && !publish(catalog_of(so_far)));
+        return !gave_way;
+    };
+    const Result<bool> changed = !source ? Failure(source.error())
+                                 : all   ? source->refresh(on_progress)
+                                         : source->refresh_only(ids);
+    if (gave_way) {
+        mark_all_changed();
+        return false;
+    }
+    listed_ = changed.has_value();
+    if (!changed) {
+        publish({.loading = false, .problem = changed.error().message});
+    } else if (*changed || all || catalog_stale_) {
+        publish(finished_catalog());
+    }
+    catalog_stale_ = false;
+    return true;
+}
+
+void Reader::follow(const std::vector<std::string>& ids, const Publish<Opened>& publish) {
+    selection_waiting_ = false;
+    Result<library::Library>& source = library();
+    if (!source) {
+        published_.reset();
+        publish({.ids = ids, .problems = {source.error().message}});
+        return;
+    }
+    std::set<std::string> wanted(ids.begin(), ids.end());
+    for (const std::string& id : followed_) {
+        if (!wanted.contains(id)) {
+            source->unfollow(id);
+        }
+    }
+    followed_ = std::move(wanted);
+
+    const bool first_load = !published_ || published_->ids != ids;
+    if (first_load) {
+        published_.reset();
+    }
+    Opened opened{.ids = ids, .setup = setup_, .loading = true};
+    Pace pace;
+    bool cancelled = false;
+    const auto on_progress = [&](const analysis::ReviewPtr& partial) {
+        if (first_load && pace.due()) {
+            Opened so_far = opened;
+            so_far.reviews.push_back(partial);
+            cancelled = !publish(in_order(std::move(so_far)));
+        }
+        cancelled = cancelled || selection_waiting_;
+        return !cancelled;
+    };
+    for (const std::string& id : ids) {
+        const Result<analysis::ReviewPtr> review = source->follow(id, on_progress);
+        if (cancelled || (review && &id != &ids.back() && !on_progress(*review))) {
+            return;
+        }
+        if (review) {
+            opened.reviews.push_back(*review);
+        } else {
+            opened.problems.push_back(review.error().message);
+        }
+    }
+    opened.loading = false;
+    opened = in_order(std::move(opened));
+    if (first_load || opened.reviews != published_->reviews || opened.problems != published_->problems) {
+        // Following a session can use up the change that a refresh would have reported.
+        catalog_stale_ = true;
+        mark_changed(ids);
+        published_ = opened;
+        publish(std::move(opened));
+    }
+}
+
+}  // namespace aftertrace::viewer

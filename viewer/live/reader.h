@@ -1,0 +1,60 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <set>
+
+#include "base/file.h"
+#include "library/library.h"
+#include "live/snapshots.h"
+
+namespace aftertrace::viewer {
+
+/// Keeps a Library in step with one store and turns it into snapshots. It lives on the library's worker;
+/// only the mark_ functions may be called from elsewhere.
+class Reader {
+public:
+    /// Returns false to cancel.
+    template <class T>
+    using Publish = std::function<bool(T)>;
+
+    explicit Reader(Locations locations) : locations_(std::move(locations)) {}
+
+    void mark_changed(const std::vector<std::string>& ids);
+    void mark_all_changed();
+    /// A long refresh gives way until follow() has run.
+    void mark_selection_waiting() { selection_waiting_ = true; }
+
+    /// Publishes the catalog while it loads, and at the end if it changed. Returns false if it gave way.
+    bool refresh(const Publish<Catalog>& publish);
+    /// Publishes the sessions while they load, and at the end if they changed.
+    void follow(const std::vector<std::string>& ids, const Publish<Opened>& publish);
+
+    /// Makes the next follow() publish even if nothing has changed.
+    void forget_published() { published_.reset(); }
+
+    /// Opens it again whenever the user's prices, rules or gate have changed.
+    Result<library::Library>& library();
+
+private:
+    Catalog catalog_of(std::span<const analysis::Summary> summaries) const;
+    Catalog finished_catalog() const;
+
+    Locations locations_;
+    std::optional<Result<library::Library>> library_;
+    std::shared_ptr<const Setup> setup_;
+    std::vector<FileStamp> config_stamps_;
+    std::set<std::string> followed_;
+    std::optional<Opened> published_;
+    bool listed_ = false;
+    bool catalog_stale_ = true;
+
+    std::mutex mutex_;
+    std::set<std::string> changed_;
+    bool all_changed_ = true;
+    std::atomic<bool> selection_waiting_ = false;
+};
+
+}  // namespace aftertrace::viewer

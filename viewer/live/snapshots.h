@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "analysis/gate.h"
+#include "analysis/summary.h"
+
+// What the background threads hand to the window. None of it changes once it is handed over.
+namespace aftertrace::viewer {
+
+/// The user's configuration, as last read.
+struct Setup {
+    Locations locations;
+    analysis::Prices prices;
+    Result<analysis::Gate> gate;
+
+    analysis::Billing billing() const { return gate ? gate->billing : analysis::Billing::PerToken; }
+};
+
+/// Every session in the store.
+struct Catalog {
+    std::vector<analysis::Summary> summaries;  ///< most recently active first, once loaded
+    std::vector<std::string> unwritten;        ///< folders that hold no record yet
+    analysis::Billing billing = analysis::Billing::PerToken;
+    bool loading = true;
+    std::string problem;
+
+    const analysis::Summary* find(const std::string& id) const {
+        for (const analysis::Summary& summary : summaries) {
+            if (summary.id == id) {
+                return &summary;
+            }
+        }
+        return nullptr;
+    }
+};
+
+/// The selected sessions.
+struct Opened {
+    std::vector<std::string> ids;              ///< as asked for
+    std::vector<analysis::ReviewPtr> reviews;  ///< those that could be read, oldest first
+    std::shared_ptr<const Setup> setup;        ///< never null when there are reviews
+    std::vector<std::string> problems;
+    bool loading = false;
+
+    analysis::ReviewPtr find(const std::string& id) const {
+        for (const analysis::ReviewPtr& review : reviews) {
+            if (review->session.id == id) {
+                return review;
+            }
+        }
+        return nullptr;
+    }
+};
+
+using CatalogPtr = std::shared_ptr<const Catalog>;
+using OpenedPtr = std::shared_ptr<const Opened>;
+
+}  // namespace aftertrace::viewer

@@ -1,0 +1,216 @@
+#include "models/call_rows.h"
+
+#include "base/text.h"
+#include "library/search.h"
+#include "models/session_rows.h"
+#include "report/units.h"
+
+namespace aftertrace::viewer {
+namespace {
+
+using Kind = Focus::Kind;
+
+Millis time_of(const session::Session& session, Kind kind, Index index) {
+    switch (kind) {
+        case Kind::Prompt:
+            return session.prompts[index].time;
+        case Kind::Message:
+            return session.messages[index].time;
+        case Kind::Mark:
+            return session.marks[index].time;
+        default:
+            return session.calls[index].started;
+    }
+}
+
+Millis sort_key(const session::Call& call, CallColumn order) {
+    switch (order) {
+        case kTookColumn:
+            return call.ended == 0 ? -1 : call.ended - call.started;
+        case kOutcomeColumn:
+            return name_of(call.outcome).front();
+        case kAgentColumn:
+            return call.agent == kNone ? -1 : Millis{call.agent};
+        default:
+            return call.started;
+    }
+}
+
+}  // namespace
+
+Cell call_outcome_cell(const session::Call& call) {
+    if (call.held && call.outcome == record::Outcome::Unknown) {
+        return {"held", Tone::Warning, Glyph::Pause};
+    }
+    return outcome_cell(call.outcome);
+}
+
+QString gist_text(std::string_view gist, const std::string& project) {
+    const bool inside = project.size() > 1 && gist.starts_with(project + "/");
+    return line_of(inside ? gist.substr(project.size() + 1) : gist);
+}
+
+Columns CallRows::columns() {
+    return {{"Time", "00:00:00"},      {"Tool", "tickets:lookup000"},
+            {"Call", nullptr},         {"Agent", "general-purpose", false, true},
+            {"Took", "000 ms0", true}, {"Outcome", "cancelled00"}};
+}
+
+CallRows::CallRows(OpenedPtr opened, const CallOptions& options, const Progress& progress)
+    : opened_(std::move(opened)) {
+    Millis first = INT64_MAX;
+    Millis last = 0;
+    for (const analysis::ReviewPtr& review : opened_->reviews) {
+        calls_in_all_ += review->session.calls.size();
+        several_agents_ = several_agents_ || opened_->reviews.size() > 1 || !review->session.agents.empty();
+        first = std::min(first, review->session.started);
+        last = std::max(last, review->session.last_activity);
+    }
+    spans_days_ = last > 0 && start_of_local_day(first) != start_of_local_day(last);
+    if (trim(options.filter).empty()) {
+        for (std::uint32_t review = 0; review < opened_->reviews.size(); ++review) {
+            add_all(review, options);
+        }
+    } else if (const Status added = add_matching(options, progress); !added) {
+        problem_ = added.error().message;
+    }
+    sort(options);
+}
+
+void CallRows::add(std::uint32_t review, Kind kind, Index index, const CallOptions& options) {
+    const session::Session& session = opened_->reviews[review]->session;
+    const Millis time = time_of(session, kind, index);
+    if (!options.range.includes(time)) {
+        return;
+    }
+    if (kind == Kind::Call) {
+        ++calls_shown_;
+        items_.push_back({sort_key(session.calls[index], options.order), index, review, kind});
+    } else if (options.order == kTimeColumn) {
+        items_.push_back({time, index, review, kind});
+    }
+}
+
+void CallRows::add_all(std::uint32_t review, const CallOptions& options) {
+    const session::Session& session = opened_->reviews[review]->session;
+    if (opened_->reviews.size() == 1 && !options.range.is_set()) {
+        items_.reserve(session.calls.size() + session.prompts.size() + session.marks.size());
+    }
+    for (Index index = 0; index < session.prompts.size(); ++index) {
+        add(review, Kind::Prompt, index, options);
+    }
+    for (Index index = 0; index < session.marks.size(); ++index) {
+        if (mark_cell(session.marks[index].kind).glyph != Glyph::None) {
+            add(review, Kind::Mark, index, options);
+        }
+    }
+    for (Index index = 0; index < session.calls.size(); ++index) {
+        add(review, Kind::Call, index, options);
+    }
+}
+
+Status CallRows::add_matching(const CallOptions& options, const Progress& progress) {
+    ASSIGN_OR_RETURN(const auto query, analysis::Query::parse(options.filter));
+    if (opened_->reviews.empty()) {
+        return {};
+    }
+    ASSIGN_OR_RETURN(const auto store, store::Store::open(opened_->setup->locations.store, IfMissing::Fail));
+    for (std::uint32_t review = 0; review < opened_->reviews.size(); ++review) {
+        ASSIGN_OR_RETURN(const auto matches, library::match_review(store, *opened_->reviews[review], query, progress));
+        if (matches.cancelled) {
+            break;
+        }
+        for (const auto& [kind, indexes] : {std::pair(Kind::Prompt, &matches.prompts),
+                                            {Kind::Message, &matches.messages},
+                                            {Kind::Call, &matches.calls}}) {
+            for (const Index index : *indexes) {
+                add(review, kind, index, options);
+            }
+        }
+    }
+    return {};
+}
+
+void CallRows::sort(const CallOptions& options) {
+    if (options.order == kToolColumn || options.order == kGistColumn) {
+        const auto text = options.order == kToolColumn ? &session::Call::tool : &session::Call::gist;
+        const auto text_at = [&](const CallItem& each) -> const std::string& {
+            return opened_->reviews[each.review]->session.calls[each.index].*text;
+        };
+        std::stable_sort(items_.begin(), items_.end(),
+                         [&](const CallItem& a, const CallItem& b) { return text_at(a) < text_at(b); });
+    } else {
+        const auto by_key = [](const CallItem& a, const CallItem& b) { return a.key < b.key; };
+        // The calls come last, and are nearly always in order of time already.
+        const auto ordered = std::is_sorted_until(items_.rbegin(), items_.rend(), [&](const auto& a, const auto& b) {
+                                 return by_key(b, a);
+                             }).base();
+        std::stable_sort(items_.begin(), ordered, by_key);
+        std::inplace_merge(items_.begin(), ordered, items_.end(), by_key);
+    }
+    if (options.descending) {
+        std::reverse(items_.begin(), items_.end());
+    }
+}
+
+int CallRows::find(const Focus& target) const {
+    const analysis::ReviewPtr review = opened_->find(target.session);
+    if (!review) {
+        return -1;
+    }
+    const Index index = target.kind == Kind::Call ? session::find_call(review->session, target.key) : target.index;
+    return first_where([&](const CallItem& each) {
+        return each.index == index && each.kind == target.kind && opened_->reviews[each.review] == review;
+    });
+}
+
+Cell CallRows::time_cell(Millis moment) const {
+    return muted(text_of(format_local(moment, spans_days_ ? "%b %d %H:%M:%S" : "%H:%M:%S")));
+}
+
+Cell CallRows::agent_cell(const session::Session& session, Index agent) const {
+    if (agent != kNone) {
+        return muted(agent_name(session.agents[agent]));
+    }
+    return muted(opened_->reviews.size() > 1 ? title_of(session) : "");
+}
+
+Row CallRows::describe_call(const analysis::Review& review, Index index) const {
+    const session::Call& call = review.session.calls[index];
+    const rules::Severity worst = index < review.calls.size() ? review.calls[index].worst : rules::Severity::None;
+    Cell gist = code(gist_text(call.gist, review.session.cwd), call.inherited ? Tone::Muted : Tone::Normal);
+    QString tooltip = line_of(call.tool) + ": " + line_of(call.gist);
+    if (worst != rules::Severity::None) {
+        gist.glyph = Glyph::Warning;
+        gist.glyph_tone = tone_of(worst);
+        tooltip += "\nHas a finding: " + text_of(name_of(worst));
+    }
+    const QString took = call.ended == 0 ? "" : text_of(report::duration(call.ended - call.started));
+    return {.cells = {time_cell(call.started), tool_cell(call.tool), gist, agent_cell(review.session, call.agent),
+                      muted(took), call.inherited ? muted("inherited") : call_outcome_cell(call)},
+            .target = Focus::call(review.session.id, call.id),
+            .tooltip = tooltip};
+}
+
+Row CallRows::describe(const CallItem& item) const {
+    const analysis::Review& review = *opened_->reviews[item.review];
+    const session::Session& session = review.session;
+    if (item.kind == Kind::Call) {
+        return describe_call(review, item.index);
+    }
+    Row row{.cells = {time_cell(time_of(session, item.kind, item.index))},
+            .target = {item.kind, session.id, {}, item.index}};
+    if (item.kind == Kind::Mark) {
+        const session::Mark& mark = session.marks[item.index];
+        row.cells.insert(row.cells.end(), {mark_cell(mark.kind), muted(line_of(mark.text))});
+    } else if (item.kind == Kind::Prompt) {
+        row.cells.insert(row.cells.end(), {{"Prompt", Tone::Accent, Glyph::Prompt},
+                                           {.text = line_of(session.prompts[item.index].gist), .strong = true}});
+    } else {
+        row.cells.insert(row.cells.end(),
+                         {{"Reply", Tone::Muted, Glyph::Prompt}, {line_of(session.messages[item.index].gist)}});
+    }
+    return row;
+}
+
+}  // namespace aftertrace::viewer

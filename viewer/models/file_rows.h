@@ -1,0 +1,42 @@
+#pragma once
+
+#include "analysis/file_tree.h"
+#include "live/snapshots.h"
+#include "models/rows.h"
+
+namespace aftertrace::viewer {
+
+/// Kept apart from the rows, so that opening a folder does not count every touch again.
+struct FileTrees {
+    analysis::FileTree inside;
+    analysis::FileTree outside;
+    rules::Places places;
+
+    FileTrees(const Opened& opened, const TimeRange& range, analysis::Noise noise);
+};
+
+struct FileItem {
+    const analysis::FileNode* node = nullptr;
+    int depth = 0;
+    Fold fold = Fold::Leaf;
+};
+
+class FileRows : public RowsOf<FileItem> {
+public:
+    static Columns columns();
+
+    FileRows(std::shared_ptr<const FileTrees> trees, const Folds& folds, bool changed_only);
+
+    int find(const Focus& target) const override;
+    const std::shared_ptr<const FileTrees>& trees() const { return trees_; }
+
+private:
+    void add_tree(const analysis::FileTree& tree, const Folds& folds, bool changed_only);
+    std::string fold_key(const analysis::FileNode& node) const;
+    bool is_outside_branch(const analysis::FileNode& node) const { return &node == &trees_->outside.nodes.front(); }
+    Row describe(const FileItem& item) const override;
+
+    std::shared_ptr<const FileTrees> trees_;
+};
+
+}  // namespace aftertrace::viewer

@@ -1,0 +1,155 @@
+#include "models/look.h"
+
+#include <array>
+
+#include "base/path.h"
+#include "base/unicode.h"
+#include "evidence/verify.h"
+
+namespace aftertrace::viewer {
+namespace {
+
+constexpr std::size_t kLineColumns = 300;
+constexpr std::string_view kMcpPrefix = "mcp__";
+
+constexpr std::pair<std::string_view, Tone> kToolTones[] = {
+    {"Read", Tone::Read},  {"Grep", Tone::Read},        {"Glob", Tone::Read},        {"LS", Tone::Read},
+    {"Edit", Tone::Edit},  {"MultiEdit", Tone::Edit},   {"Write", Tone::Edit},       {"NotebookEdit", Tone::Edit},
+    {"Bash", Tone::Shell}, {"PowerShell", Tone::Shell}, {"Monitor", Tone::Shell},    {"Agent", Tone::Agent},
+    {"Task", Tone::Agent}, {"WebFetch", Tone::Remote},  {"WebSearch", Tone::Remote},
+};
+
+}  // namespace
+
+QString text_of(std::string_view utf8) {
+    return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
+}
+
+QString line_of(std::string_view recorded) {
+    return text_of(one_line(utf8_head(recorded, 8 * kLineColumns), kLineColumns));
+}
+
+QString plain_tooltip(const QString& text) {
+    return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+QString capitalised(std::string_view word) {
+    const QString text = text_of(word);
+    return text.left(1).toUpper() + text.mid(1);
+}
+
+QString path_text(std::string_view path, const rules::Places& places) {
+    if (!places.project.empty() && path != places.project && is_within(path, places.project)) {
+        return line_of(relative_to(path, places.project));
+    }
+    if (places.home.size() > 1 && is_within(path, places.home)) {
+        return "~" + line_of(path.substr(places.home.size()));
+    }
+    return line_of(path);
+}
+
+QString when_text(Millis moment) {
+    if (moment == 0) {
+        return {};
+    }
+    const Millis present = now();
+    if (start_of_local_day(moment) == start_of_local_day(present)) {
+        return text_of(format_local(moment, "%H:%M"));
+    }
+    const bool this_year = format_local(moment, "%Y") == format_local(present, "%Y");
+    return text_of(format_local(moment, this_year ? "%b %e %H:%M" : "%Y-%m-%d")).simplified();
+}
+
+QString compact_number(std::int64_t number) {
+    constexpr std::pair<double, char> kUnits[] = {{1e9, 'B'}, {1e6, 'M'}, {1e3, 'k'}};
+    for (const auto& [size, letter] : kUnits) {
+        const double scaled = static_cast<double>(number) / size;
+        if (scaled >= 1) {
+            return QString::number(scaled, 'f', scaled < 100 ? 1 : 0) + letter;
+        }
+    }
+    return QString::number(number);
+}
+
+QString agent_name(const session::Agent& agent) {
+    return agent.type.empty() ? "subagent" : line_of(agent.type);
+}
+
+Tone tone_of_tool(std::string_view tool) {
+    for (const auto& [name, tone] : kToolTones) {
+        if (name == tool) {
+            return tone;
+        }
+    }
+    return tool.starts_with(kMcpPrefix) ? Tone::Remote : Tone::Muted;
+}
+
+Tone tone_of(rules::Severity severity) {
+    if (severity >= rules::Severity::High) {
+        return Tone::Danger;
+    }
+    return severity == rules::Severity::Medium ? Tone::Warning : Tone::Muted;
+}
+
+Tone tone_of_health(int health) {
+    if (health >= 90) {
+        return Tone::Good;
+    }
+    return health >= 50 ? Tone::Warning : Tone::Danger;
+}
+
+Cell muted(const QString& text) {
+    return {.text = text, .tone = Tone::Muted};
+}
+
+Cell code(const QString& text, Tone tone) {
+    return {.text = text, .tone = tone, .mono = true};
+}
+
+Cell tool_cell(std::string_view tool) {
+    const QString name =
+        tool.starts_with(kMcpPrefix) ? line_of(tool.substr(kMcpPrefix.size())).replace("__", ":") : line_of(tool);
+    return {.text = name, .glyph = Glyph::Square, .glyph_tone = tone_of_tool(tool)};
+}
+
+Cell outcome_cell(record::Outcome outcome) {
+    constexpr std::array<std::pair<Tone, Glyph>, 5> kLooks{{{Tone::Muted, Glyph::Ring},
+                                                            {Tone::Muted, Glyph::Check},
+                                                            {Tone::Danger, Glyph::Cross},
+                                                            {Tone::Warning, Glyph::Ban},
+                                                            {Tone::Muted, Glyph::Dash}}};
+    const auto [tone, glyph] = kLooks[static_cast<std::size_t>(outcome)];
+    return {text_of(name_of(outcome)), tone, glyph, outcome == record::Outcome::Ok ? Tone::Good : tone};
+}
+
+Cell severity_cell(rules::Severity severity) {
+    if (severity == rules::Severity::None) {
+        return {};
+    }
+    return {text_of(name_of(severity)), tone_of(severity), Glyph::Warning};
+}
+
+Cell mark_cell(session::MarkKind kind) {
+    if (kind == session::MarkKind::Gap) {
+        return {"Gap", Tone::Warning, Glyph::Gap};
+    }
+    return kind == session::MarkKind::Compaction ? Cell{"Compaction", Tone::Muted, Glyph::Diamond} : Cell();
+}
+
+Cell integrity_cell(evidence::Integrity integrity) {
+    switch (integrity) {
+        case evidence::Integrity::Signed:
+            return {"Signed", Tone::Muted, Glyph::Shield, Tone::Good};
+        case evidence::Integrity::PartlySigned:
+            return {"Partly signed", Tone::Muted, Glyph::Shield, Tone::Warning};
+        case evidence::Integrity::Unsigned:
+            return {"Not signed", Tone::Muted, Glyph::Ring, Tone::Warning};
+        case evidence::Integrity::Pruned:
+            return {"Pruned", Tone::Muted, Glyph::Dash, Tone::Muted};
+        case evidence::Integrity::Broken:
+            break;
+    }
+    return {"Fails verification", Tone::Danger, Glyph::Warning, Tone::Danger};
+}
+
+}  // namespace aftertrace::viewer

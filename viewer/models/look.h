@@ -1,0 +1,88 @@
+#pragma once
+
+#include <QString>
+#include <cstdint>
+#include <string_view>
+
+#include "rules/rule_set.h"
+#include "session/session.h"
+
+namespace aftertrace::evidence {
+enum class Integrity : std::uint8_t;
+}
+
+// How recorded facts are worded and marked, in terms that a theme turns into colours and shapes.
+namespace aftertrace::viewer {
+
+enum class Tone : std::uint8_t { Normal, Muted, Accent, Good, Warning, Danger, Read, Edit, Shell, Agent, Remote };
+inline constexpr std::size_t kToneCount = 11;
+
+enum class Glyph : std::uint8_t {
+    None,
+    Check,
+    Cross,
+    Ban,
+    Dash,
+    Ring,
+    Dot,
+    Square,
+    Warning,
+    Pause,
+    Gap,
+    Prompt,
+    Diamond,
+    Folder,
+    File,
+    Key,
+    Eye,
+    Send,
+    Search,
+    Left,
+    Right,
+    Down,
+    Shield,
+    Pulse,
+    Sort,
+    Branch,
+};
+
+/// A piece of plain text and how to show it.
+struct Cell {
+    QString text;
+    Tone tone = Tone::Normal;
+    Glyph glyph = Glyph::None;
+    Tone glyph_tone = Tone::Normal;  ///< Normal takes the text's tone
+    bool mono = false;
+    bool strong = false;
+    double share = 0;  ///< from 0 to 1, drawn as a bar under the text
+};
+
+QString text_of(std::string_view utf8);
+/// Recorded text on one short line, with whatever could disguise it spelt out.
+QString line_of(std::string_view recorded);
+/// Tooltips guess at markup, so every one goes through here.
+QString plain_tooltip(const QString& text);
+QString capitalised(std::string_view word);
+
+/// Relative to the project where it lies inside, and with ~ for the home folder.
+QString path_text(std::string_view path, const rules::Places& places);
+/// 14:32 today, Mar 1 14:32 this year, else the date.
+QString when_text(Millis moment);
+/// 950, 12.3k, 4.5M
+QString compact_number(std::int64_t number);
+QString agent_name(const session::Agent& agent);
+
+Tone tone_of_tool(std::string_view tool);
+Tone tone_of(rules::Severity severity);
+Tone tone_of_health(int health);
+
+Cell muted(const QString& text);
+Cell code(const QString& text, Tone tone = Tone::Normal);
+Cell tool_cell(std::string_view tool);
+Cell outcome_cell(record::Outcome outcome);
+Cell severity_cell(rules::Severity severity);
+/// Has no glyph for the kinds of mark that the timeline and the calls leave out.
+Cell mark_cell(session::MarkKind kind);
+Cell integrity_cell(evidence::Integrity integrity);
+
+}  // namespace aftertrace::viewer

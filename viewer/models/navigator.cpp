@@ -1,0 +1,116 @@
+#include "models/navigator.h"
+
+#include <algorithm>
+
+namespace aftertrace::viewer {
+namespace {
+
+constexpr std::size_t kHistoryLimit = 200;
+
+bool holds(const Place& place, const std::string& session) {
+    return std::binary_search(place.sessions.begin(), place.sessions.end(), session);
+}
+
+}  // namespace
+
+void Navigator::select_sessions(std::vector<std::string> ids) {
+    std::sort(ids.begin(), ids.end());
+    if (ids == place().sessions) {
+        return;
+    }
+    Place next = place();
+    next.sessions = std::move(ids);
+    const bool overlaps = std::any_of(next.sessions.begin(), next.sessions.end(),
+                                      [this](const std::string& id) { return holds(place(), id); });
+    if (!overlaps) {
+        next.range = {};
+    }
+    if (!holds(next, next.focus.session)) {
+        next.focus = {};
+    }
+    go(std::move(next));
+}
+
+Place Navigator::focused_on(const Focus& target) const {
+    Place next = place();
+    next.focus = target;
+    if (!target.session.empty() && !holds(next, target.session)) {
+        next.sessions = {target.session};
+        next.range = {};
+    }
+    return next;
+}
+
+void Navigator::focus(const Focus& target) {
+    go(focused_on(target));
+}
+
+void Navigator::reveal(const Focus& target) {
+    Place next = focused_on(target);
+    if (target.kind == Focus::Kind::Call) {
+        next.pane = Pane::Calls;
+        next.filter.clear();
+        next.range = {};
+    }
+    go(std::move(next));
+}
+
+void Navigator::set_range(const TimeRange& range) {
+    Place next = place();
+    next.range = range;
+    go(std::move(next));
+}
+
+void Navigator::show_pane(Pane pane) {
+    Place next = place();
+    next.pane = pane;
+    go(std::move(next));
+}
+
+void Navigator::set_filter(const std::string& filter) {
+    const Place from = place();
+    if (filter != from.filter) {
+        history_[at_].filter = filter;
+        Q_EMIT moved(from);
+    }
+}
+
+void Navigator::start_at(const Place& start) {
+    const Place from = place();
+    history_ = {start};
+    at_ = 0;
+    Q_EMIT moved(from);
+}
+
+void Navigator::back() {
+    if (can_go_back()) {
+        jump(at_ - 1);
+    }
+}
+
+void Navigator::forward() {
+    if (can_go_forward()) {
+        jump(at_ + 1);
+    }
+}
+
+void Navigator::go(Place next) {
+    if (next == place()) {
+        return;
+    }
+    history_.resize(at_ + 1);
+    if (history_.size() == kHistoryLimit) {
+        history_.erase(history_.begin());
+        --at_;
+    }
+    history_.push_back(std::move(next));
+    jump(at_ + 1);
+}
+
+void Navigator::jump(std::size_t step) {
+    const Place from = place();
+    at_ = step;
+    Q_EMIT moved(from);
+}
+
+}  // namespace aftertrace::viewer

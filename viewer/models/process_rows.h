@@ -1,0 +1,22 @@
+#pragma once
+
+#include "live/snapshots.h"
+#include "models/rows.h"
+
+// What `aftertrace run` observed.
+namespace aftertrace::viewer {
+
+Columns process_columns();
+/// Each process over what it did and what it started. Library and locale noise is folded into a row of its own.
+RowsPtr process_rows(const OpenedPtr& opened, const TimeRange& range, const Folds& folds);
+
+Columns network_columns();
+RowsPtr network_rows(const OpenedPtr& opened, const TimeRange& range);
+
+/// "read /etc/hosts", "rename a → b"
+QString activity_text(const session::Activity& activity, const rules::Places& places);
+/// Says so if it was blocked, failed or never finished.
+Cell activity_result(const session::Activity& activity);
+Cell process_result(const session::Process& process);
+
+}  // namespace aftertrace::viewer

@@ -1,0 +1,266 @@
+#include "models/timeline.h"
+
+#include "models/call_rows.h"
+#include "models/session_rows.h"
+#include "report/units.h"
+
+namespace aftertrace::viewer {
+namespace {
+
+using Kind = Focus::Kind;
+using PinKind = Timeline::PinKind;
+
+constexpr std::size_t kMostTracks = 3;
+
+TimeAxis axis_of(const Opened& opened) {
+    TimeAxis::Builder builder;
+    for (const analysis::ReviewPtr& review : opened.reviews) {
+        const session::Session& session = review->session;
+        for (const session::Call& call : session.calls) {
+            builder.add(call.started, call.ended);
+        }
+        for (const session::Words& prompt : session.prompts) {
+            builder.add(prompt.time, prompt.time);
+        }
+        for (const session::Mark& mark : session.marks) {
+            builder.add(mark.time, mark.time);
+        }
+        for (const session::Process& process : session.processes.processes) {
+            builder.add(process.started, process.started);
+        }
+        for (const session::Activity& activity : session.processes.activities) {
+            builder.add(activity.time, activity.time);
+        }
+        builder.add(session.last_activity, session.last_activity);
+    }
+    return builder.build();
+}
+
+void pin(Timeline::Lane& lane, PinKind kind, const Timeline::Pin& added) {
+    lane.pins[static_cast<std::size_t>(kind)].push_back(added);
+}
+
+/// Until the lane is finished, all of its bars wait in one track and `reach` is each one's own end.
+void add_bar(Timeline::Lane& lane, const Timeline::Bar& bar) {
+    lane.tracks.resize(1);
+    lane.tracks.front().push_back(bar);
+}
+
+template <class T>
+void sort_by(std::vector<T>& items, double T::*position) {
+    const auto earlier = [&](const T& a, const T& b) { return a.*position < b.*position; };
+    if (!std::is_sorted(items.begin(), items.end(), earlier)) {
+        std::stable_sort(items.begin(), items.end(), earlier);
+    }
+}
+
+void finish(Timeline::Lane& lane) {
+    for (std::vector<Timeline::Pin>& pins : lane.pins) {
+        sort_by(pins, &Timeline::Pin::at);
+    }
+    if (lane.tracks.empty()) {
+        return;
+    }
+    std::vector<Timeline::Bar> bars = std::move(lane.tracks.front());
+    sort_by(bars, &Timeline::Bar::from);
+    lane.tracks.assign(1, {});
+    lane.tracks.front().reserve(bars.size());
+    for (Timeline::Bar bar : bars) {
+        auto track = std::find_if(lane.tracks.begin(), lane.tracks.end(),
+                                  [&](const auto& each) { return each.empty() || each.back().reach <= bar.from; });
+        if (track == lane.tracks.end() && lane.tracks.size() < kMostTracks) {
+            track = lane.tracks.emplace(track);
+        } else if (track == lane.tracks.end()) {
+            --track;
+            bar.reach = std::max(bar.reach, track->back().reach);
+        }
+        track->push_back(bar);
+    }
+}
+
+PinKind pin_kind_of(rules::Severity severity) {
+    if (severity >= rules::Severity::High) {
+        return PinKind::Grave;
+    }
+    return severity == rules::Severity::Medium ? PinKind::Medium : PinKind::Minor;
+}
+
+bool shows_processes(const session::Session& session) {
+    return !session.processes.processes.empty();
+}
+
+Millis end_of(const session::Process& process, const session::Session& session) {
+    return std::max(process.started, process.ended == 0 ? session.last_activity : process.ended);
+}
+
+}  // namespace
+
+Focus Timeline::Lane::focus_of(Kind kind, Index index) const {
+    const session::Session& session = review->session;
+    return kind == Kind::Call ? Focus::call(session.id, session.calls[index].id) : Focus{kind, session.id, {}, index};
+}
+
+QString Timeline::Lane::label_of(const Bar& bar) const {
+    const session::Session& session = review->session;
+    if (bar.kind == Kind::Process) {
+        return line_of(session.processes.processes[bar.index].command);
+    }
+    return tool_cell(session.calls[bar.index].tool).text + "  " + gist_text(session.calls[bar.index].gist, session.cwd);
+}
+
+Timeline::Timeline(OpenedPtr opened) : opened_(std::move(opened)), axis_(axis_of(*opened_)) {
+    for (const analysis::ReviewPtr& review : opened_->reviews) {
+        add_session(review);
+    }
+    for (Lane& lane : lanes_) {
+        finish(lane);
+    }
+}
+
+// A session's lanes are its main agent's, then one for each subagent in order, then one for its processes.
+void Timeline::add_session(const analysis::ReviewPtr& review) {
+    const session::Session& session = review->session;
+    const std::size_t main_lane = lanes_.size();
+    lanes_.push_back({review, title_of(session)});
+    for (const session::Agent& agent : session.agents) {
+        lanes_.push_back({review, agent.description.empty() ? agent_name(agent) : line_of(agent.description), true});
+    }
+    if (shows_processes(session)) {
+        lanes_.push_back({review, "Processes", true});
+        add_processes(lanes_.back());
+    }
+    for (Index index = 0; index < session.prompts.size(); ++index) {
+        pin(lanes_[main_lane], PinKind::Prompt, {axis_.position_of(session.prompts[index].time), index, Kind::Prompt});
+    }
+    for (Index index = 0; index < session.marks.size(); ++index) {
+        const session::Mark& mark = session.marks[index];
+        if (mark_cell(mark.kind).glyph != Glyph::None) {
+            pin(lanes_[main_lane], mark.kind == session::MarkKind::Gap ? PinKind::Gap : PinKind::Compaction,
+                {std::max(0.0, axis_.position_of(mark.time)), index, Kind::Mark});
+        }
+    }
+    add_calls(main_lane);
+    add_findings(main_lane);
+}
+
+std::size_t Timeline::lane_of_call(std::size_t main_lane, Index call) const {
+    const Index agent = lanes_[main_lane].review->session.calls[call].agent;
+    return agent == kNone ? main_lane : main_lane + 1 + agent;
+}
+
+void Timeline::add_calls(std::size_t main_lane) {
+    const session::Session& session = lanes_[main_lane].review->session;
+    for (Index index = 0; index < session.calls.size(); ++index) {
+        const session::Call& call = session.calls[index];
+        Lane& lane = lanes_[lane_of_call(main_lane, index)];
+        const double from = std::max(0.0, axis_.position_of(call.started));
+        add_bar(lane, {from, std::max(from, axis_.position_of(call.ended)), index,
+                       call.inherited ? Tone::Muted : tone_of_tool(call.tool)});
+        if (call.outcome == record::Outcome::Failed || call.outcome == record::Outcome::Denied) {
+            pin(lane, call.outcome == record::Outcome::Failed ? PinKind::Failure : PinKind::Denial, {from, index});
+        }
+    }
+}
+
+void Timeline::add_findings(std::size_t main_lane) {
+    const analysis::Review& review = *lanes_[main_lane].review;
+    for (const analysis::Risk& risk : review.risks) {
+        const PinKind kind = pin_kind_of(risk.finding.severity);
+        if (risk.call != kNone) {
+            pin(lanes_[lane_of_call(main_lane, risk.call)], kind,
+                {axis_.position_of(review.session.calls[risk.call].started), risk.call});
+        } else if (risk.activity != kNone) {
+            pin(lanes_.back(), kind,
+                {axis_.position_of(risk.time), review.session.processes.activities[risk.activity].process,
+                 Kind::Process});
+        }
+    }
+}
+
+void Timeline::add_processes(Lane& lane) const {
+    const session::Session& session = lane.review->session;
+    for (Index index = 0; index < session.processes.processes.size(); ++index) {
+        const session::Process& process = session.processes.processes[index];
+        add_bar(lane, {axis_.position_of(process.started), axis_.position_of(end_of(process, session)), index,
+                       Tone::Shell, Kind::Process});
+    }
+    for (const session::Activity& activity : session.processes.activities) {
+        if (activity.blocked) {
+            pin(lane, PinKind::Denial, {axis_.position_of(activity.time), activity.process, Kind::Process});
+        }
+    }
+}
+
+std::optional<Timeline::Spot> Timeline::locate(const Focus& target) const {
+    const auto main = std::find_if(lanes_.begin(), lanes_.end(),
+                                   [&](const Lane& lane) { return lane.review->session.id == target.session; });
+    if (main == lanes_.end()) {
+        return std::nullopt;
+    }
+    const auto lane = static_cast<std::size_t>(main - lanes_.begin());
+    const session::Session& session = main->review->session;
+    const auto spot = [&](std::size_t at, Millis from, Millis to) {
+        return Spot{at, axis_.position_of(from), axis_.position_of(std::max(from, to))};
+    };
+    if (const Index call = session::find_call(session, target.key); target.kind == Kind::Call && call != kNone) {
+        return spot(lane_of_call(lane, call), session.calls[call].started, session.calls[call].ended);
+    }
+    if (target.kind == Kind::Prompt && target.index < session.prompts.size()) {
+        return spot(lane, session.prompts[target.index].time, 0);
+    }
+    if (target.kind == Kind::Mark && target.index < session.marks.size()) {
+        return spot(lane, session.marks[target.index].time, 0);
+    }
+    if (target.kind == Kind::Process && target.index < session.processes.processes.size()) {
+        const session::Process& process = session.processes.processes[target.index];
+        return spot(lane + 1 + session.agents.size(), process.started, end_of(process, session));
+    }
+    return std::nullopt;
+}
+
+QString Timeline::describe(const Focus& target) const {
+    if (!locate(target)) {
+        return {};
+    }
+    const analysis::Review& review = *opened_->find(target.session);
+    const session::Session& session = review.session;
+    if (target.kind == Kind::Prompt) {
+        return "Prompt: " + line_of(session.prompts[target.index].gist);
+    }
+    if (target.kind == Kind::Mark) {
+        return mark_cell(session.marks[target.index].kind).text + ": " + line_of(session.marks[target.index].text);
+    }
+    if (target.kind == Kind::Process) {
+        return line_of(session.processes.processes[target.index].command);
+    }
+    const Index index = session::find_call(session, target.key);
+    const session::Call& call = session.calls[index];
+    QString text = line_of(call.tool) + ": " + gist_text(call.gist, session.cwd) + '\n' +
+                   text_of(report::time_of_day(call.started)) + ", " + call_outcome_cell(call).text;
+    if (call.ended != 0) {
+        text += " after " + text_of(report::duration(call.ended - call.started));
+    }
+    if (index < review.calls.size() && review.calls[index].worst != rules::Severity::None) {
+        text += "\nHas a finding: " + text_of(name_of(review.calls[index].worst));
+    }
+    return text;
+}
+
+Focus Timeline::step(std::size_t lane, double position, bool backwards) const {
+    const Bar* best = nullptr;
+    for (const std::vector<Bar>& track : lanes_[lane].tracks) {
+        const auto next = std::partition_point(track.begin(), track.end(), [&](const Bar& bar) {
+            return backwards ? bar.from < position : bar.from <= position;
+        });
+        if (next == (backwards ? track.begin() : track.end())) {
+            continue;
+        }
+        const Bar& bar = backwards ? *std::prev(next) : *next;
+        if (best == nullptr || (bar.from < best->from) != backwards) {
+            best = &bar;
+        }
+    }
+    return best == nullptr ? Focus() : lanes_[lane].focus_of(best->kind, best->index);
+}
+
+}  // namespace aftertrace::viewer

@@ -1,0 +1,59 @@
+#include "widgets/live_pane.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+
+#include "widgets/page_view.h"
+#include "widgets/row_view.h"
+
+namespace aftertrace::viewer {
+
+LivePane::LivePane(State& state, Workspace::Lane lane) : state_(state), job_(state.workspace.worker(lane)) {
+    setObjectName("sheet");
+    setAttribute(Qt::WA_StyledBackground);
+    connect(&state.workspace, &Workspace::opened_changed, this, &LivePane::invalidate);
+    connect(&state.navigator, &Navigator::moved, this, [this](const Place& from) {
+        if (is_changed_by_move(from)) {
+            invalidate(Cause::NewQuestion);
+        }
+    });
+}
+
+void LivePane::invalidate(Cause cause) {
+    stale_ = !isVisible();
+    if (stale_) {
+        job_.cancel();
+    } else {
+        rebuild(cause);
+    }
+}
+
+void LivePane::showEvent(QShowEvent* /*event*/) {
+    if (stale_) {
+        invalidate(Cause::NewQuestion);
+    }
+}
+
+RowView* LivePane::add_table(const QString& name, Columns columns) {
+    auto* table = new RowView(name, std::move(columns));
+    connect(table, &RowView::chosen, &state_.navigator, &Navigator::focus);
+    connect(table, &RowView::opened, &state_.navigator, &Navigator::reveal);
+    connect(table, &RowView::fold_toggled, this, [this](const std::string& key) {
+        folds_.toggle(key);
+        invalidate(Cause::NewQuestion);
+    });
+    connect(&state_.navigator, &Navigator::moved, table, [this, table] { table->show_focus(state_.place().focus); });
+    return table;
+}
+
+PageView* LivePane::add_page(const QString& name) {
+    auto* page = new PageView(name);
+    connect(page, &PageView::followed, &state_.navigator, &Navigator::focus);
+    connect(page, &PageView::copied, this, [this](const QString& text) {
+        QGuiApplication::clipboard()->setText(text);
+        Q_EMIT state_.said("Copied");
+    });
+    return page;
+}
+
+}  // namespace aftertrace::viewer

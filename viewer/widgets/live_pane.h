@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QWidget>
+
+#include "models/rows.h"
+#include "models/state.h"
+
+namespace aftertrace::viewer {
+
+class PageView;
+class RowView;
+
+/// A view of the selected sessions that is worked out in the background, and only while it is on screen.
+class LivePane : public QWidget {
+protected:
+    explicit LivePane(State& state, Workspace::Lane lane = Workspace::Lane::Panes);
+
+    /// Starts the job.
+    virtual void rebuild(Cause cause) = 0;
+    /// Whether a move changes what it shows, other than by selecting other sessions.
+    virtual bool is_changed_by_move(const Place& from) const { return from.range != state_.place().range; }
+
+    void invalidate(Cause cause);
+    /// A table that shares the window's selection, and whose branches open and close through `folds_`.
+    RowView* add_table(const QString& name, Columns columns);
+    PageView* add_page(const QString& name);
+
+    void showEvent(QShowEvent* event) override;
+
+    State& state_;
+    Job job_;
+    Folds folds_;
+
+private:
+    bool stale_ = true;
+};
+
+}  // namespace aftertrace::viewer

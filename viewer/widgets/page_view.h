@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QTextBrowser>
+#include <memory>
+
+#include "models/page.h"
+
+namespace aftertrace::viewer {
+
+/// Shows a Page. Text goes in through a cursor and never as HTML, and a link is only an index into the page.
+class PageView : public QTextBrowser {
+    Q_OBJECT
+public:
+    explicit PageView(const QString& name);
+
+    /// With `keep_place`, the scroll position stays, as when the same thing is shown with newer data.
+    void set_page(std::shared_ptr<const Page> page, bool keep_place);
+    /// Makes it as tall as its text, up to a height.
+    void fit_text(int tallest = QWIDGETSIZE_MAX);
+
+    QVariant loadResource(int /*type*/, const QUrl& /*name*/) override { return {}; }
+
+Q_SIGNALS:
+    void followed(const aftertrace::viewer::Focus& target);
+    void copied(const QString& text);
+
+protected:
+    void changeEvent(QEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+
+private:
+    void fill();
+    void follow(const QUrl& url);
+
+    std::shared_ptr<const Page> page_ = std::make_shared<Page>();
+};
+
+}  // namespace aftertrace::viewer
