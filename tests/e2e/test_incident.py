@@ -38,7 +38,10 @@ def test_what_was_dangerous_and_where_it_was_seen(afternoon):
     assert afternoon.json("risks")[0]["session"] == afternoon.ids[2]
     [hit] = afternoon.json("search", "cannot reach its database")
     assert (hit["session"], hit["tool"], hit["in"]) == (afternoon.ids[1], "mcp__tickets__lookup", "output")
-    assert {hit["tool"] for hit in afternoon.json("search", "--agent", "sub")} == {"Read", "Bash"}
+
+
+def test_what_the_subagent_did(bad_afternoon):
+    assert {hit["tool"] for hit in bad_afternoon.json("search", "--agent", "sub")} == {"Read", "Bash"}
 
 
 def test_a_report_holds_no_secret(afternoon):
