@@ -4,6 +4,7 @@
 
 #include <cerrno>
 
+#include "base/text.h"
 #include "evidence/desk.h"
 
 namespace aftertrace::evidence {
@@ -42,7 +43,7 @@ Result<std::string> post_and_wait(const Directory& folder, const HeldCall& held,
         const bool last_look = steady_now() >= deadline;
         auto answer = folder.read(file_name(held.id, kAnswerSuffix));
         if (answer || answer.error().code != ENOENT) {
-            return answer;
+            return answer.map([](const std::string& text) { return std::string(trim(text)); });
         }
         if (last_look) {
             break;

@@ -37,9 +37,11 @@ std::int64_t agent_process() {
     if (const auto stated = parse_integer(environment_variable("CLAUDE_PID"))) {
         return *stated;
     }
-    // Versions that do not state their id start a hook directly or through one shell.
+    // Versions that do not state their id start a hook directly or through one shell. The oldest set only this
+    // variable.
+    const bool is_hook = !environment_variable("CLAUDE_PROJECT_DIR").empty();
     std::int64_t candidate = getppid();
-    for (int generation = 0; generation < 2 && started_by_agent(); ++generation) {
+    for (int generation = 0; generation < 2 && is_hook; ++generation) {
         const Process process = look_up(candidate);
         if (process.name.starts_with("claude") || process.name == "node") {
             return candidate;

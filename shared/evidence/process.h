@@ -5,7 +5,7 @@
 // Best effort: a process that detaches itself and clears its environment is not recognised.
 namespace aftertrace::evidence {
 
-/// Whether this process has the environment that Claude Code gives its hooks and commands.
+/// Whether this process has the environment that Claude Code gives the commands that it runs.
 bool started_by_agent();
 
 /// The Claude Code process that started this hook, or 0.
