@@ -48,6 +48,11 @@ Status ArchiveWriter::finish() {
 }
 
 void ArchiveReader::get_bytes(std::uint64_t length, std::string& bytes) {
+    if (length <= rest_.size()) {
+        bytes.assign(rest_.data(), length);
+        rest_.remove_prefix(length);
+        return;
+    }
     bytes.clear();
     while (bytes.size() < length && (!rest_.empty() || next_block())) {
         const std::string_view part = rest_.substr(0, length - bytes.size());

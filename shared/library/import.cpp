@@ -11,6 +11,7 @@
 #include "claude/transcript_reader.h"
 #include "config/main_file.h"
 #include "evidence/checkpoint.h"
+#include "library/library.h"
 
 namespace aftertrace::library {
 namespace {
@@ -58,6 +59,10 @@ public:
         RETURN_IF_ERROR(for_each_job([&](Job& job, store::Writer& own) { return write(job, own, signer); }));
         if (report_.sessions_changed > 0) {
             writer.store().sync_everything();
+            // The logs are still in memory, so now is the cheapest time to build the readers' caches.
+            if (auto library = Library::open(locations_); library && !cancelled_) {
+                (void)library->refresh();
+            }
         }
         std::sort(report_.problems.begin(), report_.problems.end());
         report_.cancelled = cancelled_;

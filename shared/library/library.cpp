@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "base/parallel.h"
 #include "base/resources.h"
@@ -46,6 +47,7 @@ struct Library::State {
     std::vector<CatalogEntry> entries;  ///< by id
     std::vector<Summary> summaries;
     std::map<std::string, SessionLoader> followed;
+    std::set<std::string> new_lineages;  ///< of sessions whose forks have yet to be looked for
     bool catalog_read = false;
     bool catalog_unsaved = false;
     Millis next_catalog_write = 0;
@@ -123,25 +125,33 @@ struct Library::State {
         return stale;
     }
 
-    /// Returns whether any lineage changed.
-    Result<bool> rebuild(const std::vector<std::string>& ids, const OnSummaries& on_progress) {
+    /// What was finished before a cancellation is kept, so the next refresh goes on from there.
+    Status rebuild(std::vector<std::string> ids, const OnSummaries& on_progress) {
         std::vector<std::optional<CatalogEntry>> made(ids.size());
+        std::vector<bool> finished(ids.size());
         std::mutex mutex;
         std::atomic<bool> cancelled = false;
         Millis next_report = steady_now() + kBetweenProgressReports;
         parallel_for(ids.size(), [&](std::size_t index, std::size_t /*worker*/) {
-            auto entry = cancelled ? std::nullopt : make_entry(ids[index]);
+            if (cancelled) {
+                return;
+            }
+            auto entry = make_entry(ids[index]);
             const std::lock_guard lock(mutex);
             made[index] = std::move(entry);
+            finished[index] = true;
             if (on_progress && !cancelled && steady_now() >= next_report) {
                 cancelled = !on_progress(summaries_with(ids, made));
                 next_report = steady_now() + kBetweenProgressReports;
             }
         });
-        if (cancelled) {
-            return Failure(Error{"cancelled", ECANCELED});
+        for (std::size_t index = 0; index < ids.size(); ++index) {
+            if (!finished[index]) {
+                ids[index].clear();
+            }
         }
-        return merge(ids, std::move(made));
+        merge(ids, std::move(made));
+        return cancelled ? Failure(Error{"cancelled", ECANCELED}) : Status();
     }
 
     std::vector<Summary> summaries_with(const std::vector<std::string>& ids,
@@ -160,13 +170,17 @@ struct Library::State {
         return all;
     }
 
-    bool merge(const std::vector<std::string>& ids, std::vector<std::optional<CatalogEntry>> made) {
-        bool lineage_changed = false;
+    /// An empty id stands for a session that was not looked at.
+    void merge(const std::vector<std::string>& ids, std::vector<std::optional<CatalogEntry>> made) {
         std::vector<bool> replaced(entries.size());
         for (std::size_t index = 0; index < ids.size(); ++index) {
+            if (ids[index].empty()) {
+                continue;
+            }
             const CatalogEntry* known = entry_of(ids[index]);
-            lineage_changed =
-                lineage_changed || known == nullptr || !made[index] || known->lineage != made[index]->lineage;
+            if (known == nullptr || !made[index] || known->lineage != made[index]->lineage) {
+                new_lineages.insert(ids[index]);
+            }
             if (known != nullptr) {
                 replaced[static_cast<std::size_t>(known - entries.data())] = true;
             }
@@ -186,15 +200,12 @@ struct Library::State {
         }
         std::sort(entries.begin(), entries.end(),
                   [](const auto& a, const auto& b) { return a.summary.id < b.summary.id; });
-        return lineage_changed;
     }
 
     /// The forks whose summaries no longer fit their ancestors.
-    std::vector<std::string> update_ancestors(std::vector<std::string> changed) {
-        std::sort(changed.begin(), changed.end());
-        const auto has_changed = [&](const std::string& id) {
-            return std::binary_search(changed.begin(), changed.end(), id);
-        };
+    std::vector<std::string> update_ancestors() {
+        const std::set<std::string> changed = std::exchange(new_lineages, {});
+        const auto has_changed = [&changed](const std::string& id) { return changed.contains(id); };
         std::vector<std::vector<std::string>> ancestors = find_ancestors(entries);
         std::vector<std::string> forks;
         for (std::size_t index = 0; index < entries.size(); ++index) {
@@ -211,15 +222,15 @@ struct Library::State {
         std::sort(ids.begin(), ids.end());
         ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
         const std::vector<std::string> stale = shelf ? stale_among(ids) : std::vector<std::string>();
+        if (stale.empty() && new_lineages.empty() && summaries.size() == entries.size()) {
+            return false;
+        }
         if (!stale.empty()) {
             catalog_unsaved = true;
-            ASSIGN_OR_RETURN(const bool lineage_changed, rebuild(stale, on_progress));
-            if (lineage_changed) {
-                RETURN_IF_ERROR(rebuild(update_ancestors(stale), {}));
-            }
+            RETURN_IF_ERROR(rebuild(stale, on_progress));
         }
-        if (stale.empty() && summaries.size() == entries.size()) {
-            return false;
+        if (!new_lineages.empty()) {
+            RETURN_IF_ERROR(rebuild(update_ancestors(), {}));
         }
         summaries = summaries_with({}, {});
         return true;
