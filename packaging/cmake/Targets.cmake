@@ -16,7 +16,8 @@ function(aftertrace_capture_executable name)
     target_link_libraries(${name} PRIVATE ${arg_LINK})
     if(AFTERTRACE_STATIC)
         target_compile_options(${name} PRIVATE -fPIE)
-        target_link_options(${name} PRIVATE -static-pie)
+        # Packed relocations are a fiftieth of the size, and every start reads them all.
+        target_link_options(${name} PRIVATE -static-pie LINKER:-z,pack-relative-relocs)
     endif()
 endfunction()
 
