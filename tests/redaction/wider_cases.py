@@ -49,6 +49,7 @@ KEYS = [
     "https://<@>@git.example/shop.git", "https://<@>:x-oauth-basic@git.example/a", "curl -u <@>: https://a.example",
     "https://b.example/o?X-Amz-Signature=<@>", "next=%2Fcb%3Faccess_token%3D<@>", "MAILGUN_KEY=<@>", "apikey: <@>",
     "AWS Secret Access Key [None]: <@>", "aws configure set aws_secret_access_key <@>", "secret_key_base: <@>",
+    "kubectl create secret generic db --from-literal=url=<@>", "vault login -no-print <@>",
     "gh secret set DEPLOY --body <@>", "curl -b 'session=<@>' https://a.example", "API_KEY_PROD=<@>",
     'val apiKey =\n    "<@>"', '<string name="maps_api_key"><@></string>', "client_token    <@>", "| api key | <@> |",
     "SharedAccessKeyName=root;SharedAccessKey=<@>", "**API key:** `<@>`", '"tokens": ["<@>"]', "GH_PAT=<@>",
