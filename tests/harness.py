@@ -124,7 +124,8 @@ class Home:
 
     def stored_bytes(self):
         """The name and content of every file in the store."""
-        return b"\n".join(bytes(path) + (path.read_bytes() if path.is_file() else b"") for path in self.store.rglob("*"))
+        paths = self.store.rglob("*")
+        return b"\n".join(bytes(path) + (path.read_bytes() if path.is_file() else b"") for path in paths)
 
     def rig_command(self, scenario, before=SETUP, version=CURRENT_VERSION, seed=1, wrap=""):
         """`scenario` is the name of one in the rig, or a dict."""

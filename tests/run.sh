@@ -10,7 +10,7 @@ suites=(tests)
 case ${1:-} in
     "") ;;
     --sanitize)
-        build=build-sanitize
+        build="build-sanitize"
         # Unoptimised, which builds twice as fast. The recorder is left out because LeakSanitizer needs ptrace too.
         options=(-DAFTERTRACE_TESTS=ON -DCMAKE_BUILD_TYPE=None "-DAFTERTRACE_SANITIZE=address,undefined"
                  -DAFTERTRACE_VIEWER=OFF -DAFTERTRACE_RECORDER=OFF)

@@ -1,4 +1,4 @@
-"""What format 1 stored opens whole, and the JSON that scripts read keeps its fields. Add to the fixtures; never edit."""
+"""What format 1 stored opens whole, and the JSON that scripts read keeps its fields."""
 
 import json
 import shutil
@@ -53,7 +53,8 @@ def test_the_store_opens_whole(old):
     for session in expected:
         shown = old.json("show", session["id"])
         assert {key: shown["session"][key] for key in session["summary"]} == pytest.approx(session["summary"])
-        assert [[call["id"], call["tool"], call["outcome"], call["input"]] for call in shown["calls"]] == session["calls"]
+        calls = [[call[key] for key in ("id", "tool", "outcome", "input")] for call in shown["calls"]]
+        assert calls == session["calls"]
     assert len(old.json("list")) == len(expected)
     assert old.json("verify")["problems"] == []
 

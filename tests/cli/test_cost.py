@@ -14,7 +14,8 @@ def costs(home):
 
 @pytest.mark.parametrize("model, usage, usd", [
     ("claude-sonnet-4-6", dict(input_tokens=M, output_tokens=M, cache_read_input_tokens=M), 18.3),
-    ("claude-sonnet-4-6", dict(cache_creation_input_tokens=3 * M, cache_creation={"ephemeral_1h_input_tokens": M}), 13.5),
+    ("claude-sonnet-4-6", dict(cache_creation_input_tokens=3 * M,
+                               cache_creation={"ephemeral_1h_input_tokens": M}), 13.5),
     ("claude-sonnet-4-6", dict(cache_creation_input_tokens=M, cache_creation={"ephemeral_1h_input_tokens": 9 * M}), 6),
     ("claude-opus-4-6", dict(input_tokens=M, speed="fast"), 30),
     ("claude-opus-4-5", dict(input_tokens=M, speed="fast"), 5),
@@ -69,7 +70,8 @@ def test_overhead_stays_when_the_session_goes_on(home):
 
 @pytest.mark.parametrize("marked", [True, False])
 def test_a_fork_pays_for_neither_its_parents_responses_nor_its_overhead(home, marked):
-    parent = Transcript(home, "z-parent").prompt("a").call("ls").response(input_tokens=M).total(inputTokens=3 * M).save()
+    parent = Transcript(home, "z-parent").prompt("a").call("ls").response(input_tokens=M)
+    parent.total(inputTokens=3 * M).save()
     parent.fork("a-fork", marked).prompt("b").call("pwd").response(input_tokens=M).total(inputTokens=4 * M).save()
     assert costs(home) == {"z-parent": 9, "a-fork": 3}
     shown = home.json("show", "a-fork")
