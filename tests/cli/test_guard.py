@@ -70,7 +70,7 @@ def test_an_allowed_call_leaves_the_files_that_recording_alone_does(home):
 
 def test_an_approval_lets_the_call_through_once_and_is_signed(home):
     with Hold(home) as hold:
-        assert (hold.shown["session"], hold.shown["rule"], hold.shown["input"]) == ("s1", "sandbox-disabled", UNSANDBOXED)
+        assert [hold.shown[name] for name in ("session", "rule", "input")] == ["s1", "sandbox-disabled", UNSANDBOXED]
         listing = home.run("approvals").stdout
         assert all(part in listing for part in (hold.id, "sandbox-disabled", "command: make deploy"))
         assert home.json("verify")["sessions"][0]["state"] == "signed"
@@ -124,7 +124,8 @@ def test_an_approval_with_the_agents_environment_is_refused(home):
 def test_an_approval_from_the_agents_process_tree_is_refused(home):
     # The shell stands for the agent. It starts `approvals` with a clean environment, from a subshell.
     script = f"read id; ({shlex.quote(str(AFTERTRACE))} approvals approve $id; echo $?) 2>&1"
-    agent = subprocess.Popen(["sh", "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=home.env, text=True)
+    agent = subprocess.Popen(["sh", "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=home.env,
+                             text=True)
     with Hold(home, env={"CLAUDECODE": "1", "CLAUDE_PID": str(agent.pid)}) as hold:
         output, _ = agent.communicate(hold.id + "\n")
         assert "process tree" in output and output.endswith("2\n")
