@@ -54,6 +54,22 @@ bool is_port_and_path(std::string_view password) {
     return end <= 5 && (end > 0 ? starts_with_listed(slice(password, end), "/|?|#|,") : password.starts_with("//"));
 }
 
+/// The NAME of NAME=scheme:// or "NAME": "scheme://, which tells a person which password to change. `at` is the "://".
+std::string_view variable_holding_url(std::string_view text, std::size_t at) {
+    std::string_view lead = before(text, at, 2 * kLongestName);
+    const auto take_back = [&lead](auto belongs) {
+        const std::string_view whole = lead;
+        while (!lead.empty() && belongs(lead.back())) {
+            lead.remove_suffix(1);
+        }
+        return whole.substr(lead.size());
+    };
+    take_back([](char letter) { return is_alnum(letter) || letter == '+'; });
+    const std::string_view link = take_back([](char letter) { return contains("=:\"' ", {&letter, 1}); });
+    const std::string_view name = take_back([](char letter) { return is_alnum(letter) || letter == '_'; });
+    return link.find_first_of("=:") == kNowhere || looks_random(name) ? std::string_view() : name;
+}
+
 }  // namespace
 
 bool scan_named_value(Scan& scan, const Name& name, std::size_t begin, std::size_t end, Form form) {
@@ -118,7 +134,7 @@ std::size_t scan_url(Scan& scan, std::size_t at, std::size_t /*row*/) {
         scan.offer({{}, Hint::Weak, "token"}, user, colon, Form::Setting);
     } else if (!is_listed(to_lower(password), "password|pass|passwd|pwd|token") &&
                !(contains(password, "/") && !looks_random(password) && contains(slice(text, user, colon), "."))) {
-        scan.offer({{}, Hint::Certain, "password"}, colon + 1, end, Form::Setting);
+        scan.offer({variable_holding_url(text, at), Hint::Certain, "password"}, colon + 1, end, Form::Setting);
     }
     return end;
 }

@@ -6,7 +6,7 @@ import pty
 import subprocess
 
 import pytest
-from harness import AFTERTRACE, Home, github_token
+from harness import AFTERTRACE, Home, github_token, random_text
 
 HOSTILE = "\x1b]0;owned\x07\x1b[2J\u202e\x9b"
 
@@ -215,3 +215,8 @@ def test_recorded_text_never_drives_the_terminal(home):
                       ["search", "evil", "--json"], ["export"]):
         shown = on_terminal(home, *arguments)
         assert "evil" in shown and not set("\x1b\x07\u202e\x9b") & set(shown), arguments
+
+
+def test_a_url_password_is_named_by_its_variable(home):
+    home.bash("cat .env", f"DATABASE_URL=postgres://shop:{random_text(18)}@db.internal/shop")
+    assert "DATABASE_URL (password" in home.run("secrets").stdout
