@@ -75,7 +75,7 @@ int run_command(const Command& command, std::vector<std::string> words) {
         std::reverse(words.begin(), words.end());
         app.parse(words);
     } catch (const CLI::CallForHelp&) {
-        print(app.help());
+        print(fmt::format("{}\n", trim(app.help())));
         return kSuccess;
     } catch (const CLI::ParseError& error) {
         return usage_error(error.what(), app.get_name());
