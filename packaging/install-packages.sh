@@ -8,7 +8,7 @@ declare -A groups=(
              libseccomp-dev"
     [test]="python3 python3-pytest python3-pytest-xdist python3-jsonschema python3-nacl python3-markdown-it
             ca-certificates bubblewrap socat curl git jq strace iproute2 procps util-linux binutils dpkg-dev file lintian
-            desktop-file-utils appstream man-db groff zsh fish"
+            desktop-file-utils appstream man-db groff zsh fish systemd"
     [lint]="git clang-format clang-tidy shellcheck python3-flake8 mypy clang-14 libclang-rt-14-dev"
 )
 

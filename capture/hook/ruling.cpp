@@ -6,6 +6,7 @@
 
 #include "base/path.h"
 #include "evidence/desk.h"
+#include "redact/limits.h"
 
 namespace aftertrace::hook {
 namespace {
@@ -107,6 +108,9 @@ Result<Ruling> rule_on(const Event& event) {
     const rules::CallHistory history{file_secrets_in(event.entries.front())};
 
     rules::Judgement judgement = rule_set.judge(call, history);
+    if (event.entries.front().secrets().size() >= redact::kMostSightings && !judgement.effects.hosts.empty()) {
+        return fail("the call reaches a host, and holds too many secrets to tell where each came from");
+    }
     Ruling ruling = ruling_from(std::move(judgement.findings));
     if (ruling.decision == rules::Decision::Hold && !history.file_secrets.empty() && !judgement.effects.hosts.empty()) {
         ruling = reconsider(event, rule_set, call, history, judgement.effects.hosts);

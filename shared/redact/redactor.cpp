@@ -9,7 +9,6 @@
 namespace aftertrace::redact {
 namespace {
 
-constexpr std::size_t kMostSightings = 256;
 constexpr std::size_t kLongestName = 128;
 constexpr std::size_t kShortestText = 3;
 constexpr std::size_t kShortestAlone = 5;  ///< with no key to give it away
