@@ -25,7 +25,6 @@ Findings check_config(const Context& context) {
     for (const Error& problem : context.config.problems) {
         report("config.toml", problem);
     }
-    inspect("config.toml", root.allow_keys({"gate", "guard", "redaction", "signer"}));
     if (context.config.problems.empty()) {
         inspect("config.toml", analysis::Gate::load(context.locations));
     }

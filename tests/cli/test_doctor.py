@@ -1,9 +1,11 @@
 import json
 import os
+import shutil
+import subprocess
 
 import pytest
 
-from harness import AFTERTRACE, CURRENT_VERSION, github_token, random_text
+from harness import AFTERTRACE, CURRENT_VERSION, github_token, has_namespaces, random_text, require
 
 USER, PROJECT, LOCAL = ".claude/settings.json", "shop/.claude/settings.json", "shop/.claude/settings.local.json"
 HARDENED = {
@@ -192,3 +194,29 @@ def test_tokens_by_file_and_line_never_by_value(home):
     for form in [], ["--json"], ["--show-settings"]:
         said = home.run("doctor", *form, cwd=home.project).stdout
         assert not any(token[4:] in said for token in tokens)
+
+
+def problems_with_mounts(home, *mounts):
+    require(has_namespaces(), "bubblewrap with user namespaces")
+    done = subprocess.run([shutil.which("bwrap"), "--dev-bind", "/", "/", *mounts, AFTERTRACE, "doctor", "--json"],
+                          env=home.env, cwd=home.project, capture_output=True, text=True)
+    return {each["id"]: each for each in json.loads(done.stdout) if each["status"] != "ok"}
+
+
+@pytest.mark.parametrize("megabytes, status", [(10, "fail"), (100, "warn")])
+def test_little_free_space(home, megabytes, status):
+    home.store.mkdir(exist_ok=True)
+    found = problems_with_mounts(home, "--size", str(megabytes * 1_000_000), "--tmpfs", home.store)
+    assert found["store-space"]["status"] == status
+
+
+@pytest.mark.parametrize("key", ["allowManagedHooksOnly", "disableAllHooks"])
+def test_managed_settings_that_shut_our_hooks_out(home, key):
+    managed = home.write("managed-settings.json", json.dumps({key: True}))
+    found = problems_with_mounts(home, "--tmpfs", "/etc", "--ro-bind", managed, f"/etc/claude-code/{managed.name}")
+    assert (found["hooks-enabled"]["key"], found["hooks-enabled"]["status"]) == (key, "fail")
+
+
+def test_a_signer_that_does_not_answer(home):
+    home.configure(f'[signer]\nsocket = "{home.path}/absent"\nuid = 61003\npublic_key = "{"ab" * 32}"\n')
+    assert any("does not lead to the signer" in each["message"] for each in problems(home))
