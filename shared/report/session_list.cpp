@@ -23,7 +23,8 @@ std::string title_with_remarks(const analysis::Summary& summary, Millis moment) 
     remark(summary.imported && summary.problem.empty(), "imported");
     remark(summary.gaps > 0, counted(summary.gaps, "gap"));
     remark(!summary.problem.empty(), "unreadable");
-    return remarks.empty() ? summary.title : fmt::format("[{}] {}", join(remarks, ", "), summary.title);
+    const std::string title = summary.title.empty() ? "(no prompt)" : summary.title;
+    return remarks.empty() ? title : fmt::format("[{}] {}", join(remarks, ", "), title);
 }
 
 Table::Cell count_cell(std::uint64_t count, Tone tone) {
