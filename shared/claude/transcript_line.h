@@ -18,7 +18,7 @@ public:
         : session_(std::move(session)), agent_(std::move(agent)), source_(source), last_time_(last_time) {}
 
     /// False for a line that is not a JSON object. Lines of no use here are skipped without being parsed.
-    bool read(std::string_view line, std::vector<record::Draft>& drafts);
+    bool read(std::string_view text, std::vector<record::Draft>& drafts);
 
     /// Hands over the usage that was held back in case the response had more lines.
     void flush(std::vector<record::Draft>& drafts);
