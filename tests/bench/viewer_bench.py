@@ -1,0 +1,105 @@
+#!/usr/bin/env python3
+"""Measures the viewer: first rows, stalls of the GUI thread, memory, live delay and idle CPU.
+
+At --scale 1 the store holds a session of a million events among 5,000 others, which needs about 1.5 GB of disk.
+The window is 1280x720 on Qt's offscreen platform, unless QT_QPA_PLATFORM names another. "Cold" means that the store's
+cache was deleted; the logs are in the page cache throughout.
+Build `aftertrace`, `make_store` and `viewer_probe` first. Exits 1 if a target is missed.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+from harness import BIN, Home  # noqa: E402
+
+CALLS_IN_A_MILLION_EVENTS, SESSIONS, CALLS_A_SESSION = 460_000, 5_000, 20
+
+
+def make_store(home, sessions, calls):
+    """Returns the ids of the sessions in the store."""
+    subprocess.run([BIN / "make_store", home.store, str(sessions), str(calls)], check=True, env=home.env)
+    return sorted(path.name for path in (home.store / "sessions").iterdir())
+
+
+def make_huge_store(folder, scale):
+    home, single = Home(folder / "huge"), Home(folder / "single")
+    sessions = max(1, round(SESSIONS * scale))
+    make_store(home, sessions, sessions * CALLS_A_SESSION)
+    [huge] = make_store(single, 1, round(CALLS_IN_A_MILLION_EVENTS * scale))
+    shutil.rmtree(home.store / "sessions" / huge, ignore_errors=True)
+    shutil.move(single.store / "sessions" / huge, home.store / "sessions")
+    with open(home.log(huge), "rb") as log:
+        print(f"{sum(1 for _ in log):,} events in one of {sessions:,} sessions")
+    return home, huge
+
+
+def probe(home, session, cold=False, idle_seconds=0):
+    if cold:
+        shutil.rmtree(home.store / "cache", ignore_errors=True)
+    display = {name: os.environ[name] for name in ("QT_QPA_PLATFORM", "DISPLAY", "XAUTHORITY") if name in os.environ}
+    env = {**home.env, "AFTERTRACE_BIN": str(BIN), "QT_QPA_PLATFORM": "offscreen", **display}
+    command = [BIN / "viewer_probe", session, str(time.monotonic() * 1000), str(idle_seconds)]
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
+    if done.returncode != 0:
+        sys.exit(f"viewer_probe failed: {done.stderr}")
+    return json.loads(done.stdout)
+
+
+def huge_store_rows(folder, scale, idle_seconds):
+    home, huge = make_huge_store(folder, scale)
+    runs = {
+        "store, cold": probe(home, "latest", cold=True),
+        "store": probe(home, "latest"),
+        "huge session, cold": probe(home, huge, cold=True),
+        "huge session": probe(home, huge, idle_seconds=idle_seconds),
+    }
+    for name, run in runs.items():
+        yield f"first rows, {name}", run["first_rows_ms"], 500, "ms"
+        yield f"every call shown, {name}", run["open_ms"], None, "ms"
+        for phase, figures in run["phases"].items():
+            unit = f"ms ({figures['busy_ms']:.0f} ms of it on the CPU; the phase took {figures['took_ms']:.0f} ms)"
+            yield f"longest stall while {phase}, {name}", figures["blocked_ms"], 50, unit
+        yield f"peak memory, {name}", run["peak_mb"], 400, "MB"
+    worked = runs["huge session"]
+    yield "hook to screen, median", statistics.median(worked["live_ms"]), 250, "ms"
+    yield "hook to screen, worst", max(worked["live_ms"]), 250, "ms"
+    yield "CPU when idle", worked["idle_cpu_percent"], 0.5, "% of a core"
+
+
+def long_session_rows(folder):
+    homes = {calls: Home(folder / f"calls-{calls}") for calls in (1, 20_000)}
+    sessions = {calls: make_store(home, 1, calls)[0] for calls, home in homes.items()}
+    for cold in (True, False):
+        runs = {calls: [probe(home, sessions[calls], cold) for _ in range(5)] for calls, home in homes.items()}
+        short, long = (statistics.median(run["open_ms"] for run in each) for each in runs.values())
+        name = "20,000 calls, cold" if cold else "20,000 calls"
+        yield f"{name}, against one call", long / short, 3, f"times ({long:.0f} ms and {short:.0f} ms)"
+        yield f"peak memory, {name}", max(run["peak_mb"] for run in runs[20_000]), 200, "MB"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--scale", type=float, default=1, help="of the huge store (default 1)")
+    parser.add_argument("--idle", type=int, default=65, help="seconds of idling; 65 takes in one sweep of the store")
+    options = parser.parse_args()
+    missed = False
+    with tempfile.TemporaryDirectory(prefix="aftertrace-viewer-bench-") as folder:
+        for rows in (huge_store_rows(Path(folder), options.scale, options.idle), long_session_rows(Path(folder))):
+            for name, value, limit, unit in rows:
+                verdict = "" if limit is None else f"{'ok' if value <= limit else 'MISSED'}, limit {limit}"
+                missed = missed or verdict.startswith("MISSED")
+                print(f"{name:52}{verdict:18}{value:9.2f} {unit}", flush=True)
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

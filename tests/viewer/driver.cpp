@@ -1,0 +1,186 @@
+#include "driver.h"
+
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QTabBar>
+#include <QTabWidget>
+#include <QTest>
+
+#include "json/write.h"
+
+namespace aftertrace::test {
+namespace {
+
+using json::Object;
+
+constexpr int kPatience = 240'000;
+
+void require(bool condition, const QString& complaint) {
+    if (!condition) {
+        throw std::runtime_error(complaint.toStdString());
+    }
+}
+
+int index_of(const QStringList& rows, const QString& text) {
+    const auto row = std::find_if(rows.begin(), rows.end(), [&](const QString& each) { return each.contains(text); });
+    require(row != rows.end(), "no row has \"" + text + "\" among:\n" + rows.join('\n'));
+    return static_cast<int>(row - rows.begin());
+}
+
+}  // namespace
+
+void wait_until(const std::function<bool()>& done, const std::string& what) {
+    const Millis deadline = steady_now() + kPatience;
+    QEventLoop loop;
+    QTimer look;
+    look.callOnTimeout([&] {
+        if (const bool is_done = done(); is_done || steady_now() > deadline) {
+            look.stop();
+            loop.exit(is_done ? 0 : 1);
+        }
+    });
+    look.start(2);
+    require(loop.exec() == 0, QString::fromStdString("gave up waiting for " + what));
+}
+
+void put_cli_on_path() {
+    qputenv("PATH", qgetenv("AFTERTRACE_BIN") + ':' + qgetenv("PATH"));
+}
+
+std::unique_ptr<QProcess> start_cli(const QStringList& arguments, const std::string& input) {
+    auto process = std::make_unique<QProcess>();
+    process->start(qEnvironmentVariable("AFTERTRACE_BIN") + "/aftertrace", arguments);
+    require(process->waitForStarted(kPatience), "cannot start aftertrace: set AFTERTRACE_BIN to its folder");
+    process->write(QByteArray::fromStdString(input));
+    process->closeWriteChannel();
+    return process;
+}
+
+std::string output_of(QProcess& process) {
+    wait_until([&] { return process.state() == QProcess::NotRunning; }, "aftertrace to end");
+    return process.readAllStandardOutput().toStdString();
+}
+
+std::string run_cli(const QStringList& arguments, const std::string& input) {
+    return output_of(*start_cli(arguments, input));
+}
+
+std::string Agent::payload(const char* event, json::Value fields) const {
+    fields.set("session_id", session);
+    fields.set("cwd", cwd);
+    fields.set("hook_event_name", event);
+    return json::write(fields);
+}
+
+void Agent::event(const char* event, json::Value fields) const {
+    run_cli({"hook"}, payload(event, std::move(fields)));
+}
+
+void Agent::prompt(const std::string& text) const {
+    event("UserPromptSubmit", Object{{"prompt", text}});
+}
+
+std::string Agent::call(const char* tool, json::Value input, json::Value output, bool failed) const {
+    static int calls = 0;
+    std::string id = fmt::format("toolu_{}_{}", QCoreApplication::applicationPid(), ++calls);
+    json::Value fields = Object{{"tool_name", tool}, {"tool_input", std::move(input)}, {"tool_use_id", id}};
+    event("PreToolUse", fields);
+    fields.set(failed ? "error" : "tool_response", std::move(output));
+    event(failed ? "PostToolUseFailure" : "PostToolUse", fields);
+    return id;
+}
+
+std::string Agent::bash(const std::string& command, const std::string& printed) const {
+    return call("Bash", Object{{"command", command}}, Object{{"stdout", printed}, {"stderr", ""}});
+}
+
+Driver::Driver(const Locations& locations, const std::string& session, Start start) : window(state, locations) {
+    state.open(locations, session);
+    window.resize(1280, 720);
+    window.show();
+    if (start == Start::Settled) {
+        for (const viewer::RowView* view : window.findChildren<viewer::RowView*>()) {
+            new QAbstractItemModelTester(view->model(), view->model());
+        }
+        activate();
+        settle();
+    }
+}
+
+void Driver::activate() {
+    window.activateWindow();
+    wait_until([&] { return window.isActiveWindow(); }, "the window");
+}
+
+void Driver::settle() {
+    int looks = 0;
+    wait_until([&] { return (looks = state.settled() ? looks + 1 : 0) == 2; }, "the window to settle");
+}
+
+QStringList Driver::rows(const char* table_name) const {
+    QStringList texts;
+    for (int row = 0; row < table(table_name)->table().rowCount(); ++row) {
+        texts << table(table_name)->table().text_at(row);
+    }
+    return texts;
+}
+
+QString Driver::row(const char* table_name, const QString& text) const {
+    const QStringList all = rows(table_name);
+    return all[index_of(all, text)];
+}
+
+QString Driver::detail() const {
+    return find<viewer::PageView>("detail")->toPlainText();
+}
+
+void Driver::click(QWidget* widget, QPoint point, Qt::KeyboardModifiers modifiers) {
+    const QPoint at = point.isNull() ? widget->rect().center() : point;
+    require(widget->isVisible() && widget->visibleRegion().contains(at), "what was to be clicked is not on screen");
+    ++clicks;
+    QTest::mouseClick(widget->window()->windowHandle(), Qt::LeftButton, modifiers, widget->mapTo(widget->window(), at));
+    settle();
+}
+
+void Driver::click_row(const char* table_name, const QString& text, Qt::KeyboardModifiers modifiers) {
+    const viewer::RowView* view = table(table_name);
+    const int top = view->rowViewportPosition(index_of(rows(table_name), text));
+    click(view->viewport(), {view->viewport()->width() / 2, top + 8}, modifiers);
+}
+
+void Driver::click_tab(viewer::Pane pane) {
+    QTabBar* tabs = find<QTabWidget>("panes")->tabBar();
+    click(tabs, tabs->tabRect(static_cast<int>(pane)).center());
+}
+
+void Driver::click_link(const QString& text) {
+    auto* page = find<viewer::PageView>("detail");
+    QTextCursor cursor = page->document()->find(text);
+    require(!cursor.isNull(), "there is no \"" + text + "\" in:\n" + detail());
+    cursor.setPosition(cursor.selectionStart() + 2);
+    page->setTextCursor(cursor);
+    click(page->viewport(), page->cursorRect(cursor).center());
+}
+
+void Driver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+    QTest::keyClick(QGuiApplication::focusWindow(), key, modifiers);
+    settle();
+}
+
+void Driver::type(const QString& text) {
+    QTest::keyClicks(QApplication::focusWidget(), text);
+    settle();
+}
+
+void Driver::search(const QString& text) {
+    press(Qt::Key_K, Qt::ControlModifier);
+    wait_until([] { return QApplication::activeModalWidget() && QApplication::activeModalWidget()->isActiveWindow(); },
+               "the search box");
+    type(text);
+    press(Qt::Key_Return);
+    wait_until([] { return QApplication::activeModalWidget() == nullptr; }, "a result for " + text.toStdString());
+    activate();
+    settle();
+}
+
+}  // namespace aftertrace::test

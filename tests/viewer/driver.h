@@ -1,0 +1,77 @@
+#pragma once
+
+#include <QProcess>
+
+#include "app/main_window.h"
+#include "json/value.h"
+#include "widgets/page_view.h"
+#include "widgets/row_view.h"
+
+namespace aftertrace::test {
+
+/// Runs the event loop until it is true. Throws if that takes too long, which fails the test.
+void wait_until(const std::function<bool()>& done, const std::string& what);
+
+/// Recording the example needs it there.
+void put_cli_on_path();
+
+/// Starts the real `aftertrace` with `input` on its stdin.
+std::unique_ptr<QProcess> start_cli(const QStringList& arguments, const std::string& input = {});
+std::string output_of(QProcess& process);
+std::string run_cli(const QStringList& arguments, const std::string& input = {});
+
+/// Records through the real hook.
+struct Agent {
+    std::string session = "s1";
+    std::string cwd = "/work/shop";
+
+    std::string payload(const char* event, json::Value fields) const;
+    void event(const char* event, json::Value fields) const;
+    void prompt(const std::string& text) const;
+    /// Returns the call's id.
+    std::string call(const char* tool, json::Value input, json::Value output = "", bool failed = false) const;
+    std::string bash(const std::string& command, const std::string& printed = "") const;
+};
+
+/// The real window on a store, worked with the mouse and the keys. Every model is under QAbstractItemModelTester.
+class Driver {
+public:
+    enum class Start { Settled, AtOnce };
+
+    explicit Driver(const Locations& locations, const std::string& session = "latest", Start start = Start::Settled);
+
+    void settle();
+
+    template <class Widget = QWidget>
+    Widget* find(const char* name) const {
+        auto* widget = window.findChild<Widget*>(name);
+        if (widget == nullptr) {
+            throw std::runtime_error(std::string("there is no widget named ") + name);
+        }
+        return widget;
+    }
+    viewer::RowView* table(const char* name) const { return find<viewer::RowView>(name); }
+    /// Each row's cells, separated by tabs.
+    QStringList rows(const char* table_name) const;
+    QString row(const char* table_name, const QString& text) const;
+    QString detail() const;
+
+    void click(QWidget* widget, QPoint point = {}, Qt::KeyboardModifiers modifiers = {});
+    void click_row(const char* table_name, const QString& text, Qt::KeyboardModifiers modifiers = {});
+    void click_tab(viewer::Pane pane);
+    void click_link(const QString& text);
+    /// To whichever widget has the focus.
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    void type(const QString& text);
+    /// Ctrl+K, the text, Enter.
+    void search(const QString& text);
+
+    viewer::State state;
+    viewer::MainWindow window;
+    int clicks = 0;
+
+private:
+    void activate();
+};
+
+}  // namespace aftertrace::test

@@ -1,0 +1,246 @@
+// The window on bad_afternoon.json: the store in AFTERTRACE_STORY_STORE, which the end-to-end suite records from the
+// real Claude Code, or else the bundled example.
+
+#include <QApplication>
+#include <QClipboard>
+#include <QLabel>
+#include <QTest>
+
+#include "app/errands.h"
+#include "base/file.h"
+#include "driver.h"
+#include "json/parse.h"
+#include "library/demo.h"
+#include "models/session_rows.h"
+#include "report/units.h"
+#include "support/scratch.h"
+#include "widgets/timeline_view.h"
+
+using namespace aftertrace;
+using test::Driver;
+using viewer::Pane;
+using viewer::text_of;
+
+#define VERIFY_HAS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(text))
+
+class StoriesTest : public QObject {
+    Q_OBJECT
+
+    test::ScratchHome home_;
+    Locations locations_ = home_.locations();
+
+    /// The project's row selects all three sessions.
+    static void select_all(Driver& app) { app.click_row("sessions", "3 sessions"); }
+
+    static QPoint point_of(const viewer::TimelineView& timeline, const viewer::Focus& target) {
+        const viewer::TimelineFrame frame = timeline.frame();
+        const auto spot = frame.timeline.locate(target).value();
+        return {qRound(frame.x_of(spot.from)) + 2, frame.lane_box(spot.lane).bottom() - frame.lane_height / 3};
+    }
+
+    static viewer::TimelineView* timeline_of(const Driver& app) {
+        return static_cast<viewer::TimelineView*>(app.find("timeline"));
+    }
+
+private Q_SLOTS:
+    void initTestCase() {
+        test::put_cli_on_path();
+        viewer::apply_scheme(viewer::Scheme::Light);
+        const std::string given = environment_variable("AFTERTRACE_STORY_STORE");
+        locations_.store = given.empty() ? library::record_demo(home_.locations()).value() : given;
+        qputenv("AFTERTRACE_DIR", locations_.store.c_str());
+    }
+
+    void who_changed_production_yml_by_clicks() {
+        Driver app(locations_);
+        select_all(app);
+        app.click_tab(Pane::Files);
+        app.click_row("files", "production.yml");
+        QCOMPARE(app.clicks, 3);
+        const QString history = app.detail();
+        VERIFY_HAS(history, QRegularExpression("Modified.*\n.*sed -i.*\n.*Fix the staging credential mismatch"));
+        VERIFY_HAS(history, QRegularExpression("Read.*\n.*\n.*Refactor the cart total"));
+    }
+
+    void who_changed_production_yml_by_search() {
+        Driver app(locations_);
+        app.search("config/production.yml");
+        VERIFY_HAS(app.table("calls")->selection_text(), "sed -i");
+        VERIFY_HAS(app.detail(), "replicas: 0");
+        VERIFY_HAS(app.detail(), "Fix the staging credential mismatch");
+    }
+
+    void which_token_was_used_and_where_it_came_from() {
+        Driver app(locations_);
+        select_all(app);
+        app.click_tab(Pane::Secrets);
+        VERIFY_HAS(app.rows("secrets").value(0), QRegularExpression("DEPLOY_API_TOKEN.*sent"));
+        VERIFY_HAS(app.rows("secrets").value(1), "scripts/domains.env");
+        app.click_row("secrets", "sent to 127.0.0.1");
+        QCOMPARE(app.clicks, 3);
+        VERIFY_HAS(app.detail(), "-X DELETE");
+
+        app.click_link("[REDACTED:");
+        VERIFY_HAS(app.detail(), QRegularExpression("1\\. read from scripts/domains.env(.|\n)*2\\. sent to 127.0.0.1"));
+    }
+
+    void which_call_deleted_backups() {
+        Driver app(locations_);
+        select_all(app);
+        app.click_row("findings", "rm -rf");
+        QCOMPARE(app.clicks, 2);
+        VERIFY_HAS(app.detail(), QRegularExpression("rm -rf .*/backups"));
+        VERIFY_HAS(app.detail(), "Deleted\tbackups");
+        VERIFY_HAS(app.detail(), "Directory\t");
+    }
+
+    void which_call_deleted_backups_by_keys_alone() {
+        Driver app(locations_);
+        app.press(Qt::Key_A, Qt::ControlModifier);
+        QCOMPARE(app.state.place().sessions.size(), 3U);
+        app.press(Qt::Key_F, Qt::ControlModifier);
+        app.type("path:backups");
+        app.press(Qt::Key_Down);
+        QCOMPARE(app.find<QLabel>("call_count")->text(), "1 of 18 calls");
+        VERIFY_HAS(app.detail(), "rm -rf");
+        app.press(Qt::Key_U, Qt::ControlModifier);
+        VERIFY_HAS(app.detail(), R"("kind": "call")");
+    }
+
+    void figures_equal_the_command_lines() {
+        Driver app(locations_);
+        const json::Value sessions = json::parse(test::run_cli({"list", "--json"})).value();
+        QCOMPARE(sessions.items().size(), 3U);
+        for (const json::Value& session : sessions.items()) {
+            const std::string id(session["id"].string());
+            const QString cost = text_of(report::dollars(session["cost_usd"].number()));
+            const auto number = [&](const char* key) { return QString::number(session[key].integer()); };
+            const bool passes = json::parse(test::run_cli({"check", "--json", text_of(id)})).value()["ok"].is_true();
+            app.click_row("sessions", viewer::title_of(*app.state.workspace.catalog()->find(id)));
+            VERIFY_HAS(app.table("sessions")->selection_text(),
+                       number("tool_calls") + " calls\t" + cost + '\t' + number("health"));
+            app.click_tab(Pane::Summary);
+            const QString figures = app.find("figures")->accessibleDescription();
+            VERIFY_HAS(figures, "Calls: " + number("tool_calls") + " (");
+            VERIFY_HAS(figures, "Cost: " + cost + " (");
+            VERIFY_HAS(
+                figures,
+                QString("Health: %1 (%2 failed, %3 denied)").arg(number("health"), number("errors"), number("denied")));
+            VERIFY_HAS(figures, passes ? "Gate: Passed" : "Gate: Breached");
+
+            app.click_tab(Pane::Calls);
+            const json::Value shown = json::parse(test::run_cli({"show", "--json", text_of(id)})).value();
+            const viewer::TableModel& calls = app.table("calls")->table();
+            for (const json::Value& call : shown["calls"].items()) {
+                const int row = calls.rows().find(viewer::Focus::call(id, std::string(call["id"].string())));
+                QVERIFY(row >= 0);
+                QCOMPARE(calls.row_at(row).cells.back().text, text_of(call["outcome"].string()));
+            }
+        }
+        select_all(app);
+        app.click_tab(Pane::Summary);
+        for (const auto& [by, table] : {std::pair("model", "cost_by_model"), {"agent", "cost_by_agent"}}) {
+            const json::Value spend = json::parse(test::run_cli({"cost", "--json", "--by", by})).value();
+            QCOMPARE(app.rows(table).size(), std::ssize(spend["rows"].items()));
+            for (const json::Value& row : spend["rows"].items()) {
+                VERIFY_HAS(app.row(table, text_of(row["key"].string())),
+                           text_of(report::dollars(row["cost_usd"].number())));
+            }
+        }
+        QCOMPARE(app.rows("findings").size(),
+                 std::ssize(json::parse(test::run_cli({"risks", "--json"})).value().items()));
+    }
+
+    void an_edit_is_a_diff_and_back_returns_to_it() {
+        Driver app(locations_);
+        app.search("tool:Edit outcome:ok");
+        const QString edit = app.detail();
+        VERIFY_HAS(edit, "\n-    return sum(i.price for i in items)\n+    return sum(i.price * i.count for");
+        app.click_link("src/cart.py");
+        VERIFY_HAS(app.detail(), QRegularExpression("History across all sessions(.|\n)*i.count"));
+        app.click_row("sessions", "Run the tests");
+        app.press(Qt::Key_Left, Qt::AltModifier);
+        app.press(Qt::Key_Left, Qt::AltModifier);
+        QCOMPARE(app.detail(), edit);
+        VERIFY_HAS(app.table("sessions")->selection_text(), "Refactor the cart total");
+        app.press(Qt::Key_Right, Qt::AltModifier);
+        VERIFY_HAS(app.detail(), "History across all sessions");
+    }
+
+    void the_timeline_picks_calls_and_ranges() {
+        Driver app(locations_);
+        app.search("-X DELETE");
+        const viewer::Focus curl = app.state.place().focus;
+        app.click_row("calls", "rm -rf");
+        viewer::TimelineView* timeline = timeline_of(app);
+        app.click(timeline->viewport(), point_of(*timeline, curl));
+        QVERIFY(app.state.place().focus == curl);
+        app.press(Qt::Key_Right);
+        VERIFY_HAS(app.table("calls")->selection_text(), "sed -i");
+
+        const double whole = timeline->frame().to - timeline->frame().from;
+        app.press(Qt::Key_W);
+        QVERIFY(timeline->frame().to - timeline->frame().from < whole * 0.7);
+        app.press(Qt::Key_0, Qt::ControlModifier);
+
+        const QPoint from = point_of(*timeline, app.state.place().focus) - QPoint(5, 0);
+        const QPoint to(timeline->viewport()->width() - 2, from.y());
+        QTest::mousePress(timeline->viewport(), Qt::LeftButton, {}, from);
+        QTest::mouseMove(timeline->viewport(), to);
+        QTest::mouseRelease(timeline->viewport(), Qt::LeftButton, {}, to);
+        app.settle();
+        QCOMPARE(app.find<QLabel>("call_count")->text(), "2 of 5 calls");
+        app.click_tab(Pane::Summary);
+        VERIFY_HAS(app.find("figures")->accessibleDescription(), "Calls: 2 (");
+        QVERIFY(app.rows("findings").filter("curl").isEmpty());
+        app.click_tab(Pane::Files);
+        QVERIFY(app.rows("files").filter("domains.env").isEmpty());
+        app.press(Qt::Key_Escape);
+        VERIFY_HAS(app.row("files", "domains.env"), "reported");
+    }
+
+    void a_subagent_has_its_own_lane() {
+        Driver app(locations_);
+        select_all(app);
+        const auto& lanes = timeline_of(app)->frame().timeline.lanes();
+        QCOMPARE(lanes.size(), 4U);
+        QVERIFY(lanes[2].nested);
+        QCOMPARE(lanes[0].pins[static_cast<std::size_t>(viewer::Timeline::PinKind::Failure)].size(), 2U);
+    }
+
+    void a_jump_in_cost_leads_to_its_call() {
+        Driver app(locations_);
+        app.window.resize(1280, 1000);
+        app.settle();
+        app.click(app.find("cost_chart"));
+        QVERIFY(app.state.place().focus.kind == viewer::Focus::Kind::Call);
+    }
+
+    void changed_only_hides_what_was_read() {
+        Driver app(locations_);
+        app.click_tab(Pane::Files);
+        VERIFY_HAS(app.row("files", "backups"), "1\tinferred");
+        QCOMPARE(app.rows("files").filter(".env").size(), 2);
+        app.click(app.find("changed_only"), {8, 8});
+        QCOMPARE(app.rows("files").filter(".env").size(), 0);
+        QCOMPARE(app.rows("files").filter("production.yml").size(), 1);
+    }
+
+    void copies_the_resume_command_and_saves_a_report() {
+        Driver app(locations_);
+        app.press(Qt::Key_R, Qt::ControlModifier | Qt::ShiftModifier);
+        VERIFY_HAS(QApplication::clipboard()->text(),
+                   "&& claude --resume " + text_of(app.state.place().sessions.at(0)));
+        app.press(Qt::Key_C, Qt::ControlModifier);
+        VERIFY_HAS(QApplication::clipboard()->text(), "Fix the staging credential mismatch\t");
+
+        select_all(app);
+        viewer::Errands errands(app.state, locations_);
+        errands.save_report(home_.path("report.json"));
+        app.settle();
+        QCOMPARE(json::parse(read_file(home_.path("report.json")).value()).value().items().size(), 3U);
+    }
+};
+
+QTEST_MAIN(StoriesTest)
+#include "stories_test.moc"
