@@ -41,7 +41,7 @@ def test_version_and_help_need_no_display(home):
     (["--size", "big"], "1280x720"),
     (["--store", "nowhere"], "not a folder"),
     (["one", "two"], "one session"),
-    (["nosuch", "--screenshot", "x.png"], "nosuch"),
+    (["nosuch", "--screenshot", "x.png"], "no sessions"),
     (["--screenshot", "no/folder/x.png"], "cannot write"),
 ])
 def test_bad_arguments_are_explained(home, arguments, complaint):

@@ -174,8 +174,8 @@ int main(int count, char** words) {
     probe.open();
     if (const auto seconds = static_cast<int>(aftertrace::parse_integer(words[3]).value_or(0)); seconds > 0) {
         probe.work();
-        probe.follow(words[1]);
         probe.rest(seconds);
+        probe.follow(words[1]);
     }
     probe.print();
 }

@@ -88,7 +88,8 @@ void MainWindow::lay_out() {
     layout->addWidget(pages_, 1);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(store_label_);
-    store_label_->setContentsMargins(8, 0, 8, 0);
+    store_label_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    store_label_->setIndent(8);
 }
 
 void MainWindow::follow_state() {

@@ -26,7 +26,7 @@ private:
 
 Opened in_order(Opened opened) {
     std::stable_sort(opened.reviews.begin(), opened.reviews.end(),
-                     [](const auto& a, const auto& b) { return a->session.opened < b->session.opened; });
+                     [](const auto& a, const auto& b) { return a->session.started < b->session.started; });
     return opened;
 }
 

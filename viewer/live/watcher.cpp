@@ -9,7 +9,7 @@
 namespace aftertrace::viewer {
 namespace {
 
-constexpr int kSettleMillis = 25;
+constexpr int kSettleMillis = 10;
 constexpr int kPollMillis = 2000;
 constexpr int kPollsBetweenSweeps = 30;
 

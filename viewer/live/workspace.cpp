@@ -1,5 +1,9 @@
 #include "live/workspace.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "live/reader.h"
 #include "live/watcher.h"
 
@@ -11,7 +15,14 @@ constexpr std::size_t kMostWatched = 32;
 
 }  // namespace
 
-Workspace::Workspace() = default;
+Workspace::Workspace() {
+#ifdef __GLIBC__
+    // Left alone, glibc raises this limit as it goes, and each worker then keeps the room of its largest table for
+    // good.
+    constexpr int kLargestKeptBlock = 1 << 20;
+    mallopt(M_MMAP_THRESHOLD, kLargestKeptBlock);
+#endif
+}
 
 Workspace::~Workspace() {
     if (reader_) {

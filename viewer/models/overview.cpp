@@ -57,7 +57,7 @@ Tile gate_tile(const std::vector<Summary>& summaries, const Setup& setup) {
 }
 
 Tile capture_tile(const analysis::Tally& all) {
-    const bool whole = all.live == all.calls;
+    const bool whole = all.calls > 0 && all.live == all.calls;
     return {"Calls",
             {text_of(report::grouped(all.calls))},
             whole ? "all captured live" : text_of(report::grouped(all.live)) + " captured live"};

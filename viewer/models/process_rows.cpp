@@ -168,8 +168,9 @@ private:
             what.glyph = Glyph::Send;
         }
         return {.cells = {what, {}, time_cell(activity.time), activity_result(activity)},
-                .target =
-                    is_network(activity) ? process_focus(*item.review, activity.process) : Focus::file(activity.target),
+                .target = is_network(activity) || activity.op == session::Op::Exec
+                              ? process_focus(*item.review, activity.process)
+                              : Focus::file(activity.target),
                 .depth = item.depth};
     }
 

@@ -45,6 +45,8 @@ QPushButton { padding: 6px 14px; }
 QPushButton:hover, QToolButton:hover { background: @selection; }
 QPushButton[primary="true"] { background: @accent; border-color: @accent; color: @surface; }
 QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 3px 5px; }
+QCheckBox::indicator { width: 9px; height: 9px; border: 2px solid @muted; border-radius: 3px; }
+QCheckBox::indicator:checked { background: @accent; border-color: @accent; }
 QToolButton::menu-indicator { image: none; }
 QLineEdit:focus, QPushButton:focus, QToolButton:focus { border-color: @accent; }
 QPushButton[primary="true"]:focus { border-color: @text; }

@@ -215,8 +215,8 @@ private:
         painter_.setBrush(theme()[bar.tone]);
         const double radius = std::min(3.0, box.height() / 4);
         painter_.drawRoundedRect(box.adjusted(0, 0, -1, 0), radius, radius);
-        const QRectF inside = box.intersected(plot_).adjusted(8, -2, -4, 2);
-        if (inside.width() > line_height() * 2 && box.height() >= line_height() * 0.85) {
+        const QRectF inside = box.intersected(plot_).adjusted(12, -2, -4, 2);
+        if (inside.width() > line_height() * 4 && box.height() >= line_height() * 0.85) {
             painter_.setFont(text_font(0.9));
             painter_.setPen(theme().surface);
             painter_.drawText(

@@ -126,9 +126,14 @@ public:
 
 private:
     static constexpr int kNetworkRows = 5;
+    static constexpr std::size_t kCauseColumn = 1;
     using Tables = std::pair<RowsPtr, RowsPtr>;
 
     void rebuild(Cause cause) override {
+        const auto& reviews = state_.workspace.opened()->reviews;
+        const bool has_calls = std::any_of(reviews.begin(), reviews.end(),
+                                           [](const auto& review) { return !review->session.calls.empty(); });
+        processes_->set_widest(kCauseColumn, has_calls ? process_columns()[kCauseColumn].widest : "");
         job_.run(
             cause,
             [opened = state_.workspace.opened(), range = state_.place().range, folds = folds_](const Ticket&) {
