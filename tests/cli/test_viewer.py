@@ -10,7 +10,8 @@ from harness import BIN, require
 def viewer(home, *arguments):
     program = BIN / "aftertrace-viewer"
     require(program.exists(), "a build with the viewer")
-    return subprocess.run([program, *arguments], env=home.env, cwd=home.path, capture_output=True, text=True, timeout=300)
+    return subprocess.run([program, *arguments], env=home.env, cwd=home.path, capture_output=True, text=True,
+                          timeout=300)
 
 
 def test_screenshot_shows_the_session_at_the_size_asked_for(home):

@@ -163,7 +163,7 @@ private:
 }  // namespace
 }  // namespace aftertrace::test
 
-int main(int count, char** words) {
+int main(int count, char** words) try {
     if (count != 4) {
         std::fputs("usage: viewer_probe SESSION SPAWNED_MONOTONIC_MS IDLE_SECONDS (0 only opens it)\n", stderr);
         return 2;
@@ -178,4 +178,8 @@ int main(int count, char** words) {
         probe.follow(words[1]);
     }
     probe.print();
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "viewer_probe: %s\n", error.what());
+    return 2;
 }

@@ -92,6 +92,10 @@ bool Reader::refresh(const Publish<Catalog>& publish) {
     changed_.clear();
     lock.unlock();
 
+    // What the cache says is shown at once, since catching up with one long session can take seconds.
+    if (source && !listed_ && source->refresh_only({}) && !source->summaries().empty()) {
+        publish(catalog_of(source->summaries()));
+    }
     Pace pace;
     bool gave_way = false;
     const auto on_progress = [&](std::span<const analysis::Summary> so_far) {
