@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "base/text.h"
-#include "claude/transcript_reader.h"
+#include "claude/transcript_copy.h"
 #include "config/main_file.h"
 #include "evidence/checkpoint.h"
 #include "hook/event.h"
@@ -60,7 +60,8 @@ void end_turn(Event& event) {
     const store::Store& store = event.writer->store();
     if (const std::string_view transcript = event.payload["transcript_path"].string(); transcript.starts_with('/')) {
         const claude::TranscriptFiles files{event.session, std::string(transcript)};
-        (void)claude::copy_transcript(*event.writer, event.session, files, record::Source::Transcript, kPatience);
+        (void)claude::TranscriptCopy(store, event.session, files, record::Source::Transcript)
+            .write(*event.writer, kPatience);
     }
     // Records first: after a power cut, a signed head without them would look like a cut tail.
     store.sync(event.session);

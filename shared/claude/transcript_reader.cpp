@@ -1,7 +1,5 @@
 #include "claude/transcript_reader.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 
 #include "base/path.h"
@@ -16,7 +14,6 @@ using record::Draft;
 using record::Kind;
 
 constexpr std::uint64_t kBatchBytes = 2 * 1024 * 1024;
-constexpr const char* kCopyLockFile = "copy.lock";
 
 std::string check_before(int file, std::uint64_t offset) {
     const std::uint64_t length = std::min<std::uint64_t>(offset, 1024);
@@ -207,43 +204,6 @@ Draft TranscriptReader::cursor() const {
                 {"opened", to_rfc3339(opened_)},
                 {"bad_lines", rereading_ ? std::max(earlier_bad_lines_, bad_lines_) : earlier_bad_lines_ + bad_lines_},
                 {"files", std::move(files)}}};
-}
-
-Result<Copied> copy_transcript(store::Writer& writer, const std::string& session, const TranscriptFiles& files,
-                               record::Source source, Millis patience) {
-    const Millis deadline = steady_now() + patience;
-    const store::Store& store = writer.store();
-    TranscriptReader reader(store, session, files, source);
-    std::optional<std::vector<Draft>> batch;
-    if (!store.log_stamp(session).exists()) {
-        // A file with no conversation in it makes no session.
-        do {
-            batch = reader.next_batch();
-        } while (batch && batch->empty());
-        if (!batch) {
-            return Copied{.bad_lines = reader.bad_lines()};
-        }
-    }
-    // Not the log's own lock, which the agent's next call must never wait for.
-    ASSIGN_OR_RETURN(const Directory folder, store.session_folder(session, IfMissing::Create));
-    ASSIGN_OR_RETURN(const Fd lock_file, folder.open_file(kCopyLockFile, O_RDONLY | O_CREAT));
-    ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(lock_file.get(), patience));
-    if (!batch || store.log_stamp(session).exists()) {
-        reader = TranscriptReader(store, session, files, source);
-        batch = reader.next_batch();
-    }
-
-    Copied copied;
-    for (; batch; batch = steady_now() < deadline ? reader.next_batch() : std::nullopt) {
-        if (batch->empty() && reader.is_rereading()) {
-            continue;
-        }
-        copied.records += batch->size();
-        batch->push_back(reader.cursor());
-        RETURN_IF_ERROR(writer.append(session, writer.prepare(*std::move(batch))));
-    }
-    copied.bad_lines = reader.bad_lines();
-    return copied;
 }
 
 }  // namespace aftertrace::claude

@@ -59,13 +59,4 @@ private:
     bool rereading_ = false;
 };
 
-struct Copied {
-    std::uint64_t records = 0;
-    std::uint64_t bad_lines = 0;
-};
-
-/// Appends what is new in a transcript. It stops early, to go on next time, once `patience` has run out.
-Result<Copied> copy_transcript(store::Writer& writer, const std::string& session, const TranscriptFiles& files,
-                               record::Source source, Millis patience);
-
 }  // namespace aftertrace::claude

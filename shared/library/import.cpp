@@ -8,7 +8,7 @@
 
 #include "base/path.h"
 #include "claude/llmsnitch.h"
-#include "claude/transcript_reader.h"
+#include "claude/transcript_copy.h"
 #include "config/main_file.h"
 #include "evidence/checkpoint.h"
 #include "library/library.h"
@@ -23,8 +23,35 @@ struct Job {
     std::string session;
     std::vector<claude::TranscriptFiles> transcripts;
     std::vector<claude::LlmsnitchSession> llmsnitch;
-    bool has_news = false;
+    std::vector<claude::TranscriptCopy> copies;
 };
+
+/// Up to this much is held in memory between the two passes. The rest is parsed twice.
+constexpr std::size_t kMostReadAhead = 80 * 1024 * 1024;
+
+std::size_t bytes_in(const json::Value& value) {
+    std::size_t bytes = sizeof(json::Member) + value.string().size();
+    for (const json::Value& item : value.items()) {
+        bytes += bytes_in(item);
+    }
+    for (const json::Member& member : value.members()) {
+        bytes += member.key.size() + bytes_in(member.value);
+    }
+    return bytes;
+}
+
+/// Returns about how much memory the drafts take.
+std::size_t learn_from(const std::vector<record::Draft>& drafts, store::Writer& writer) {
+    std::size_t bytes = 0;
+    for (const record::Draft& draft : drafts) {
+        bytes += sizeof draft + bytes_in(draft.body) + bytes_in(draft.call_input);
+        // Token counts and positions hold no text.
+        if (!draft.body.has("charges") && draft.head.kind != record::Kind::Cursor) {
+            writer.learn(draft);
+        }
+    }
+    return bytes;
+}
 
 Result<std::vector<std::string>> places_to_look(const Locations& locations, const std::vector<std::string>& paths) {
     if (paths.empty()) {
@@ -54,7 +81,7 @@ public:
         ASSIGN_OR_RETURN(store::Writer writer, store::Writer::open(locations_, config_));
         find_jobs(places, writer);
         // All secrets are learnt before any record is written, so the order of the files makes no difference.
-        RETURN_IF_ERROR(for_each_job([](Job& job, store::Writer& own) { return learn(job, own); }));
+        RETURN_IF_ERROR(for_each_job([&](Job& job, store::Writer& own) { return learn(job, own, writer.store()); }));
         const auto signer = evidence::Checkpointer::open(writer.store(), config_);
         RETURN_IF_ERROR(for_each_job([&](Job& job, store::Writer& own) { return write(job, own, signer); }));
         if (report_.sessions_changed > 0) {
@@ -116,40 +143,25 @@ private:
         return {};
     }
 
-    static Status learn(Job& job, store::Writer& writer) {
-        const auto learn_all = [&](std::vector<record::Draft>& drafts) {
-            job.has_news = true;
-            for (record::Draft& draft : drafts) {
-                // Token counts hold no text.
-                if (draft.head.kind != record::Kind::Usage) {
-                    writer.learn(std::move(draft));
-                }
-            }
-        };
+    Status learn(Job& job, store::Writer& writer, const store::Store& store) {
         for (const claude::TranscriptFiles& files : job.transcripts) {
             if (const auto main = open_regular_file(files.main); !main && main.error().code != ENOENT) {
                 return Failure(main.error());
             }
-            claude::TranscriptReader reader(writer.store(), job.session, files, Source::Import);
-            while (auto batch = reader.next_batch()) {
-                learn_all(*batch);
-            }
+            job.copies.emplace_back(store, job.session, files, Source::Import).read_ahead([&](const auto& drafts) {
+                return (bytes_read_ahead_ += learn_from(drafts, writer)) < kMostReadAhead;
+            });
         }
         for (const claude::LlmsnitchSession& theirs : job.llmsnitch) {
-            claude::LlmsnitchNews news = claude::read_llmsnitch(theirs, writer.store(), job.session);
-            learn_all(news.drafts);
+            learn_from(claude::read_llmsnitch(theirs, store, job.session).drafts, writer);
         }
         return {};
     }
 
-    Status write(const Job& job, store::Writer& writer, const Result<evidence::Checkpointer>& signer) {
-        if (!job.has_news) {
-            return {};
-        }
+    Status write(Job& job, store::Writer& writer, const Result<evidence::Checkpointer>& signer) {
         const FileStamp before = writer.store().log_stamp(job.session);
-        for (const claude::TranscriptFiles& files : job.transcripts) {
-            ASSIGN_OR_RETURN(const claude::Copied copied,
-                             claude::copy_transcript(writer, job.session, files, Source::Import, kHour));
+        for (claude::TranscriptCopy& copy : std::exchange(job.copies, {})) {
+            ASSIGN_OR_RETURN(const claude::Copied copied, copy.write(writer, kHour));
             count(copied);
         }
         for (const claude::LlmsnitchSession& theirs : job.llmsnitch) {
@@ -181,6 +193,7 @@ private:
     std::vector<Job> jobs_;
     std::mutex mutex_;
     std::size_t steps_done_ = 0;
+    std::atomic<std::size_t> bytes_read_ahead_ = 0;
     std::atomic<bool> cancelled_ = false;
     ImportReport report_;
 };

@@ -126,7 +126,12 @@ void KnownFile::open_if_changed() {
     }
     is_current_ = true;
     const FileStamp stamp = store_->stamp(kFileName);
-    // Two writes within one tick of the clock leave the same stamp, so a copy in memory is never trusted again.
+    if (stamp == settled_stamp_) {
+        return;
+    }
+    // Two writes within one tick of the clock leave the same stamp, so only an older one vouches for a copy in memory.
+    constexpr Millis kLongestTick = 20;
+    settled_stamp_ = now() - stamp.changed_ns / 1'000'000 > kLongestTick ? std::optional(stamp) : std::nullopt;
     content_.clear();
     reads_ = 0;
     if (stamp.inode == stamp_.inode && buckets_ != 0) {

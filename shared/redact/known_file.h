@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -45,6 +46,7 @@ private:
     bool is_current_ = false;
     Fd file_;
     FileStamp stamp_;
+    std::optional<FileStamp> settled_stamp_;
     std::size_t buckets_ = 0;
     std::size_t reads_ = 0;
     std::string content_;  ///< the whole file, once there were enough look-ups to repay reading it
