@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Checks the given files, or all of them: format, clang-tidy, script linters, and the direction of includes.
 
-Needs a configured build/. A file that passed clang-tidy is skipped until it, a header of ours that it includes, or
+Needs a finished build/. A file that passed clang-tidy is skipped until it, a header of ours that it includes, or
 the configuration changes.
 """
 

@@ -111,9 +111,14 @@ const Value* Value::find(std::string_view key) const {
     if (!is_object()) {
         return nullptr;
     }
-    const auto found =
-        std::find_if(members_.rbegin(), members_.rend(), [key](const Member& m) { return m.key == key; });
-    return found == members_.rend() ? nullptr : &found->value;
+    for (std::size_t index = members_.size(); index-- > 0;) {
+        // The first letter settles most comparisons without a call to memcmp.
+        const std::string& name = members_[index].key;
+        if (name.size() == key.size() && (key.empty() || (name[0] == key[0] && name == key))) {
+            return &members_[index].value;
+        }
+    }
+    return nullptr;
 }
 
 Value* Value::find(std::string_view key) {

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <map>
 #include <mutex>
+#include <thread>
 
 #include "base/path.h"
 #include "claude/llmsnitch.h"
@@ -85,7 +86,7 @@ public:
         const auto signer = evidence::Checkpointer::open(writer.store(), config_);
         RETURN_IF_ERROR(for_each_job([&](Job& job, store::Writer& own) { return write(job, own, signer); }));
         if (report_.sessions_changed > 0) {
-            writer.store().sync_everything();
+            const std::jthread syncing([&writer] { writer.store().sync_everything(); });
             // The logs are still in memory, so now is the cheapest time to build the readers' caches.
             if (auto library = Library::open(locations_); library && !cancelled_) {
                 (void)library->refresh();

@@ -1,5 +1,6 @@
 #include "library/session_loader.h"
 
+#include <algorithm>
 #include <cerrno>
 
 #include "library/forks.h"
@@ -11,6 +12,8 @@ using record::Kind;
 
 /// A log this long has a cache that takes a noticeable time to read, so its first rows are shown before that.
 constexpr std::uint64_t kLongLog = 64 * 1024 * 1024;
+/// A log this short is folded in less time than it takes to make a file.
+constexpr std::uint64_t kShortLog = 32 * 1024;
 constexpr Millis kBetweenSnapshots = 250;
 
 /// Whether the draft still adds something, once what the session has from its hooks is taken out.
@@ -72,7 +75,7 @@ Status SessionLoader::read_log(const Library::OnSnapshot& on_progress) {
     }
     RETURN_IF_ERROR(fold_with_progress(log->get(), on_progress, false));
     // Now, before any transcript line is mixed in; and only when it saves more than it costs.
-    if (folded_->offset - cached_offset > cached_offset / 32) {
+    if (folded_->offset - cached_offset > std::max(cached_offset / 32, kShortLog)) {
         shelf_->cache.write_log(id_, *folded_);
     }
     return {};
