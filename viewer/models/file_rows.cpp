@@ -76,9 +76,9 @@ void FileRows::add_tree(const analysis::FileTree& tree, const Folds& folds, bool
             items_.push_back(next);
         }
         if (next.fold == Fold::Open) {
-            for (auto child = node.children.rbegin(); child != node.children.rend(); ++child) {
-                waiting.push_back({&tree.nodes[*child], next.depth + 1});
-            }
+            std::transform(node.children.rbegin(), node.children.rend(), std::back_inserter(waiting), [&](Index child) {
+                return FileItem{&tree.nodes[child], next.depth + 1};
+            });
         }
     }
 }
