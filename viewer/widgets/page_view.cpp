@@ -1,6 +1,7 @@
 #include "widgets/page_view.h"
 
 #include <QAbstractTextDocumentLayout>
+#include <QContextMenuEvent>
 #include <QScrollBar>
 #include <QTextBlock>
 
@@ -142,7 +143,7 @@ void PageView::changeEvent(QEvent* event) {
 
 void PageView::contextMenuEvent(QContextMenuEvent* event) {
     // The stock menu offers to copy a link's address, which here means nothing. The window shows its own.
-    QWidget::contextMenuEvent(event);
+    event->ignore();
 }
 
 }  // namespace aftertrace::viewer
