@@ -66,7 +66,7 @@ inline constexpr Pattern kPatterns[] = {
      R"((?:(?:add_user|change_password|net user) [^\s/]+|mysqladmin .*?password) ["']?([^\s"'/][^\s"']*))"},
     {"secret", "secret generic ", Demand::Mixed, 600, R"(--from-literal[= ]["']?[\w.-]+=["']?([^\s"']+))"},
     {"token", "vault login |operator unseal ", Demand::Random, 200,
-     R"((?:vault login|operator unseal) (?:-\S+ )*([\w.+/-]{16,}=*)(?:\s|$))"},
+     R"((?:vault login|operator unseal) (?:-\S+ )*([\w.+/-]{16,}=*)(?:[\s"';\\]|$))"},
     {"password", "-AsPlainText", Demand::Literal, 200, R"(SecureString (?:-String )?["']([^"'\n]+)["'])"},
     {"password", "auth=(|auth = (|Auth(|auth(\"|Credential(|Credentials(|.login(|getConnection(|_connect(",
      Demand::Mixed, 200,
