@@ -83,6 +83,8 @@ def test_a_signal_reaches_the_command_once(lab):
 
 INTERACTIVE = """
 import os, signal, sys, time, tty
+# Python can sleep through an interrupt that comes while it is running another handler.
+signal.signal(signal.SIGINT, signal.SIG_DFL)
 signal.signal(signal.SIGWINCH, lambda *_: print("size", *os.get_terminal_size(), flush=True))
 signal.signal(signal.SIGCONT, lambda *_: print("continued", flush=True))
 if sys.argv[1] == "raw": tty.setcbreak(0)
