@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Counts the lines of real source that the hook changes. Every change counts as a false positive.
 
 usage: redaction_false_positives.py [--show] [FOLDER...]     (default: /usr/include and Python's library)

@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """What `aftertrace run` costs, storage included, as ratios to the untraced command and to strace."""
 
 import argparse

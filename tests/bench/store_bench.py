@@ -88,11 +88,18 @@ def copy_transcripts(source, home, size):
             home.write(f".claude/projects/{renamed(name)}", renamed(text))
 
 
+def set_store_aside(home):
+    """Not deleted: ext4 is slow to make files straight after thousands were removed, which no first import meets."""
+    if home.store.exists():
+        home.store.rename(home.path / f"used-{uuid.uuid4()}")
+    os.sync()
+
+
 def measure_history(source, home, scale, ccusage, runs):
     copy_transcripts(source, home, TRANSCRIPT_BYTES * scale)
     figures = medians({"ccusage": [ccusage, "claude", "session", "--json", "--offline"],
                        "import": [AFTERTRACE, "import"], "list": [AFTERTRACE, "list"], "cost": [AFTERTRACE, "cost"]},
-                      home, runs, lambda name: name == "import" and shutil.rmtree(home.store, ignore_errors=True))
+                      home, runs, lambda name: name == "import" and set_store_aside(home))
     found, expected = len(home.json("list")), len(list(home.path.glob(".claude/projects/*/*.jsonl")))
     assert found == expected, f"imported {found} of {expected} sessions"
     return figures

@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Measures the viewer: first rows, stalls of the GUI thread, memory, live delay and idle CPU.
 
 At --scale 1 the store holds a session of a million events among 5,000 others, which needs about 1.5 GB of disk.
