@@ -23,7 +23,7 @@ std::string run_cli(const QStringList& arguments, const std::string& input = {})
 /// Records through the real hook.
 struct Agent {
     std::string session = "s1";
-    std::string cwd = "/work/shop";
+    std::string cwd = "/srv/shop";
 
     std::string payload(const char* event, json::Value fields) const;
     void event(const char* event, json::Value fields) const;

@@ -197,8 +197,8 @@ private Q_SLOTS:
     void sessions_and_calls_sort_filter_and_fold() {
         agent_.prompt("Alpha");
         agent_.call("Write", Object{{"file_path", "/etc/motd"}, {"content", "hello"}});
-        agent_.call("Read", Object{{"file_path", "/work/shop/a.c"}}, "missing", true);
-        Agent{"s2", "/work/blog"}.prompt("Beta");
+        agent_.call("Read", Object{{"file_path", "/srv/shop/a.c"}}, "missing", true);
+        Agent{"s2", "/srv/blog"}.prompt("Beta");
         Driver app(home_->locations());
         app.click_row("sessions", "Alpha", Qt::ControlModifier);
         QCOMPARE(app.state.place().sessions.size(), 2U);
@@ -282,7 +282,7 @@ private Q_SLOTS:
     void the_first_run_imports_history_or_shows_the_example() {
         home_->write(
             ".claude/projects/-work-shop/old.jsonl",
-            R"({"type":"user","sessionId":"old","uuid":"u1","cwd":"/work/shop","timestamp":"2026-01-05T10:00:00.000Z",)"
+            R"({"type":"user","sessionId":"old","uuid":"u1","cwd":"/srv/shop","timestamp":"2026-01-05T10:00:00.000Z",)"
             R"("message":{"role":"user","content":"An old prompt"}})"
             "\n");
         {
