@@ -1,6 +1,7 @@
 #!/bin/bash
 # Builds the libFuzzer targets and runs each briefly: run.sh [SECONDS_EACH [TARGET...]]
 # Each line of seeds/TARGET.txt is one seed. Corpora and failing inputs stay in build/fuzz/.
+# FUZZ_SEED makes a run repeatable.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -37,8 +38,8 @@ for target in "${targets[@]}"; do
     corpus=$out/corpus/$target
     mkdir -p "$corpus"
     awk -v folder="$corpus" '{ printf "%s", $0 > (folder "/seed-" NR) }' "tests/fuzz/seeds/$target.txt"
-    if ! "$out/$target" -max_total_time="$seconds" -max_len=4096 -timeout=30 -artifact_prefix="$out/$target-" \
-        "$corpus" 2>"$out/$target.log"; then
+    if ! "$out/$target" -seed="${FUZZ_SEED:-0}" -max_total_time="$seconds" -max_len=4096 -timeout=30 \
+        -artifact_prefix="$out/$target-" "$corpus" 2>"$out/$target.log"; then
         tail -n 60 "$out/$target.log"
         exit 1
     fi
