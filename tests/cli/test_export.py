@@ -5,7 +5,7 @@ import stat
 import subprocess
 
 import pytest
-from harness import BIN, github_token, has_namespaces, require
+from harness import BIN, SANITIZED, github_token, has_namespaces, require
 
 MARKUP = "` `` ```\n````\n~~~\n</pre><script>x()</script> ![x](http://e.example/x.png) [y](http://e.example) |\r# z"
 
@@ -68,6 +68,7 @@ def test_an_export_that_cannot_be_written_changes_nothing(home):
     assert home.log().read_bytes() == log
 
 
+@pytest.mark.skipif(SANITIZED, reason="the sanitizer build has no recorder")
 def test_a_run_is_reported_with_its_processes_and_destinations(home):
     require((BIN / "aftertrace-recorder").exists() and has_namespaces(), "the process recorder and bubblewrap")
     script = "echo hi > a.txt; mv a.txt b.txt; echo > /dev/tcp/127.0.0.1/9; true"

@@ -4,7 +4,9 @@ import struct
 import subprocess
 
 import pytest
-from harness import BIN, require
+from harness import BIN, SANITIZED, require
+
+pytestmark = pytest.mark.skipif(SANITIZED, reason="the sanitizer build has no viewer")
 
 
 def viewer(home, *arguments):
