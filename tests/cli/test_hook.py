@@ -47,15 +47,17 @@ def test_modes_whatever_the_umask(home, umask):
 
 
 def test_concurrent_writers(home):
+    events = 2 if SANITIZED else 25  # a sanitized hook takes a hundred times as long
+
     def write(writer):
-        for event in range(25):
+        for event in range(events):
             home.event("UserPromptSubmit", prompt=f"{writer} {event} " + "word " * 20_000)
 
     with ThreadPoolExecutor(32) as pool:
         list(pool.map(write, range(32)))
     records = [record for record in home.records() if record["kind"] == "prompt"]
     assert [record["seq"] for record in home.records()] == list(range(1, len(home.records()) + 1))
-    assert len({record["body"]["text"][:6] for record in records}) == len(records) == 800
+    assert len({record["body"]["text"][:6] for record in records}) == len(records) == 32 * events
     assert {len(record["body"]["text"]) // 1000 for record in records} == {100}
     assert home.json("verify")["ok"]
 
@@ -168,13 +170,14 @@ def test_unknown_event(home):
 def test_any_bytes_give_one_valid_line(home):
     rng = random.Random(7)
     whole = result_with(home, rb'{"stdout": "a\nb", "n": [1, 2.5, null]}')
-    for number in range(1, 201):
+    payloads = 60 if SANITIZED else 200
+    for number in range(payloads):
         mutated = bytearray(whole)
         for _ in range(rng.randint(1, 6)):
             mutated[rng.randrange(len(whole))] = rng.choice([rng.randrange(256), *b'"\\{}[]\n'])
         home.feed(bytes(mutated) if number % 4 else rng.randbytes(rng.randrange(60)))
     lines = [line for log in home.store.glob("sessions/*/events.ndjson") for line in log.read_bytes().splitlines()]
-    assert [json.loads(line.decode())["v"] for line in lines] == [1] * 200
+    assert [json.loads(line.decode())["v"] for line in lines] == [1] * payloads
     assert home.run("list").stderr == ""
 
 
