@@ -5,7 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 build=build
-options=(-DAFTERTRACE_WERROR=ON -DAFTERTRACE_TESTS=ON)
+# Warnings are errors in CI only, so that the quick start's build is reused and a newer compiler fails nobody's tests.
+options=("-DAFTERTRACE_WERROR=${CI:-OFF}" -DAFTERTRACE_TESTS=ON)
 suites=(tests)
 case ${1:-} in
     "") ;;

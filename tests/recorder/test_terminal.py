@@ -83,15 +83,17 @@ def test_a_signal_reaches_the_command_once(lab):
 
 INTERACTIVE = """
 import os, signal, sys, time, tty
-# Python can sleep through an interrupt that comes while it is running another handler.
+# The signals are waited for, not handled: a Python handler can run late, or in the middle of a print.
 signal.signal(signal.SIGINT, signal.SIG_DFL)
-signal.signal(signal.SIGWINCH, lambda *_: print("size", *os.get_terminal_size(), flush=True))
-signal.signal(signal.SIGCONT, lambda *_: print("continued", flush=True))
+awaited = [signal.SIGWINCH, signal.SIGCONT]
+signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
 if sys.argv[1] == "raw": tty.setcbreak(0)
 print("begun", flush=True); open(".env").close()
 if sys.argv[1] == "line": input()
 time.sleep(1.5); print("waited", flush=True)
-while True: sys.stdin.read(1)
+while True:
+    if signal.sigwait(awaited) == signal.SIGCONT: print("continued", flush=True)
+    else: print("size", *os.get_terminal_size(), flush=True)
 """
 
 
