@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/common.h"
+#include "cli/reading.h"
 #include "library/questions.h"
 
 // What the commands that answer questions share.

@@ -1,6 +1,6 @@
 #include "cli/claude_option.h"
 
-#include "cli/common.h"
+#include "cli/output.h"
 
 namespace aftertrace::cli {
 

@@ -6,7 +6,7 @@
 
 #include "base/resources.h"
 #include "base/text.h"
-#include "cli/common.h"
+#include "cli/output.h"
 
 namespace aftertrace::cli {
 namespace {

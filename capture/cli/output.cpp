@@ -1,19 +1,16 @@
+#include "cli/output.h"
+
 #include <unistd.h>
 
 #include <cstdio>
 
 #include "base/unicode.h"
-#include "cli/common.h"
 #include "json/write.h"
 
 namespace aftertrace::cli {
 
 Option json_option() {
     return {.name = "--json", .help = "Print JSON, for scripts"};
-}
-
-Option session_option(bool required) {
-    return {.name = "ID", .help = "A session's id, the start of one, or `latest`", .required = required};
 }
 
 const report::Terminal& terminal() {

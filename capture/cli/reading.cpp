@@ -1,8 +1,13 @@
+#include "cli/reading.h"
+
 #include "base/moment.h"
 #include "base/path.h"
-#include "cli/common.h"
 
 namespace aftertrace::cli {
+
+Option session_option(std::string_view if_absent) {
+    return {.name = "ID", .help = fmt::format("A session's id, the start of one, or `latest`; else {}", if_absent)};
+}
 
 std::vector<Option> with_scope_options(std::vector<Option> options) {
     options.push_back(

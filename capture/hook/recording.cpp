@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lines.h"
 #include "base/unicode.h"
 #include "claude/hook_payload.h"
 #include "json/parse.h"

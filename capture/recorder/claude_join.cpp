@@ -27,7 +27,7 @@ bool ClaudeJoin::has_cause(std::uint64_t process) const {
 }
 
 void ClaudeJoin::observe(const Observation& event) {
-    if (event.op == EventOp::Fork) {
+    if (event.op == Op::Fork) {
         Node node{event.parent};
         if (const auto found = nodes_.find(event.parent); found != nodes_.end()) {
             const Node& parent = found->second;
@@ -41,17 +41,17 @@ void ClaudeJoin::observe(const Observation& event) {
         return;
     }
     Node& node = nodes_[event.process];
-    if (event.op == EventOp::Exec) {
+    if (event.op == Op::Exec) {
         on_exec(node, event);
     }
     if (!is_hook(node.exec)) {
         if (!has_cause(event.process) && (agents_.contains(event.process) || McpServers::is_source(event))) {
             agents_[event.process].servers.learn(event);
         }
-    } else if (event.op == EventOp::Write && file_name_of(event.path) == store::kLogFile &&
+    } else if (event.op == Op::Write && file_name_of(event.path) == store::kLogFile &&
                parent_of(parent_of(event.path)) == sessions_folder_) {
         node.session = file_name_of(parent_of(event.path));
-    } else if (event.op == EventOp::Exit && !node.session.empty()) {
+    } else if (event.op == Op::Exit && !node.session.empty()) {
         on_hook_exit(node, event.time);
     }
 }
@@ -86,7 +86,7 @@ void ClaudeJoin::on_hook_exit(const Node& hook, Millis time) {
 
 void ClaudeJoin::label(Observation event, Observations& out) {
     const std::uint64_t process = event.process;
-    const bool ends = event.op == EventOp::Exit;
+    const bool ends = event.op == Op::Exit;
     const auto node = nodes_.find(process);
     if (node != nodes_.end() && has_cause(process) && agents_.contains(node->second.agent)) {
         Agent& agent = agents_[node->second.agent];

@@ -23,7 +23,7 @@ ResolvedPath resolve(const Tracee& tracee, OpenCall& call, PathArguments where, 
     return resolved;
 }
 
-Observation& add_event(OpenCall& call, EventOp op, const ResolvedPath& where) {
+Observation& add_event(OpenCall& call, Op op, const ResolvedPath& where) {
     Observation& event = call.events.emplace_back();
     event.op = op;
     event.path = where.path;
@@ -42,7 +42,7 @@ Follow follow_of_open(const OpenCall& call) {
 }
 
 Follow follow_of_change(const OpenCall& call) {
-    const bool acts_on_name = call.kind->op == EventOp::Create || call.kind->op == EventOp::Delete;
+    const bool acts_on_name = call.kind->op == Op::Create || call.kind->op == Op::Delete;
     return acts_on_name || (call.flags & AT_SYMLINK_NOFOLLOW) != 0 ? Follow::No : Follow::Yes;
 }
 
@@ -89,15 +89,15 @@ void leave_open(const Tracee& tracee, OpenCall& call, std::int64_t result) {
     const bool truncates = (call.flags & O_TRUNC) != 0;
     const bool creates = !call.existed || unnamed;
     if (creates) {
-        add_event(call, EventOp::Create, opened).mode = mode_of(call);
+        add_event(call, Op::Create, opened).mode = mode_of(call);
         if (result < 0) {
             return;
         }
     } else if (access != O_WRONLY) {
-        add_event(call, EventOp::Read, opened).directory = (call.flags & O_DIRECTORY) != 0;
+        add_event(call, Op::Read, opened).directory = (call.flags & O_DIRECTORY) != 0;
     }
     if (access != O_RDONLY || truncates) {
-        Observation& write = add_event(call, EventOp::Write, opened);
+        Observation& write = add_event(call, Op::Write, opened);
         write.created = creates;
         write.truncated = truncates && !creates && result >= 0;
     }
@@ -107,20 +107,20 @@ void enter_change(const Tracee& tracee, OpenCall& call) {
     const SystemCall& kind = *call.kind;
     Observation& event = add_event(call, kind.op, resolve(tracee, call, kind.path, follow_of_change(call)));
     event.directory = kind.shape == Shape::MakeFolder || kind.shape == Shape::RemoveFolder ||
-                      (kind.op == EventOp::Delete && (call.flags & AT_REMOVEDIR) != 0);
+                      (kind.op == Op::Delete && (call.flags & AT_REMOVEDIR) != 0);
     event.mode = mode_of(call);
 }
 
 void enter_rename(const Tracee& tracee, OpenCall& call) {
     const ResolvedPath from = resolve(tracee, call, call.kind->path, Follow::No);
     const ResolvedPath to = resolve(tracee, call, call.kind->to, Follow::No);
-    Observation& event = add_event(call, EventOp::Rename, from);
+    Observation& event = add_event(call, Op::Rename, from);
     event.to = to.path;
     event.replaced = to.exists;
     struct stat status {};
     event.directory = lstat(tracee.entry("root" + from.path).c_str(), &status) == 0 && S_ISDIR(status.st_mode);
     if ((call.flags & RENAME_EXCHANGE) != 0) {
-        Observation& back = add_event(call, EventOp::Rename, to);
+        Observation& back = add_event(call, Op::Rename, to);
         back.to = from.path;
         back.replaced = true;
     }
@@ -129,13 +129,13 @@ void enter_rename(const Tracee& tracee, OpenCall& call) {
 void enter_link(const Tracee& tracee, OpenCall& call) {
     const Follow last = (call.flags & AT_SYMLINK_FOLLOW) != 0 ? Follow::Yes : Follow::No;
     const ResolvedPath to = resolve(tracee, call, call.kind->to, Follow::No);
-    add_event(call, EventOp::Link, resolve(tracee, call, call.kind->path, last)).to = to.path;
+    add_event(call, Op::Link, resolve(tracee, call, call.kind->path, last)).to = to.path;
 }
 
 void enter_symlink(const Tracee& tracee, OpenCall& call) {
     const ResolvedPath link = resolve(tracee, call, call.kind->to, Follow::No);
     const std::string target = resolve_path(parent_of(link.path), tracee.read_text(call.argument(0)).value_or(""));
-    Observation& event = add_event(call, EventOp::Link, {target, target});
+    Observation& event = add_event(call, Op::Link, {target, target});
     event.to = link.path;
     event.symbolic = true;
 }
@@ -147,7 +147,7 @@ bool enter_mount(const Tracee& tracee, OpenCall& call) {
     if (from == to || is_within(from, "/dev")) {
         return false;
     }
-    add_event(call, EventOp::Mount, {from, from}).to = to;
+    add_event(call, Op::Mount, {from, from}).to = to;
     return true;
 }
 

@@ -9,28 +9,28 @@ namespace {
 constexpr std::size_t kMostHeld = 200;
 
 bool may_lead_to_hook(const Observation& event) {
-    if (event.op == EventOp::Exec && !event.failed()) {
+    if (event.op == Op::Exec && !event.failed()) {
         return may_wrap_hook(event);
     }
-    return event.op == EventOp::Fork || is_noise(event);
+    return event.op == Op::Fork || is_noise(event);
 }
 
 }  // namespace
 
 void HookVeil::pass(Observation event, Observations& out) {
-    if (event.op == EventOp::Fork && !join_.has_cause(event.parent)) {
+    if (event.op == Op::Fork && !join_.has_cause(event.parent)) {
         veiled_[event.process].parent = event.parent;
     }
     const auto found = veiled_.find(event.process);
     if (found == veiled_.end()) {
-        if (event.op == EventOp::Fork) {
+        if (event.op == Op::Fork) {
             reveal(event.parent, out);
         }
         join_.label(std::move(event), out);
         return;
     }
     Veiled& process = found->second;
-    if (event.op == EventOp::Exit && process.ran_hook) {
+    if (event.op == Op::Exit && process.ran_hook) {
         join_.forget(event.process);
         veiled_.erase(found);
     } else if (event.own_program && !join_.has_cause(event.process)) {
@@ -47,15 +47,15 @@ void HookVeil::pass(Observation event, Observations& out) {
 }
 
 bool HookVeil::is_hooks_work(const Observation& event) const {
-    if (event.op == EventOp::Exec || event.op == EventOp::Exit) {
+    if (event.op == Op::Exec || event.op == Op::Exit) {
         return false;
     }
-    if (event.op == EventOp::Connect) {
+    if (event.op == Op::Connect) {
         return !event.path.empty() && event.path == places_.signer_socket;
     }
     const bool in_store =
         is_within(event.path, places_.store) && (event.to.empty() || is_within(event.to, places_.store));
-    const bool plain_read = event.op == EventOp::Read && event.sensitive.empty();
+    const bool plain_read = event.op == Op::Read && event.sensitive.empty();
     return !event.blocked && (in_store || plain_read || is_noise(event));
 }
 

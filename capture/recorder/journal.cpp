@@ -8,6 +8,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "config/main_file.h"
 #include "config/toml.h"
 #include "evidence/checkpoint.h"
 #include "evidence/settings.h"
@@ -59,7 +60,7 @@ std::string signer_socket_of(const config::Node& config) {
 
 Result<std::unique_ptr<Journal>> Journal::open(const Options& options, const Policy& policy) {
     const Locations locations = Locations::from_environment();
-    ASSIGN_OR_RETURN(config::Node config, config::load_toml(locations.config + "/config.toml"));
+    ASSIGN_OR_RETURN(config::Node config, config::load_toml(config::main_file_path(locations)));
     ASSIGN_OR_RETURN(rules::RuleSet rules, rules::RuleSet::load(locations.config));
     ASSIGN_OR_RETURN(store::Writer writer, store::Writer::open(locations, config));
     ASSIGN_OR_RETURN(Output output, Output::open(options));
@@ -152,7 +153,7 @@ void Journal::keep(Observations& events) {
         if (!event.via_matters) {
             event.via.clear();
         }
-        if (event.op == EventOp::Gap) {
+        if (event.op == Op::Gap) {
             const json::Object body{{"reason", event.error}, {"text", event.text}, {"pid", event.pid}};
             gaps.push_back(writer_.prepare(draft_of(Kind::Gap, event.time, body, event.call)));
             if (!event.session.empty()) {

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "base/program.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "recorder/channel.h"
@@ -136,13 +137,7 @@ Status get_traced(const Policy& policy, const Channel& channel) {
 }
 
 int execute(std::vector<std::string> command, const std::string& name) {
-    std::vector<char*> argv;
-    argv.reserve(command.size() + 1);
-    for (std::string& word : command) {
-        argv.push_back(word.data());
-    }
-    argv.push_back(nullptr);
-    execvp(argv.front(), argv.data());
+    execvp(command.front().c_str(), argv_of(command).data());
     const int error = errno;
     fmt::print(stderr, "aftertrace: cannot run {}: {}\n", name, std::strerror(error));
     return error == ENOENT ? kNotFound : kCannotExecute;

@@ -36,12 +36,12 @@ bool McpServers::is_source(const session::ProcessEvent& event) {
     if (event.failed()) {
         return false;
     }
-    return event.op == session::EventOp::Read ? is_server_file(event.path)
-                                              : std::any_of(event.argv.begin(), event.argv.end(), is_flag);
+    return event.op == session::Op::Read ? is_server_file(event.path)
+                                         : std::any_of(event.argv.begin(), event.argv.end(), is_flag);
 }
 
 void McpServers::learn(const session::ProcessEvent& event) {
-    if (event.op == session::EventOp::Read) {
+    if (event.op == session::Op::Read) {
         const bool was_given =
             std::find(given_files_.begin(), given_files_.end(),
                       file_name_of(event.via.empty() ? event.path : event.via)) != given_files_.end();

@@ -9,7 +9,7 @@
 
 namespace aftertrace::recorder {
 
-using session::EventOp;
+using session::Op;
 using session::ProcessEvent;
 
 /// An event on its way to the store.

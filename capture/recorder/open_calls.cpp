@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/lines.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "record/chain.h"

@@ -101,9 +101,9 @@ void Output::show(std::span<const session::ProcessEvent> events) {
     }
     for (const session::ProcessEvent& event : events) {
         view_.add(event);
-        if (shared_terminal_ && event.op == session::EventOp::Exec) {
+        if (shared_terminal_ && event.op == session::Op::Exec) {
             running_.insert(event.pid);
-        } else if (event.op == session::EventOp::Exit) {
+        } else if (event.op == session::Op::Exit) {
             running_.erase(event.pid);
         }
     }

@@ -7,6 +7,7 @@
 
 #include "base/environment.h"
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "config/toml.h"
@@ -14,7 +15,7 @@
 namespace aftertrace::recorder {
 namespace {
 
-using session::EventOp;
+using session::Op;
 
 constexpr std::size_t kLongestHost = 253;
 
@@ -102,7 +103,7 @@ bool guard_explains(const GuardedPath& guard, const session::ProcessEvent& event
     const auto covers = [&guard](std::string_view path) {
         return !path.empty() && (is_within(path, guard.resolved) || path == guard.written);
     };
-    const bool moves = event.op == EventOp::Rename || event.op == EventOp::Delete;
+    const bool moves = event.op == Op::Rename || event.op == Op::Delete;
     if (moves && event.error == "EBUSY" && is_within(guard.resolved, event.path)) {
         return true;
     }

@@ -163,7 +163,7 @@ void Proxy::accept_forever() {
 
 Observation Proxy::event_for(const Fd& client) {
     Observation event;
-    event.op = EventOp::Connect;
+    event.op = Op::Connect;
     event.proxied = true;
     const std::lock_guard lock(mutex_);
     auto owner = owners_.extract(port_of(client, getpeername));

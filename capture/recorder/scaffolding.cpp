@@ -25,16 +25,16 @@ std::string without_staging(const std::string& path) {
 }
 
 void Scaffolding::mark(Observation& event) {
-    const bool execs = event.op == EventOp::Exec && !event.failed();
-    if ((execs && is_bubblewrap(event.path)) || (event.op == EventOp::Fork && builders_.contains(event.parent))) {
+    const bool execs = event.op == Op::Exec && !event.failed();
+    if ((execs && is_bubblewrap(event.path)) || (event.op == Op::Fork && builders_.contains(event.parent))) {
         builders_.insert(event.process);
-    } else if (execs || event.op == EventOp::Exit) {
+    } else if (execs || event.op == Op::Exit) {
         builders_.erase(event.process);
     } else if (builders_.contains(event.process)) {
         mark_builder(event);
     }
-    if (!event.scaffolding && !event.failed() && event.op != EventOp::Read && !mount_points_.empty()) {
-        event.scaffolding = mount_points_.erase(event.path) != 0 && event.op == EventOp::Delete;
+    if (!event.scaffolding && !event.failed() && event.op != Op::Read && !mount_points_.empty()) {
+        event.scaffolding = mount_points_.erase(event.path) != 0 && event.op == Op::Delete;
         mount_points_.erase(event.to);
     }
 }
@@ -44,12 +44,12 @@ void Scaffolding::mark_builder(Observation& event) {
     event.to = without_staging(event.to);
     event.via.clear();
     // A file that it is asked to fill is made writable; a mount point is not.
-    const bool makes_mount_point = event.op == EventOp::Create && (event.directory || event.mode == "0444");
+    const bool makes_mount_point = event.op == Op::Create && (event.directory || event.mode == "0444");
     if (makes_mount_point && !event.failed() && mount_points_.size() < kMostMountPoints) {
         mount_points_.insert(event.path);
     }
     event.scaffolding = makes_mount_point || (event.created && mount_points_.contains(event.path)) ||
-                        (event.op == EventOp::Read && event.directory) ||
+                        (event.op == Op::Read && event.directory) ||
                         is_within(event.to.empty() ? event.path : event.to, "/dev");
 }
 

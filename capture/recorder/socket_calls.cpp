@@ -54,7 +54,7 @@ void add_destination(const Tracee& tracee, OpenCall& call, std::uint64_t pointer
         return;
     }
     // To connect() an unspecified family means "disconnect", but UDP sends to it as if it were IPv4.
-    const bool taken_as_ipv4 = storage.ss_family == AF_UNSPEC && event.op == EventOp::Send;
+    const bool taken_as_ipv4 = storage.ss_family == AF_UNSPEC && event.op == Op::Send;
     if (storage.ss_family == AF_INET || taken_as_ipv4) {
         const auto address = as<sockaddr_in>(storage);
         event.address = ip_text(AF_INET, &address.sin_addr, address.sin_port);
@@ -163,7 +163,7 @@ void SocketCalls::settle(const Tracee& tracee, OpenCall& call) {
         return;
     }
     Observation& event = call.events.emplace_back();
-    event.op = EventOp::Connect;
+    event.op = Op::Connect;
     event.address = found->second;
     event.error = error == 0 ? "" : error_name(error);
     event.settles = true;

@@ -40,7 +40,7 @@ struct PathArguments {
 struct SystemCall {
     long number = 0;
     Shape shape = Shape::Open;
-    EventOp op = EventOp::Read;
+    Op op = Op::Read;
     PathArguments path;
     PathArguments to;
     int flags = kAbsent;

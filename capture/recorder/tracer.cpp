@@ -185,7 +185,7 @@ void Tracer::on_end(pid_t id, int status) {
     threads_.erase(found);
     if (processes_.contains(id)) {
         Observation event;
-        event.op = EventOp::Exit;
+        event.op = Op::Exit;
         event.status = status;
         emit(id, std::move(event));
         processes_.erase(id);
@@ -220,7 +220,7 @@ Tracer::Thread& Tracer::thread_of(pid_t id) {
 
 void Tracer::add_process(pid_t id, pid_t parent) {
     Observation event;
-    event.op = EventOp::Fork;
+    event.op = Op::Fork;
     event.ppid = parent;
     if (const auto found = processes_.find(parent); found != processes_.end()) {
         event.parent = found->second.serial;
@@ -241,7 +241,7 @@ void Tracer::on_exec(pid_t id) {
     threads_[id].call = {};
     const Tracee tracee{id, id};
     Observation event = events.empty() ? Observation{} : std::move(events.front());
-    event.op = EventOp::Exec;
+    event.op = Op::Exec;
     event.argv = tracee.arguments();
     // For a script the kernel names only the interpreter, so both are kept.
     const std::string executable = tracee.executable();
@@ -318,7 +318,7 @@ void Tracer::note_gap(pid_t process, std::string reason, std::string_view text) 
         return;
     }
     Observation event;
-    event.op = EventOp::Gap;
+    event.op = Op::Gap;
     event.error = std::move(reason);
     event.text = fmt::format("process {} {}", process, text);
     emit(process, std::move(event));

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/lines.h"
 #include "base/text.h"
 #include "evidence/log_reader.h"
 #include "evidence/wire.h"

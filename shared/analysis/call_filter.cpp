@@ -2,7 +2,7 @@
 
 #include "analysis/cost.h"
 #include "analysis/query.h"
-#include "base/path.h"
+#include "base/glob.h"
 #include "base/text.h"
 
 namespace aftertrace::analysis {

@@ -1,6 +1,6 @@
 #include "analysis/gate.h"
 
-#include "claude/llmsnitch.h"
+#include "claude/llmsnitch_gate.h"
 #include "config/main_file.h"
 
 namespace aftertrace::analysis {

@@ -114,7 +114,7 @@ private:
         for (rules::FileEffect& change : rules::reported_changes(tool_call(), record_.body["output"])) {
             if (!confirm_touch(call_, change, kNone)) {
                 for (rules::Finding& finding : rules_.judge_touch(change, review_.places)) {
-                    add_observed_risk({std::move(finding), time, call_});
+                    add_risk({std::move(finding), time, call_}, Evidence::Reported);
                 }
                 add_touch({std::move(change), time, call_});
             }
@@ -182,7 +182,7 @@ private:
             finding.detail += activity.blocked ? " (blocked)" : activity.failed ? " (failed)" : "";
             // Many programs look for ~/.netrc and the like as a matter of course.
             finding.severity = activity.failed && !activity.blocked ? rules::Severity::Low : finding.severity;
-            add_observed_risk({std::move(finding), activity.time, activity.call, index});
+            add_risk({std::move(finding), activity.time, activity.call, index}, Evidence::Observed);
         }
         if (activity.failed || activity.blocked || !confirm_touch(activity.call, effect, index)) {
             add_touch({std::move(effect), activity.time, activity.call, index});
@@ -196,26 +196,27 @@ private:
         review_.touches.push_back(std::move(touch));
     }
 
-    void add_risk(Risk risk) {
+    /// Whether no finding like it came before. A call's are alike by rule; any others, by rule and path.
+    bool is_first_of_its_kind(const Risk& risk) {
+        const std::string key = risk.call != kNone ? fmt::format("{} {}", risk.call, risk.finding.rule)
+                                                   : fmt::format("{} {}", risk.finding.rule, risk.finding.detail);
+        const bool first = open_.observed_risks.find(key) == kNone;
+        if (first) {
+            open_.observed_risks.add(key, 0);
+        }
+        return first;
+    }
+
+    /// What a call's input tells is always kept. What was seen afterwards is kept only if it is news.
+    void add_risk(Risk risk, Evidence evidence = Evidence::Inferred) {
+        if (!is_first_of_its_kind(risk) && evidence != Evidence::Inferred) {
+            return;
+        }
         if (risk.call != kNone) {
             rules::Severity& worst = review_.calls.edit(risk.call).worst;
             worst = std::max(worst, risk.finding.severity);
-            if (const std::string key = fmt::format("{} {}", risk.call, risk.finding.rule);
-                open_.observed_risks.find(key) == kNone) {
-                open_.observed_risks.add(key, 0);
-            }
         }
         review_.risks.push_back(std::move(risk));
-    }
-
-    /// A call gets one finding for each rule; anything else, one for each rule and path.
-    void add_observed_risk(Risk risk) {
-        const std::string key = risk.call != kNone ? fmt::format("{} {}", risk.call, risk.finding.rule)
-                                                   : fmt::format("{} {}", risk.finding.rule, risk.finding.detail);
-        if (open_.observed_risks.find(key) == kNone) {
-            open_.observed_risks.add(key, 0);
-            add_risk(std::move(risk));
-        }
     }
 
     /// Of one field of the body, or of all.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "base/path.h"
 
@@ -24,22 +23,6 @@ void describe_own_part(const session::Session& session, Summary& summary) {
     if (session.inherited_until != 0) {
         summary.started = session.forked_at != 0 ? session.forked_at : std::min(first_prompt, session.last_activity);
     }
-}
-
-std::string group_key(CostGroup group, const Summary& summary, const CostRow& row) {
-    switch (group) {
-        case CostGroup::Day:
-            return format_local(row.time, "%Y-%m-%d");
-        case CostGroup::Project:
-            return summary.cwd;
-        case CostGroup::Model:
-            return row.model;
-        case CostGroup::Session:
-            return summary.id;
-        case CostGroup::Agent:
-            break;
-    }
-    return row.agent;
 }
 
 }  // namespace
@@ -119,36 +102,6 @@ bool Scope::includes(const Summary& summary) const {
         (project.starts_with('/') ? is_within(summary.cwd, project)
                                   : (summary.cwd + "/").find("/" + project + "/") != std::string::npos);
     return in_project && summary.last_activity >= since && summary.started < until;
-}
-
-CostBreakdown cost_by(std::span<const Summary> summaries, CostGroup group, const Scope& scope) {
-    CostBreakdown breakdown;
-    std::map<std::string, CostBreakdown::Row> rows;
-    for (const Summary& summary : summaries) {
-        for (const CostRow& spent : summary.cost.rows) {
-            if (!scope.includes(spent.time) || !scope.includes(summary)) {
-                continue;
-            }
-            CostBreakdown::Row& row = rows[group_key(group, summary, spent)];
-            row.tokens += spent.tokens;
-            row.usd += spent.usd;
-            breakdown.tokens += spent.tokens;
-            breakdown.usd += spent.usd;
-            const auto& unpriced = summary.cost.unpriced_models;
-            if (std::binary_search(unpriced.begin(), unpriced.end(), spent.model)) {
-                add_once(breakdown.unpriced_models, spent.model);
-            }
-        }
-    }
-    for (auto& [key, row] : rows) {
-        row.key = key;
-        breakdown.rows.push_back(std::move(row));
-    }
-    if (group != CostGroup::Day) {
-        std::stable_sort(breakdown.rows.begin(), breakdown.rows.end(),
-                         [](const auto& a, const auto& b) { return a.usd > b.usd; });
-    }
-    return breakdown;
 }
 
 }  // namespace aftertrace::analysis

@@ -68,23 +68,4 @@ struct Scope {
     bool includes(const Summary& summary) const;
 };
 
-enum class CostGroup : std::uint8_t { Day, Project, Model, Session, Agent };
-constexpr auto enum_names(CostGroup) {
-    return names("day", "project", "model", "session", "agent");
-}
-
-struct CostBreakdown {
-    struct Row {
-        std::string key;
-        session::Tokens tokens;
-        double usd = 0;
-    };
-    std::vector<Row> rows;  ///< days in order; anything else dearest first
-    session::Tokens tokens;
-    double usd = 0;
-    std::vector<std::string> unpriced_models;
-};
-
-CostBreakdown cost_by(std::span<const Summary> summaries, CostGroup group, const Scope& scope = {});
-
 }  // namespace aftertrace::analysis

@@ -42,6 +42,11 @@ std::string current_directory() {
     return getcwd(path.data(), path.size()) == nullptr ? "" : path.data();
 }
 
+std::string temporary_folder() {
+    const std::string folder = environment_variable("TMPDIR");
+    return folder.empty() ? "/tmp" : folder;
+}
+
 std::string executable_path() {
     PathBuffer path;
     const ssize_t length = readlink("/proc/self/exe", path.data(), path.size());

@@ -18,6 +18,7 @@ struct Locations {
 };
 
 std::string current_directory();
+std::string temporary_folder();
 
 /// The absolute path of the running program.
 std::string executable_path();

@@ -8,8 +8,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
-#include <cstring>
-#include <memory>
 
 #include "base/path.h"
 
@@ -22,21 +20,6 @@ FileStamp stamp_from(int failed, const struct stat& status) {
     }
     return {status.st_ino, static_cast<std::uint64_t>(status.st_size),
             status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec};
-}
-
-Result<std::size_t> fill(int descriptor, std::uint64_t offset, char* buffer, std::size_t length) {
-    std::size_t done = 0;
-    while (done < length) {
-        const ssize_t count = pread(descriptor, buffer + done, length - done, static_cast<off_t>(offset + done));
-        if (count == 0) {
-            break;
-        }
-        if (count < 0 && errno != EINTR) {
-            return fail_errno("read", "the file");
-        }
-        done += static_cast<std::size_t>(std::max<ssize_t>(count, 0));
-    }
-    return done;
 }
 
 /// Follows symlinks, even to a target that does not exist yet.
@@ -128,9 +111,24 @@ Result<std::string> read_all(int descriptor) {
     }
 }
 
+Result<std::size_t> read_into(int descriptor, std::uint64_t offset, char* buffer, std::size_t length) {
+    std::size_t done = 0;
+    while (done < length) {
+        const ssize_t count = pread(descriptor, buffer + done, length - done, static_cast<off_t>(offset + done));
+        if (count == 0) {
+            break;
+        }
+        if (count < 0 && errno != EINTR) {
+            return fail_errno("read", "the file");
+        }
+        done += static_cast<std::size_t>(std::max<ssize_t>(count, 0));
+    }
+    return done;
+}
+
 Result<std::string> read_at(int descriptor, std::uint64_t offset, std::size_t length) {
     std::string bytes(length, '\0');
-    ASSIGN_OR_RETURN(const std::size_t count, fill(descriptor, offset, bytes.data(), length));
+    ASSIGN_OR_RETURN(const std::size_t count, read_into(descriptor, offset, bytes.data(), length));
     bytes.resize(count);
     return bytes;
 }
@@ -151,6 +149,11 @@ Result<std::string> read_file(const std::string& path) {
     return read_all(file.get());
 }
 
+Result<std::string> read_if_present(const std::string& path) {
+    auto text = read_file(path);
+    return !text && (text.error().code == ENOENT || text.error().code == ENOTDIR) ? std::string() : text;
+}
+
 Status replace_file(const std::string& path, std::string_view content) {
     const std::string target = final_target(path);
     struct stat before {};
@@ -168,62 +171,6 @@ Status replace_file(const std::string& path, std::string_view content) {
         Failure failure = fail_errno("write", path);
         unlink(temporary.c_str());
         return failure;
-    }
-    return {};
-}
-
-Result<std::uint64_t> for_each_line(int descriptor, std::uint64_t offset, const LineVisitor& visit) {
-    // Small enough to stay in the processor's cache between the kernel's copy and the visitor.
-    std::size_t capacity = 120 * 1024;
-    auto buffer = std::make_unique_for_overwrite<char[]>(capacity);
-    std::size_t held = 0;
-    while (true) {
-        ASSIGN_OR_RETURN(const auto count, fill(descriptor, offset + held, buffer.get() + held, capacity - held));
-        std::string_view rest(buffer.get(), held + count);
-        for (auto end = rest.find('\n', held); end != std::string_view::npos; end = rest.find('\n')) {
-            if (!visit(rest.substr(0, end), offset)) {
-                return offset;
-            }
-            offset += end + 1;
-            rest.remove_prefix(end + 1);
-        }
-        if (held + count < capacity) {
-            return offset;
-        }
-        held = rest.size();
-        if (held == capacity) {
-            capacity *= 2;
-            auto larger = std::make_unique_for_overwrite<char[]>(capacity);
-            std::memcpy(larger.get(), rest.data(), held);
-            buffer = std::move(larger);
-        } else {
-            std::memmove(buffer.get(), rest.data(), held);
-        }
-    }
-}
-
-Status for_each_line_backwards(int descriptor, std::uint64_t end, const LineVisitor& visit) {
-    constexpr std::uint64_t kUsualWindow = 128 * 1024;
-    std::uint64_t window = 2048;
-    while (end > 0) {
-        const std::uint64_t start = end - std::min(end, window);
-        ASSIGN_OR_RETURN(const std::string bytes, read_at(descriptor, start, end - start));
-        if (bytes.size() != end - start) {
-            return fail("the file shrank while it was being read");
-        }
-        const std::uint64_t end_before = end;
-        for (std::string_view rest = bytes; !rest.empty(); end = start + rest.size()) {
-            const std::string_view text = rest.substr(0, rest.size() - (rest.ends_with('\n') ? 1 : 0));
-            const std::size_t line_start = text.rfind('\n') + 1;
-            if (line_start == 0 && start > 0) {
-                break;
-            }
-            if (!visit(text.substr(line_start), start + line_start)) {
-                return {};
-            }
-            rest = rest.substr(0, line_start);
-        }
-        window = end == end_before ? window * 4 : std::min(window * 4, kUsualWindow);
     }
     return {};
 }

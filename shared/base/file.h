@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -66,23 +64,17 @@ private:
 Result<Fd> open_regular_file(const std::string& path);
 
 Result<std::string> read_all(int descriptor);
-/// Fewer than `length` bytes only at the end of the file.
+/// These give fewer than `length` bytes only at the end of the file.
+Result<std::size_t> read_into(int descriptor, std::uint64_t offset, char* buffer, std::size_t length);
 Result<std::string> read_at(int descriptor, std::uint64_t offset, std::size_t length);
 Status write_all(int descriptor, std::string_view bytes);
 
 /// A missing file is an error whose code is ENOENT.
 Result<std::string> read_file(const std::string& path);
+/// A missing file reads as empty.
+Result<std::string> read_if_present(const std::string& path);
 
 /// Atomic and synced. Writes through a symlink, and keeps an existing file's mode; a new file gets 0600.
 Status replace_file(const std::string& path, std::string_view content);
-
-/// Receives a line without its newline, and where it starts. Returns false to stop before taking the line.
-using LineVisitor = std::function<bool(std::string_view line, std::uint64_t offset)>;
-
-/// Visits the newline-terminated lines from `offset` on, and returns the offset after the last one taken.
-Result<std::uint64_t> for_each_line(int descriptor, std::uint64_t offset, const LineVisitor& visit);
-
-/// Visits the lines that lie before `end`, last first, until `visit` returns false. The last may lack its newline.
-Status for_each_line_backwards(int descriptor, std::uint64_t end, const LineVisitor& visit);
 
 }  // namespace aftertrace

@@ -21,9 +21,4 @@ bool is_within(std::string_view path, std::string_view folder);
 /// `path` without `folder`, or all of it when it lies elsewhere.
 std::string_view relative_to(std::string_view path, std::string_view folder);
 
-bool has_glob(std::string_view text);
-
-/// `*`, `?` and `[a-z]` stay inside one component; `**` crosses them.
-bool glob_matches(std::string_view pattern, std::string_view path);
-
 }  // namespace aftertrace

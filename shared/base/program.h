@@ -9,6 +9,9 @@
 
 namespace aftertrace {
 
+/// For exec and its kin. It points into `words`.
+std::vector<char*> argv_of(std::vector<std::string>& words);
+
 bool is_executable_file(const std::string& path);
 
 /// Searches the absolute folders of PATH, so never the project at hand. Empty when there is none.
@@ -16,5 +19,8 @@ std::string find_program(std::string_view name);
 
 /// The first line that a program prints. The program and its children are killed once it has, or after `patience`.
 Result<std::string> first_line_from(std::vector<std::string> command, Millis patience);
+
+/// Runs a program to its end. `input` must fit in a pipe, since it is written before the program starts.
+Status run_with_input(std::vector<std::string> command, std::vector<std::string> environment, std::string_view input);
 
 }  // namespace aftertrace

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/program.h"
 #include "base/text.h"
+#include "shell/syntax.h"
 
 namespace aftertrace::claude {
 namespace {
@@ -19,30 +20,16 @@ constexpr Millis kSpareTime = 35 * kSecond;
 
 /// The words of a command that is one program and its arguments; none for anything more, which is not ours to remove.
 Words plain_words(std::string_view command) {
-    Words words;
-    bool in_word = false;
-    char quote = 0;
-    for (std::size_t index = 0; index < command.size(); ++index) {
-        const char letter = command[index];
-        if (quote == 0 && contains(";&|<>()`\n", {&letter, 1})) {
-            return {};
-        }
-        if (quote == 0 && is_space(letter)) {
-            in_word = false;
-            continue;
-        }
-        if (!std::exchange(in_word, true)) {
-            words.emplace_back();
-        }
-        if (quote == 0 ? letter == '\'' || letter == '"' : letter == quote) {
-            quote = quote == 0 ? letter : '\0';
-        } else if (letter == '\\' && quote != '\'' && index + 1 < command.size()) {
-            words.back() += command[++index];
-        } else {
-            words.back() += letter;
-        }
+    const shell::Script script = shell::parse(command);
+    if (!script.problem.empty() || script.steps.size() != 1 || script.steps[0].forked ||
+        script.steps[0].kind != shell::Step::Kind::Command || !script.steps[0].redirections.empty()) {
+        return {};
     }
-    return quote == 0 ? words : Words();
+    Words words;
+    for (const shell::Word& word : script.steps[0].words) {
+        words.push_back(word.text);
+    }
+    return words;
 }
 
 Words words_of(const json::Value& entry) {

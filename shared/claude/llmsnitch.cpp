@@ -1,10 +1,10 @@
 #include "claude/llmsnitch.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <map>
 #include <set>
 
+#include "base/lines.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "json/parse.h"
@@ -140,39 +140,6 @@ LlmsnitchNews read_llmsnitch(const LlmsnitchSession& source, const store::Store&
                                   {"reported_usd", meta["cost_usd"]}}});
     }
     return news;
-}
-
-Result<config::Node> llmsnitch_gate(const Locations& locations) {
-    auto path = std::make_shared<std::string>(fmt::format("{}/llmsnitch/config", parent_of(locations.config)));
-    if (!stamp_of(*path).exists()) {
-        *path = locations.home + "/.config/llmsnitch/config";
-    }
-    const auto text = read_file(*path);
-    if (!text) {
-        return text.error().code == ENOENT ? Result<config::Node>() : Failure(text.error());
-    }
-    config::Node gate{.file = path};
-    std::string section;
-    std::size_t number = 0;
-    for (std::string_view line :
-         split(std::string_view(*text).substr(text->starts_with("\xEF\xBB\xBF") ? 3 : 0), '\n')) {
-        ++number;
-        line = trim(line.substr(0, line.find_first_of("#;")));
-        const std::size_t equals = line.find_first_of("=:");
-        if (line.starts_with('[')) {
-            section = to_lower(line);
-        } else if (section == "[gate]" && !line.empty()) {
-            if (equals == std::string_view::npos) {
-                return fail("{}:{}: expected key = value", *path, number);
-            }
-            gate.children.push_back({.type = config::Node::Type::Text,
-                                     .key = to_lower(trim(line.substr(0, equals))),
-                                     .scalar = replace_all(trim(line.substr(equals + 1)), "\"", ""),
-                                     .file = path,
-                                     .line = number});
-        }
-    }
-    return gate;
 }
 
 }  // namespace aftertrace::claude

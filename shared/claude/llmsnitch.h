@@ -4,12 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "base/environment.h"
-#include "config/node.h"
 #include "record/record.h"
 #include "store/store.h"
 
-// llmsnitch is another recorder for Claude Code. Its users can bring their history and their limits along.
+// llmsnitch is another recorder for Claude Code. Its users can bring their history along.
 namespace aftertrace::claude {
 
 /// Its events have no call ids, so they are numbered under this prefix.
@@ -30,8 +28,5 @@ struct LlmsnitchNews {
 
 /// What the store lacks of that session. Calls that it has from a better source are left out.
 LlmsnitchNews read_llmsnitch(const LlmsnitchSession& source, const store::Store& store, const std::string& session);
-
-/// The [gate] section of its INI file, as a table; an empty one if there is none.
-Result<config::Node> llmsnitch_gate(const Locations& locations);
 
 }  // namespace aftertrace::claude

@@ -140,8 +140,9 @@ std::string repository_root(std::string_view folder) {
 }  // namespace
 
 const json::Value& setting_at(const json::Value& root, std::string_view key) {
-    const std::size_t dot = key.find('.');
-    return dot == std::string_view::npos ? root[key] : setting_at(root[key.substr(0, dot)], key.substr(dot + 1));
+    static const json::Value unset;
+    const json::Value* found = find_setting(root, key);
+    return found == nullptr ? unset : *found;
 }
 
 std::string user_settings_path(const Locations& locations) {

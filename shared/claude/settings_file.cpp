@@ -14,16 +14,6 @@
 namespace aftertrace::claude {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-
-Result<std::string> text_or_nothing(const std::string& path) {
-    auto text = read_file(path);
-    if (!text && (text.error().code == ENOENT || text.error().code == ENOTDIR)) {
-        return std::string();
-    }
-    return text;
-}
-
 std::string_view indent_of(std::string_view text) {
     for (const std::string_view line : split(text, '\n')) {
         const std::size_t width = line.find_first_not_of(" \t");
@@ -62,11 +52,8 @@ Result<std::string> back_up(const Directory& folder, std::string_view name, std:
 Result<SettingsFile> SettingsFile::read(const std::string& path) {
     SettingsFile file;
     file.path_ = path;
-    ASSIGN_OR_RETURN(file.text_, text_or_nothing(path));
-    std::string_view text = file.text_;
-    if (text.starts_with(kByteOrderMark)) {
-        text.remove_prefix(kByteOrderMark.size());
-    }
+    ASSIGN_OR_RETURN(file.text_, read_if_present(path));
+    const std::string_view text = without_byte_order_mark(file.text_);
     if (trim(text).empty()) {
         return file;
     }
@@ -94,7 +81,7 @@ Result<std::string> SettingsFile::replace_with(const json::Value& root) const {
         return fail_errno("write", path_);
     }
     const std::string text = in_style_of(text_, root);
-    ASSIGN_OR_RETURN(const std::string current, text_or_nothing(path_));
+    ASSIGN_OR_RETURN(const std::string current, read_if_present(path_));
     if (current == text) {
         return std::string();
     }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/directory.h"
+#include "base/lines.h"
 #include "base/path.h"
 #include "json/parse.h"
 

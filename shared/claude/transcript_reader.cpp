@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lines.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "claude/hook_payload.h"

@@ -5,7 +5,6 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cerrno>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -78,11 +77,6 @@ Attempt attempt(std::string_view text, const std::string& file) {
         return {fail("{}:{}: {}", file, line, terminal_safe(parsed.error().description())), line};
     }
     return {convert(parsed.table(), "", std::make_shared<const std::string>(file))};
-}
-
-Result<std::string> read_if_present(const std::string& path) {
-    auto text = read_file(path);
-    return !text && text.error().code == ENOENT ? std::string() : text;
 }
 
 }  // namespace

@@ -10,10 +10,6 @@
 namespace aftertrace::crypto {
 namespace {
 
-const unsigned char* bytes_of(std::string_view text) {
-    return reinterpret_cast<const unsigned char*>(text.data());
-}
-
 /// sodium_init only selects SIMD code here, and its CPUID calls trap to the hypervisor in a virtual machine.
 /// So it waits until enough has been hashed to repay it.
 void use_simd_once_worthwhile(std::size_t bytes) {
@@ -58,6 +54,15 @@ std::uint64_t short_hash(const Key& key, std::string_view text) {
 
 void fill_random(std::span<std::uint8_t> bytes) {
     randombytes_buf(bytes.data(), bytes.size());
+}
+
+std::string random_token(std::size_t length) {
+    constexpr std::string_view kAlphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+    std::string text;
+    while (text.size() < length) {
+        text += kAlphabet[random_bytes<1>()[0] % kAlphabet.size()];
+    }
+    return text;
 }
 
 }  // namespace aftertrace::crypto

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace aftertrace::crypto {
@@ -13,6 +14,10 @@ using Key = std::array<std::uint8_t, 32>;
 
 inline std::string_view as_text(std::span<const std::uint8_t> bytes) {
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+inline const unsigned char* bytes_of(std::string_view text) {
+    return reinterpret_cast<const unsigned char*>(text.data());
 }
 
 /// BLAKE2b-256 of the parts, one after another.
@@ -33,5 +38,8 @@ std::array<std::uint8_t, Count> random_bytes() {
     fill_random(bytes);
     return bytes;
 }
+
+/// Letters and digits, for made-up secrets.
+std::string random_token(std::size_t length);
 
 }  // namespace aftertrace::crypto

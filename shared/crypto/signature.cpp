@@ -3,13 +3,6 @@
 #include <sodium/crypto_sign_ed25519.h>
 
 namespace aftertrace::crypto {
-namespace {
-
-const unsigned char* bytes_of(std::string_view text) {
-    return reinterpret_cast<const unsigned char*>(text.data());
-}
-
-}  // namespace
 
 SigningKey::SigningKey(const Key& seed) {
     crypto_sign_ed25519_seed_keypair(public_.data(), secret_.data(), seed.data());

@@ -1,5 +1,6 @@
 #include "doctor/doctor.h"
 
+#include "config/main_file.h"
 #include "doctor/checks.h"
 
 namespace aftertrace::doctor {
@@ -67,7 +68,7 @@ Result<library::Library> refreshed_library(const Locations& locations) {
 Context gather(const Subject& subject) {
     Context context{subject,
                     claude::Settings::load(subject.locations, subject.project, subject.version),
-                    config::salvage_toml(subject.locations.config + "/config.toml"),
+                    config::salvage_toml(config::main_file_path(subject.locations)),
                     {},
                     "",
                     refreshed_library(subject.locations)};
@@ -124,7 +125,7 @@ std::vector<Finding> examine(const Subject& subject) {
 
 json::Value settings_in_force(const Subject& subject) {
     const auto settings = claude::Settings::load(subject.locations, subject.project, subject.version);
-    const config::Salvaged config = config::salvage_toml(subject.locations.config + "/config.toml");
+    const config::Salvaged config = config::salvage_toml(config::main_file_path(subject.locations));
     return scratch_redactor(config.root).redact(settings.confinement()).value();
 }
 

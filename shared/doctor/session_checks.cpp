@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/path.h"
-#include "base/text.h"
+#include "claude/transcript_files.h"
 #include "doctor/checks.h"
 
 namespace aftertrace::doctor {
@@ -19,23 +18,14 @@ struct Transcript {
 
 /// Those of sessions that the store neither holds nor has pruned, newest first.
 std::vector<Transcript> unrecorded_transcripts(const Context& context) {
-    constexpr std::string_view kSuffix = ".jsonl";
     const store::Store* store = context.library->store();
-    const std::string projects = context.locations.claude + "/projects";
     std::vector<Transcript> transcripts;
-    for (const DirectoryEntry& project : entries_of(projects)) {
-        const std::string folder = resolve_path(projects, project.name);
-        for (const DirectoryEntry& entry : entries_of(folder)) {
-            if (!entry.name.ends_with(kSuffix) || entry.name.starts_with("agent-")) {
-                continue;
-            }
-            const std::string id = entry.name.substr(0, entry.name.size() - kSuffix.size());
-            const std::string path = resolve_path(folder, entry.name);
-            const bool known = store != nullptr && (store->log_stamp(id).exists() || store->was_pruned(id));
-            struct stat status {};
-            if (!known && stat(path.c_str(), &status) == 0 && status.st_size > 0) {
-                transcripts.push_back({path, status.st_mtime * kSecond});
-            }
+    for (const claude::TranscriptFiles& files : claude::find_transcripts(context.locations.claude + "/projects")) {
+        const std::string& id = files.session;
+        const bool known = store != nullptr && (store->log_stamp(id).exists() || store->was_pruned(id));
+        struct stat status {};
+        if (!known && stat(files.main.c_str(), &status) == 0 && status.st_size > 0) {
+            transcripts.push_back({files.main, status.st_mtime * kSecond});
         }
     }
     std::sort(transcripts.begin(), transcripts.end(),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lines.h"
 #include "base/text.h"
 #include "evidence/auditor.h"
 #include "evidence/checkpoint.h"

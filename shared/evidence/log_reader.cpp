@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "base/lines.h"
+
 namespace aftertrace::evidence {
 
 Result<LogReader> LogReader::open(const store::Store& store, const std::string& session) {

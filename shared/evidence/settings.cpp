@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "config/main_file.h"
 #include "config/toml.h"
 
 namespace aftertrace::evidence {
@@ -87,7 +88,7 @@ Result<std::optional<SignerSettings>> signer_settings(const Locations& locations
     if (locations.config.empty()) {
         return signer_settings(config::Node{});
     }
-    return signer_settings(config::salvage_toml(locations.config + "/config.toml").root);
+    return signer_settings(config::salvage_toml(config::main_file_path(locations)).root);
 }
 
 }  // namespace aftertrace::evidence

@@ -46,12 +46,11 @@ std::size_t container_length(std::string_view text) {
 
 class Repairer {
 public:
-    explicit Repairer(std::string_view text) : rest_(text) { result_.text.reserve(text.size()); }
+    explicit Repairer(std::string_view text) : rest_(without_byte_order_mark(text)) {
+        result_.text.reserve(text.size());
+    }
 
     RepairedText run() && {
-        if (rest_.starts_with("\xEF\xBB\xBF")) {
-            rest_.remove_prefix(3);
-        }
         while (!rest_.empty()) {
             next_token();
         }

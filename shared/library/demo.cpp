@@ -1,19 +1,15 @@
 #include "library/demo.h"
 
 #include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
-#include <cerrno>
 #include <cstdlib>
 
 #include "base/directory.h"
+#include "base/environment.h"
 #include "base/path.h"
 #include "base/program.h"
 #include "base/resources.h"
-#include "base/temporary.h"
 #include "base/text.h"
 #include "crypto/hash.h"
 #include "json/parse.h"
@@ -22,23 +18,14 @@
 namespace aftertrace::library {
 namespace {
 
-std::string random_text(std::size_t length) {
-    constexpr std::string_view kAlphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
-    std::string text;
-    while (text.size() < length) {
-        text += kAlphabet[crypto::random_bytes<1>()[0] % kAlphabet.size()];
-    }
-    return text;
-}
-
 std::string script_with_fake_secrets() {
     const std::string hex = to_hex(crypto::random_bytes<16>());
     const std::string uuid = fmt::format("{}-{}-4{}-a{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(13, 3),
                                          hex.substr(17, 3), hex.substr(20));
     std::string script = replace_all(resource("demo.ndjson"), "<<DEPLOY_TOKEN>>", uuid);
-    script = replace_all(script, "<<GITHUB_TOKEN>>", "ghp_" + random_text(36));
-    script = replace_all(script, "<<AWS_SECRET>>", random_text(40));
-    return replace_all(script, "<<DB_PASSWORD>>", random_text(18));
+    script = replace_all(script, "<<GITHUB_TOKEN>>", "ghp_" + crypto::random_token(36));
+    script = replace_all(script, "<<AWS_SECRET>>", crypto::random_token(40));
+    return replace_all(script, "<<DB_PASSWORD>>", crypto::random_token(18));
 }
 
 Result<std::string> hook_program() {
@@ -48,34 +35,6 @@ Result<std::string> hook_program() {
         return fail("cannot find the aftertrace program, which records the example");
     }
     return program;
-}
-
-/// The example's payloads are far smaller than a pipe, so one is written whole before the hook starts.
-Status run_hook(std::string program, const std::string& home, const std::string& store, std::string_view payload) {
-    std::array<int, 2> ends{};
-    if (pipe(ends.data()) != 0) {
-        return fail_errno("run", program);
-    }
-    const Fd input(ends[0]);
-    RETURN_IF_ERROR(write_all(Fd(ends[1]).get(), payload));
-    std::string command = "hook";
-    std::string home_variable = "HOME=" + home;
-    std::string store_variable = "AFTERTRACE_DIR=" + store;
-    const std::array<char*, 3> words{program.data(), command.data(), nullptr};
-    const std::array<char*, 3> environment{home_variable.data(), store_variable.data(), nullptr};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input.get(), STDIN_FILENO);
-    pid_t child = 0;
-    const int code = posix_spawn(&child, program.c_str(), &actions, nullptr, words.data(), environment.data());
-    posix_spawn_file_actions_destroy(&actions);
-    if (code != 0) {
-        errno = code;
-        return fail_errno("run", program);
-    }
-    while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
-    }
-    return {};
 }
 
 Status append_line(const std::string& path, const std::string& line) {
@@ -96,7 +55,8 @@ Status replay(const std::string& home, const std::string& store) {
         ASSIGN_OR_RETURN(const json::Value step, json::parse(replace_all(line, "<<NOW>>", to_rfc3339(now()))));
         if (step.has("hook")) {
             sleep_for(1);
-            RETURN_IF_ERROR(run_hook(program, home, store, json::write(step["hook"])));
+            RETURN_IF_ERROR(run_with_input({program, "hook"}, {"HOME=" + home, "AFTERTRACE_DIR=" + store},
+                                           json::write(step["hook"])));
             sleep_for(kPause);
         } else {
             RETURN_IF_ERROR(append_line(resolve_path(transcripts, step["file"].string()), json::write(step["line"])));
@@ -107,7 +67,7 @@ Status replay(const std::string& home, const std::string& store) {
 
 }  // namespace
 
-Result<std::string> record_demo(const Locations& /*locations*/, const std::string& store) {
+Result<std::string> record_demo(const std::string& store) {
     std::string home = resolve_path(current_directory(), temporary_folder() + "/aftertrace-demo-XXXXXX");
     if (mkdtemp(home.data()) == nullptr) {
         return fail_errno("make", home);

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 
+#include "base/lines.h"
 #include "record/chain.h"
 
 namespace aftertrace::library {

@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "claude/gist.h"
 #include "library/session_sweep.h"
 #include "library/text_search.h"
 
@@ -19,7 +20,6 @@ using analysis::Place;
 using session::Index;
 using session::kNone;
 
-constexpr std::size_t kGistColumns = 200;
 constexpr Index kCallsBetweenChecks = 1024;
 
 bool is_later(const SearchHit& left, const SearchHit& right) {
@@ -168,7 +168,7 @@ private:
 
     void add(analysis::Origin origin, TextMatch match, Index index, std::string_view gist) {
         if (match.snippet.text.empty()) {
-            match.snippet.text = one_line(gist, kGistColumns);
+            match.snippet.text = one_line(gist, claude::kGistColumns);
         }
         hits_.add({std::move(origin), match.place, index, std::move(match.snippet)});
     }

@@ -1,6 +1,7 @@
 #include "report/answer_json.h"
 
 #include "report/call_text.h"
+#include "report/json_values.h"
 
 namespace aftertrace::report {
 namespace {
@@ -30,14 +31,6 @@ json::Value step_json(const analysis::FlowStep& step) {
 }
 
 }  // namespace
-
-json::Value text_or_null(std::string_view text) {
-    return text.empty() ? json::Value() : json::Value(text);
-}
-
-json::Value time_or_null(Millis moment) {
-    return moment == 0 ? json::Value() : json::Value(to_rfc3339(moment));
-}
 
 json::Value touch_json(const analysis::FileTouch& touch) {
     const rules::FileEffect& effect = touch.touch.effect;

@@ -14,8 +14,4 @@ json::Value finding_json(const analysis::Flagged& flagged);
 json::Value secret_json(const analysis::SecretFlow& flow);
 json::Value hit_json(const library::SearchHit& hit);
 
-/// Null for empty text, and for an unknown moment.
-json::Value text_or_null(std::string_view text);
-json::Value time_or_null(Millis moment);
-
 }  // namespace aftertrace::report

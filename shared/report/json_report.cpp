@@ -1,6 +1,7 @@
 #include "base/resources.h"
 #include "json/write.h"
 #include "report/answer_json.h"
+#include "report/json_values.h"
 #include "report/report_content.h"
 #include "report/session_json.h"
 
@@ -10,35 +11,12 @@ namespace {
 using session::Index;
 using session::kNone;
 
-json::Value call_id(const session::Session& session, Index call) {
-    return call == kNone ? json::Value() : json::Value(session.calls[call].id);
-}
-
-json::Array words_json(const ReportContent& content, const SharedVector<session::Words>& list) {
-    const session::Session& session = content.review.session;
-    return json::array_of(list, [&](const session::Words& words) {
-        return json::Object{{"time", time_or_null(words.time)},
-                            {"agent_id", words.agent == kNone ? json::Value() : session.agents[words.agent].id},
-                            {"inherited", words.inherited},
-                            {"text", content.bodies.text(words)}};
-    });
-}
-
-json::Array marks_json(const session::Session& session) {
-    return json::array_of(session.marks, [&](const session::Mark& mark) {
-        return json::Object{{"time", time_or_null(mark.time)},
-                            {"kind", name_of(mark.kind)},
-                            {"call", call_id(session, mark.call)},
-                            {"text", mark.text}};
-    });
-}
-
 json::Array processes_json(const session::Session& session) {
     const auto& processes = session.processes.processes;
     return json::array_of(processes, [&](const session::Process& process) {
         return json::Object{{"pid", process.pid},
                             {"ppid", process.parent == kNone ? json::Value() : processes[process.parent].pid},
-                            {"call", call_id(session, process.call)},
+                            {"call", call_id_or_null(session, process.call)},
                             {"executable", process.executable},
                             {"command", process.command},
                             {"mcp_server", text_or_null(process.mcp_server)},
@@ -65,8 +43,8 @@ std::string json_report(const ReportContent& content) {
     report.set("secrets", json::array_of(content.secrets, secret_json));
     report.set("files", json::array_of(content.files.touches, touch_json));
     report.set("unknown_commands", content.files.unknown_commands);
-    report.set("prompts", words_json(content, session.prompts));
-    report.set("messages", words_json(content, session.messages));
+    report.set("prompts", words_json(session, session.prompts, content.bodies));
+    report.set("messages", words_json(session, session.messages, content.bodies));
     report.set("calls", json::array_of(session::calls_in_order(session), [&](Index call) {
                    return call_json(content.review, call, content.bodies.detail(session.calls[call]));
                }));

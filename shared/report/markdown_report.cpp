@@ -17,7 +17,7 @@ using session::Index;
 using session::kNone;
 
 constexpr std::size_t kMostOutputBytes = 4000;
-constexpr std::size_t kDeepestIndent = 20;
+constexpr std::uint32_t kDeepestIndent = 20;
 constexpr std::size_t kCommandColumns = 300;
 
 /// A colleague may be in another zone.
@@ -108,26 +108,12 @@ std::string destinations(const ReportContent& content) {
 }
 
 std::string processes(const session::ProcessLog& log) {
-    std::vector<std::vector<Index>> children(log.processes.size());
-    std::vector<std::pair<Index, std::size_t>> waiting;  // with their depth; the next is last
-    for (auto index = static_cast<Index>(log.processes.size()); index-- > 0;) {
-        if (const Index parent = log.processes[index].parent; parent == kNone) {
-            waiting.emplace_back(index, 0);
-        } else {
-            children[parent].push_back(index);
-        }
-    }
     std::string text;
-    while (!waiting.empty()) {
-        const auto [index, depth] = waiting.back();
-        waiting.pop_back();
+    for (const auto& [index, depth] : process_tree(log)) {
         const session::Process& process = log.processes[index];
-        text += fmt::format("{}{} {}{}\n", std::string(2 * std::min(depth, kDeepestIndent), ' '), process.pid,
-                            one_line(process.command, kCommandColumns),
+        text += fmt::format("{}{} {}{}\n", std::string(std::size_t{2} * std::min(depth, kDeepestIndent), ' '),
+                            process.pid, one_line(process.command, kCommandColumns),
                             remark(process.ended == 0 ? "" : fmt::format("exit {}", process.exit_status)));
-        for (const Index child : children[index]) {
-            waiting.emplace_back(child, depth + 1);
-        }
     }
     return section("Processes", text.empty() ? "" : code_block(text));
 }

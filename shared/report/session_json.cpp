@@ -1,6 +1,6 @@
 #include "report/session_json.h"
 
-#include "report/answer_json.h"
+#include "report/json_values.h"
 
 namespace aftertrace::report {
 namespace {
@@ -95,8 +95,17 @@ json::Value words_json(const session::Session& session, const SharedVector<sessi
     });
 }
 
-json::Value mark_json(const session::Mark& mark) {
-    return json::Object{{"time", time_or_null(mark.time)}, {"kind", name_of(mark.kind)}, {"text", mark.text}};
+json::Value marks_json(const session::Session& session) {
+    return json::array_of(session.marks, [&](const session::Mark& mark) {
+        return json::Object{{"time", time_or_null(mark.time)},
+                            {"kind", name_of(mark.kind)},
+                            {"call", call_id_or_null(session, mark.call)},
+                            {"text", mark.text}};
+    });
+}
+
+json::Value call_id_or_null(const session::Session& session, session::Index call) {
+    return call == session::kNone ? json::Value() : json::Value(session.calls[call].id);
 }
 
 }  // namespace aftertrace::report

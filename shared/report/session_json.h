@@ -12,6 +12,7 @@ json::Value summary_json(const analysis::Summary& summary);
 json::Value call_json(const analysis::Review& review, session::Index call, const library::CallDetail& detail);
 json::Value words_json(const session::Session& session, const SharedVector<session::Words>& words,
                        const library::Bodies& bodies);
-json::Value mark_json(const session::Mark& mark);
+json::Value marks_json(const session::Session& session);
+json::Value call_id_or_null(const session::Session& session, session::Index call);
 
 }  // namespace aftertrace::report

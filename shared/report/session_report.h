@@ -16,7 +16,4 @@ constexpr auto enum_names(ReportFormat) {
 Result<std::string> session_report(const library::Library& library, const analysis::Review& review,
                                    ReportFormat format);
 
-/// Writes a report or a bundle so that only its owner can read it. It refuses a path inside the store.
-Status save_export(const std::string& path, std::string_view content, const Locations& locations);
-
 }  // namespace aftertrace::report

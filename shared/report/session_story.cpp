@@ -147,11 +147,10 @@ private:
             return;
         }
         text_ += "\n" + terminal_.paint("Processes (`aftertrace files` lists what they touched)", Tone::Strong) + "\n";
-        std::vector<std::uint32_t> depths;
-        for (const session::Process& process : all) {
-            depths.push_back(process.parent < depths.size() ? std::min(depths[process.parent] + 1, kDeepest) : 0);
+        for (const auto& [index, depth] : process_tree(session_.processes)) {
+            const session::Process& process = all[index];
             const std::string status = process.ended == 0 ? "running" : fmt::format("exit {}", process.exit_status);
-            line({.time = process.started, .depth = depths.back()},
+            line({.time = process.started, .depth = std::min(depth, kDeepest)},
                  {status, process.exit_status == 0 ? Tone::Dim : Tone::Bad}, {process.command});
         }
     }

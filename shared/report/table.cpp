@@ -1,12 +1,7 @@
 #include "report/table.h"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
 
-#include "base/environment.h"
 #include "base/unicode.h"
 
 namespace aftertrace::report {
@@ -17,29 +12,6 @@ constexpr std::size_t kWidestCell = 4096;
 constexpr std::size_t kNarrowestLastColumn = 24;
 
 }  // namespace
-
-Terminal Terminal::of(int descriptor) {
-    if (isatty(descriptor) == 0) {
-        return {};
-    }
-    winsize size{};
-    ioctl(descriptor, TIOCGWINSZ, &size);
-    const bool dumb = environment_variable("TERM") == "dumb";
-    return {.colour = !dumb && environment_variable("NO_COLOR").empty(), .interactive = !dumb, .columns = size.ws_col};
-}
-
-std::string Terminal::paint(std::string_view text, Tone tone) const {
-    constexpr std::array kCodes{"", "1", "2", "32", "33", "1;31"};
-    std::string safe = terminal_safe(text);
-    if (!colour || tone == Tone::Plain || safe.empty()) {
-        return safe;
-    }
-    return std::string("\x1b[")
-        .append(kCodes.at(static_cast<std::size_t>(tone)))
-        .append("m")
-        .append(safe)
-        .append("\x1b[0m");
-}
 
 void Table::add(std::vector<Cell> row) {
     row.resize(columns_.size(), Cell(""));

@@ -5,21 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "report/terminal.h"
+
 namespace aftertrace::report {
-
-enum class Tone : std::uint8_t { Plain, Strong, Dim, Good, Warning, Bad };
-
-/// Where text is going.
-struct Terminal {
-    bool colour = false;
-    bool interactive = false;
-    std::size_t columns = 0;  ///< 0 in a pipe, where nothing is cut to fit
-
-    static Terminal of(int descriptor);
-
-    /// Makes the text terminal-safe, then colours it.
-    std::string paint(std::string_view text, Tone tone) const;
-};
 
 /// Aligned columns. Cells are made terminal-safe and put on one line; the last column is cut to fit the terminal.
 class Table {
@@ -27,6 +15,7 @@ public:
     struct Column {
         std::string title;
         bool right_aligned = false;
+        int drop_order = 0;  ///< a narrow terminal loses columns in this order, from 1; 0 always stays
     };
     struct Cell {
         Cell(std::string cell_text, Tone cell_tone = Tone::Plain) : text(std::move(cell_text)), tone(cell_tone) {}

@@ -4,7 +4,6 @@
 #include <cstdlib>
 
 #include "base/path.h"
-#include "base/text.h"
 #include "base/unicode.h"
 #include "claude/gist.h"
 #include "session/fold_parts.h"
@@ -164,10 +163,10 @@ void fold_cursor(const Folding& step) {
 void fold_run_start(const Folding& step) {
     std::vector<std::string> words;
     for (const json::Value& word : step.body["argv"].items()) {
-        words.push_back(shell_quote(word.string()));
+        words.emplace_back(word.string());
     }
     step.session.is_run = true;
-    step.session.command = one_line(join(words, " "), claude::kGistColumns);
+    step.session.command = one_line(command_line(words), claude::kGistColumns);
 }
 
 template <class Item, class Time>

@@ -81,10 +81,10 @@ json::Value event_json(const ProcessEvent& event) {
     members.push_back({"op", name_of(event.op)});
     members.push_back({"pid", event.pid});
     members.push_back({"process", event.process});
-    if (event.op == EventOp::Fork) {
+    if (event.op == Op::Fork) {
         members.push_back({"ppid", event.ppid});
         members.push_back({"parent", event.parent});
-    } else if (event.op == EventOp::Exit) {
+    } else if (event.op == Op::Exit) {
         members.push_back({"status", event.status});
     }
     for (const auto& field : kTexts) {
@@ -115,7 +115,7 @@ json::Value batch_json(std::string_view run, Millis start, std::span<const Proce
 
 std::vector<ProcessEvent> events_of(const record::Head& head, const json::Value& body) {
     if (head.kind == record::Kind::Gap) {
-        return {{.op = EventOp::Gap,
+        return {{.op = Op::Gap,
                  .time = head.time,
                  .pid = static_cast<std::int32_t>(body["pid"].integer()),
                  .error = std::string(body["reason"].string()),
@@ -124,7 +124,7 @@ std::vector<ProcessEvent> events_of(const record::Head& head, const json::Value&
     std::vector<ProcessEvent> events;
     events.reserve(body["events"].items().size());
     for (const json::Value& item : body["events"].items()) {
-        const auto op = from_name<EventOp>(item["op"].string());
+        const auto op = from_name<Op>(item["op"].string());
         if (!op) {
             continue;
         }
@@ -155,17 +155,17 @@ bool is_noise(const ProcessEvent& event) {
     }
     const bool absent = event.error == "ENOENT" || event.error == "ENOTDIR";
     switch (event.op) {
-        case EventOp::Read:
+        case Op::Read:
             return absent || !event.path.starts_with('/') || is_within_any(event.path, kSystemFolders);
-        case EventOp::Write:
-        case EventOp::Truncate:
+        case Op::Write:
+        case Op::Truncate:
             return !event.path.starts_with('/') || is_within_any(event.path, kSinks);
-        case EventOp::Create:
+        case Op::Create:
             return event.error == "EEXIST";
-        case EventOp::Delete:
-        case EventOp::Exec:
+        case Op::Delete:
+        case Op::Exec:
             return absent;
-        case EventOp::Connect:
+        case Op::Connect:
             return absent && event.address.ends_with("/nscd/socket");
         default:
             return false;

@@ -14,7 +14,7 @@ namespace aftertrace::session {
 /// In a run's folder. The recorder holds an flock on it for as long as it lives.
 inline constexpr const char* kLiveLockFile = "run.lock";
 
-enum class EventOp : std::uint8_t {
+enum class Op : std::uint8_t {
     Read,
     Write,
     Create,
@@ -31,13 +31,13 @@ enum class EventOp : std::uint8_t {
     Exit,
     Gap,
 };
-constexpr auto enum_names(EventOp) {
+constexpr auto enum_names(Op) {
     return names("read", "write", "create", "truncate", "rename", "link", "chmod", "delete", "exec", "connect", "send",
                  "mount", "fork", "exit", "gap");
 }
 
 struct ProcessEvent {
-    EventOp op = EventOp::Read;
+    Op op = Op::Read;
     Millis time = 0;
     std::int32_t pid = 0;
     std::int32_t ppid = 0;      ///< of a Fork

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/unicode.h"
-#include "session/process_event.h"
 
 namespace aftertrace::session {
 namespace {
@@ -17,11 +16,11 @@ public:
 
     void add(const ProcessEvent& event) {
         const Index row = process_row(event);
-        if (event.op == EventOp::Exit) {
+        if (event.op == Op::Exit) {
             Process& process = log_.processes.edit(row);
             process.ended = event.time;
             process.exit_status = event.status;
-        } else if (event.op == EventOp::Exec && !event.failed()) {
+        } else if (event.op == Op::Exec && !event.failed()) {
             Process& process = log_.processes.edit(row);
             process.executable = event.path;
             process.command = one_line(command_line(event.argv), kCommandColumns);
@@ -54,15 +53,15 @@ private:
     }
 
     void add_activities(const ProcessEvent& event, Index row) {
-        const auto op = event.op == EventOp::Mount ? Op::Link : from_name<Op>(name_of(event.op));
+        const Op op = event.op == Op::Mount ? Op::Link : event.op;
         // These changed nothing that lasts, and as activities they would be judged like real changes.
-        const bool is_idle = event.scaffolding || (event.op == EventOp::Create && is_noise(event));
-        if (!op || event.created || is_idle) {
+        const bool is_idle = event.scaffolding || (event.op == Op::Create && is_noise(event));
+        if (op == Op::Fork || op == Op::Exit || op == Op::Gap || event.created || is_idle) {
             return;
         }
-        count(event, row, *op, event.target(), event.to);
+        count(event, row, op, event.target(), event.to);
         if (!event.via.empty()) {
-            count(event, row, *op, event.via, event.to);
+            count(event, row, op, event.via, event.to);
         }
         // This is how editors and `sed -i` change a file.
         if (event.replaced) {
@@ -109,6 +108,27 @@ private:
 };
 
 }  // namespace
+
+std::vector<TreeRow> process_tree(const ProcessLog& log) {
+    std::vector<std::vector<Index>> children(log.processes.size());
+    std::vector<TreeRow> waiting;  // the next is last
+    for (auto index = static_cast<Index>(log.processes.size()); index-- > 0;) {
+        if (const Index parent = log.processes[index].parent; parent == kNone) {
+            waiting.push_back({index, 0});
+        } else {
+            children[parent].push_back(index);
+        }
+    }
+    std::vector<TreeRow> rows;
+    while (!waiting.empty()) {
+        const TreeRow row = rows.emplace_back(waiting.back());
+        waiting.pop_back();
+        for (const Index child : children[row.process]) {
+            waiting.push_back({child, row.depth + 1});
+        }
+    }
+    return rows;
+}
 
 void fold_processes(ProcessLog& log, const record::Record& record, Index call) {
     Fold fold(log, record.body["run"].string(), call);

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "record/record.h"
 #include "session/index.h"
+#include "session/process_event.h"
 
 // What `aftertrace run` observed.
 namespace aftertrace::session {
@@ -22,16 +23,11 @@ struct Process {
     std::int32_t exit_status = 0;  ///< as a shell gives it: 128 + N after signal N
 };
 
-enum class Op : std::uint8_t { Read, Write, Create, Truncate, Rename, Link, Chmod, Delete, Exec, Connect, Send };
-constexpr auto enum_names(Op) {
-    return names("read", "write", "create", "truncate", "rename", "link", "chmod", "delete", "exec", "connect", "send");
-}
-
 /// One thing that one process did, however many times.
 struct Activity {
     Index process = kNone;
     Index call = kNone;
-    Op op = Op::Read;
+    Op op = Op::Read;    ///< never a Mount, Fork, Exit or Gap
     std::string target;  ///< a path, or an address for Connect and Send
     std::string other;   ///< the new path of a Rename or Link
     Millis time = 0;     ///< the first time
@@ -50,6 +46,14 @@ struct ProcessLog {
     IdIndex process_ids;
     IdIndex activity_ids;
 };
+
+struct TreeRow {
+    Index process = kNone;
+    std::uint32_t depth = 0;
+};
+
+/// Each process, followed by its descendants.
+std::vector<TreeRow> process_tree(const ProcessLog& log);
 
 /// Folds in a record of kind Process. `call` is the call that its head names.
 void fold_processes(ProcessLog& log, const record::Record& record, Index call);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "shell/word_list.h"

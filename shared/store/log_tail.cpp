@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/file.h"
+#include "base/lines.h"
 #include "record/record.h"
 
 namespace aftertrace::store {

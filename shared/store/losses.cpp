@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/temporary.h"
+#include "base/environment.h"
 #include "base/text.h"
 #include "store/store.h"
 

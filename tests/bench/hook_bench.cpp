@@ -11,7 +11,9 @@
 #include <cstdlib>
 
 #include "base/path.h"
+#include "base/program.h"
 #include "base/text.h"
+#include "crypto/hash.h"
 #include "json/write.h"
 #include "store/writer.h"
 #include "support/scratch.h"
@@ -34,11 +36,7 @@ struct Case {
 };
 
 void time_once(Case& timed) {
-    std::vector<char*> words;
-    for (std::string& word : timed.command) {
-        words.push_back(word.data());
-    }
-    words.push_back(nullptr);
+    const std::vector<char*> words = argv_of(timed.command);
     const Fd input(open(timed.payload_file.c_str(), O_RDONLY | O_CLOEXEC));
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -112,7 +110,7 @@ int measure(std::size_t runs) {
     };
     const std::string small = file("small", source_text(560));
     const std::string secret =
-        file("secret", source_text(3500) + "\nGITHUB_TOKEN=ghp_" + test::random_token(36) + "\n");
+        file("secret", source_text(3500) + "\nGITHUB_TOKEN=ghp_" + crypto::random_token(36) + "\n");
     const std::string megabyte = source_text(1'000'000);
     std::string ten_megabytes;
     for (int copy = 0; copy < 10; ++copy) {

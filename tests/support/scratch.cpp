@@ -6,7 +6,6 @@
 #include <stdexcept>
 
 #include "base/path.h"
-#include "crypto/hash.h"
 
 namespace aftertrace::test {
 
@@ -42,15 +41,6 @@ std::string ScratchHome::write(std::string_view relative, std::string_view conte
 
 void ScratchHome::append(std::string_view relative, std::string_view content) const {
     std::ofstream(path(relative), std::ios::binary | std::ios::app) << content;
-}
-
-std::string random_token(std::size_t length) {
-    constexpr std::string_view kAlphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
-    std::string token;
-    while (token.size() < length) {
-        token += kAlphabet[crypto::random_bytes<1>()[0] % kAlphabet.size()];
-    }
-    return token;
 }
 
 }  // namespace aftertrace::test

@@ -26,7 +26,4 @@ private:
     Locations locations_;
 };
 
-/// Random letters and digits, for fake secrets.
-std::string random_token(std::size_t length);
-
 }  // namespace aftertrace::test

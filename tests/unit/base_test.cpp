@@ -54,7 +54,7 @@ private Q_SLOTS:
         const test::ScratchHome home;
         std::vector<std::string> lines;
         for (const std::size_t length : {0U, 2047U, 1U, 2048U, 0U, 600000U, 122879U, 5U}) {
-            lines.push_back(test::random_token(std::min<std::size_t>(length, 8)));
+            lines.push_back(crypto::random_token(std::min<std::size_t>(length, 8)));
             lines.back().resize(length, 'x');
         }
         const std::string text = join(lines, "\n");
@@ -101,4 +101,7 @@ private Q_SLOTS:
 };
 
 QTEST_APPLESS_MAIN(BaseTest)
+#include "base/glob.h"
+#include "base/lines.h"
 #include "base_test.moc"
+#include "crypto/hash.h"

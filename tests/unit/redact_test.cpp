@@ -90,7 +90,7 @@ private slots:
     }
 
     void a_sighting_gives_the_name_and_the_field() {
-        const std::string token = "ghp_" + test::random_token(36);
+        const std::string token = "ghp_" + crypto::random_token(36);
         const auto redacted = redactor_of().redact(json::Object{
             {"input", "use " + token}, {"output", json::Object{{"stdout", token + "\nGH_TOKEN=" + token}}}});
         const std::string print = redacted.sightings().at(0).fingerprint;
@@ -175,7 +175,7 @@ private slots:
     void what_cannot_be_saved_is_still_known_in_memory() {
         const ScratchStore store;
         QVERIFY(mkdir(store.home.path("store/known-secrets").c_str(), 0700) == 0);
-        const std::string secret = test::random_token(36);
+        const std::string secret = crypto::random_token(36);
         auto redactor = redactor_of(&store.folder);
         redactor.redact("TOKEN=" + secret);
         QVERIFY(!redactor.save_learnt().has_value());
@@ -186,7 +186,7 @@ private slots:
         const ScratchStore store;
         auto running = redactor_of(&store.folder);
         for (int count = 0; count < 200; ++count) {
-            const std::string secret = test::random_token(36);
+            const std::string secret = crypto::random_token(36);
             QVERIFY(running.redact(secret).sightings().empty());
             QVERIFY(store.learn(secret).has_value());
             QCOMPARE(running.redact(secret).sightings().size(), 1U);
@@ -218,4 +218,5 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(RedactTest)
+#include "crypto/hash.h"
 #include "redact_test.moc"

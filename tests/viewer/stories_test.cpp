@@ -47,7 +47,7 @@ private Q_SLOTS:
         test::put_cli_on_path();
         viewer::apply_scheme(viewer::Scheme::Light);
         const std::string given = environment_variable("AFTERTRACE_STORY_STORE");
-        locations_.store = given.empty() ? library::record_demo(home_.locations()).value() : given;
+        locations_.store = given.empty() ? library::record_demo().value() : given;
         qputenv("AFTERTRACE_DIR", locations_.store.c_str());
     }
 
@@ -243,4 +243,5 @@ private Q_SLOTS:
 };
 
 QTEST_MAIN(StoriesTest)
+#include "analysis/cost_breakdown.h"
 #include "stories_test.moc"

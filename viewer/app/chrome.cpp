@@ -7,8 +7,8 @@
 #include <QToolButton>
 
 #include "app/errands.h"
-#include "report/evidence_text.h"
 #include "report/units.h"
+#include "report/verification.h"
 #include "widgets/controls.h"
 #include "widgets/drawing.h"
 #include "widgets/theme.h"

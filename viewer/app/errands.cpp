@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "library/demo.h"
 #include "library/import.h"
+#include "report/export_file.h"
 #include "report/session_report.h"
 #include "report/units.h"
 #include "widgets/controls.h"
@@ -109,10 +110,7 @@ void Errands::finish(const QString& message) {
 void Errands::show_example() {
     Q_EMIT state_.said("Recording the example…");
     example_job_.run(
-        Cause::NewQuestion,
-        [locations = own_](const Ticket&) {
-            return std::make_shared<Result<std::string>>(library::record_demo(locations));
-        },
+        Cause::NewQuestion, [](const Ticket&) { return std::make_shared<Result<std::string>>(library::record_demo()); },
         [this](const std::shared_ptr<const Result<std::string>>& store) {
             if (!*store) {
                 Q_EMIT state_.said(line_of(store->error().message));

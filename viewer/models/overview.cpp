@@ -1,5 +1,6 @@
 #include "models/overview.h"
 
+#include "analysis/cost_breakdown.h"
 #include "analysis/period.h"
 #include "base/text.h"
 #include "models/answer_rows.h"

@@ -1,8 +1,8 @@
 #include "base/text.h"
 #include "models/record_pages.h"
 #include "models/session_rows.h"
-#include "report/evidence_text.h"
 #include "report/units.h"
+#include "report/verification.h"
 
 namespace aftertrace::viewer {
 namespace {

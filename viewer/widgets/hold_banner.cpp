@@ -5,7 +5,7 @@
 #include <QPushButton>
 
 #include "models/state.h"
-#include "report/evidence_text.h"
+#include "report/held_call.h"
 #include "report/units.h"
 #include "widgets/controls.h"
 #include "widgets/page_view.h"

@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
-#include "cli/common.h"
+#include "cli/output.h"
 #include "evidence/statement.h"
-#include "report/evidence_text.h"
+#include "report/held_call.h"
 #include "report/units.h"
 
 namespace aftertrace::cli {

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
-#include "cli/common.h"
+#include "cli/reading.h"
 #include "report/units.h"
 
 namespace aftertrace::cli {
@@ -129,7 +129,7 @@ Result<int> run(const Arguments& arguments) {
 
 Command check_command() {
     std::vector<Option> options = gate_options();
-    options.insert(options.begin(), session_option(false));
+    options.insert(options.begin(), session_option("those in --range"));
     return {.name = "check",
             .summary = "Gate sessions on cost, failure rate, health and findings",
             .details =

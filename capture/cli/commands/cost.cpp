@@ -1,7 +1,8 @@
 #include <algorithm>
 
+#include "analysis/cost_breakdown.h"
 #include "base/text.h"
-#include "cli/common.h"
+#include "cli/reading.h"
 #include "report/session_json.h"
 #include "report/units.h"
 

@@ -1,8 +1,10 @@
 #include "library/demo.h"
 
+#include "base/environment.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cli/common.h"
+#include "cli/output.h"
+#include "store/store.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -22,7 +24,7 @@ Result<int> run(const Arguments& arguments) {
     } else if (!environment_variable("AFTERTRACE_DIR").empty() && !holds_sessions(locations.store)) {
         target = locations.store;
     }
-    ASSIGN_OR_RETURN(const std::string store, library::record_demo(locations, target));
+    ASSIGN_OR_RETURN(const std::string store, library::record_demo(target));
     if (arguments.has("--json")) {
         print_json(json::Object{{"store", store}});
         return kSuccess;

@@ -5,7 +5,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/claude_option.h"
-#include "cli/common.h"
+#include "cli/output.h"
+#include "report/json_values.h"
 #include "report/units.h"
 
 namespace aftertrace::cli {
@@ -15,13 +16,12 @@ using doctor::Finding;
 using doctor::Verdict;
 
 json::Value to_json(const Finding& finding) {
-    const auto or_null = [](const std::string& text) { return text.empty() ? json::Value() : json::Value(text); };
     return json::Object{{"id", finding.id},
                         {"status", name_of(finding.verdict)},
                         {"message", finding.message},
                         {"fix", finding.fix},
-                        {"file", or_null(finding.file)},
-                        {"key", or_null(finding.key)},
+                        {"file", report::text_or_null(finding.file)},
+                        {"key", report::text_or_null(finding.key)},
                         {"line", finding.line == 0 ? json::Value() : json::Value(finding.line)}};
 }
 

@@ -1,5 +1,6 @@
 #include "cli/answers.h"
 #include "evidence/bundle.h"
+#include "report/export_file.h"
 #include "report/session_report.h"
 
 namespace aftertrace::cli {
@@ -50,7 +51,7 @@ Command export_command() {
                 "you disclose it. Only you can read the file, and nothing is sent anywhere.\n\n"
                 "  aftertrace export latest -o incident.md\n"
                 "  aftertrace export latest --format bundle -o incident.bundle",
-            .options = {session_option(false),
+            .options = {session_option("the latest"),
                         {.name = "--format",
                          .value = "FORMAT",
                          .help = "By default json for a FILE that ends in .json, else md",

@@ -60,7 +60,7 @@ Command files_command() {
                 "Includes what its subagents touched, and what it changed through the shell. "
                 "What a fork inherited is listed under the session that did it.\n\n"
                 "  aftertrace files latest --changes --diff",
-            .options = {session_option(false),
+            .options = {session_option("the latest"),
                         {.name = "--changes", .help = "Leave out reads"},
                         {.name = "--diff", .help = "Show each edit's diff"},
                         {.name = "--all", .help = "Include the libraries and locales that a run's processes loaded"},

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "cli/common.h"
+#include "cli/output.h"
 #include "report/units.h"
 
 namespace aftertrace::cli {

@@ -1,4 +1,4 @@
-#include "cli/common.h"
+#include "cli/reading.h"
 #include "report/session_json.h"
 #include "report/session_text.h"
 

@@ -4,7 +4,7 @@
 #include <cstdio>
 
 #include "base/moment.h"
-#include "cli/common.h"
+#include "cli/reading.h"
 #include "config/main_file.h"
 #include "evidence/checkpoint.h"
 #include "report/session_text.h"

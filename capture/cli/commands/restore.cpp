@@ -1,7 +1,8 @@
 #include "evidence/restore.h"
 
 #include "base/unicode.h"
-#include "cli/common.h"
+#include "cli/output.h"
+#include "report/json_values.h"
 #include "report/units.h"
 
 namespace aftertrace::cli {
@@ -10,7 +11,7 @@ namespace {
 json::Value restored_json(const evidence::Restored& restored) {
     return json::Object{{"session", restored.session},
                         {"records", restored.records},
-                        {"set_aside", restored.set_aside.empty() ? json::Value() : restored.set_aside}};
+                        {"set_aside", report::text_or_null(restored.set_aside)}};
 }
 
 Result<int> run(const Arguments& arguments) {

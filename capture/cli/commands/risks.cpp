@@ -1,4 +1,4 @@
-#include "base/path.h"
+#include "base/glob.h"
 #include "cli/answers.h"
 #include "report/answer_json.h"
 #include "report/answer_text.h"
@@ -50,7 +50,7 @@ Command risks_command() {
                 "The exit status is 0 whatever is found; to gate on findings, use check --max-severity.\n\n"
                 "  aftertrace risks --min-severity high --since monday",
             .options = with_scope_options(
-                {{.name = "ID", .help = "Only this session: an id, a unique prefix, or latest"},
+                {session_option("all"),
                  {.name = "--min-severity",
                   .value = "LEVEL",
                   .help = "Leave out milder findings",

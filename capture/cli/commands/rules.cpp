@@ -1,5 +1,5 @@
 #include "base/environment.h"
-#include "cli/common.h"
+#include "cli/output.h"
 #include "rules/rule_set.h"
 
 namespace aftertrace::cli {

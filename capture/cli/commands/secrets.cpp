@@ -52,16 +52,15 @@ Result<int> run(const Arguments& arguments) {
 }  // namespace
 
 Command secrets_command() {
-    return {
-        .name = "secrets",
-        .summary = "List the keys to rotate, where each came from and where it went",
-        .details =
-            "The store holds fingerprints, never values. Secrets that were sent come first. A secret that turned "
-            "up in the chosen sessions is shown with its whole history, in those sessions and any other.\n\n"
-            "  aftertrace secrets --since 7d",
-        .options = with_scope_options({{.name = "ID", .help = "Only this session: an id, a unique prefix, or latest"},
-                                       {.name = "--all", .help = "List every time that a secret was seen"}}),
-        .run = run};
+    return {.name = "secrets",
+            .summary = "List the keys to rotate, where each came from and where it went",
+            .details =
+                "The store holds fingerprints, never values. Secrets that were sent come first. A secret that turned "
+                "up in the chosen sessions is shown with its whole history, in those sessions and any other.\n\n"
+                "  aftertrace secrets --since 7d",
+            .options = with_scope_options(
+                {session_option("all"), {.name = "--all", .help = "List every time that a secret was seen"}}),
+            .run = run};
 }
 
 }  // namespace aftertrace::cli

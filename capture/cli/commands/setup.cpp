@@ -3,7 +3,8 @@
 #include "claude/settings.h"
 #include "claude/settings_file.h"
 #include "cli/claude_option.h"
-#include "cli/common.h"
+#include "cli/output.h"
+#include "config/main_file.h"
 #include "config/toml.h"
 #include "evidence/settings.h"
 
@@ -56,7 +57,7 @@ Result<std::optional<claude::GuardPlan>> plan_guard(const Arguments& arguments, 
             return fail("the guard needs HOME to be set, and its folders' paths to be UTF-8");
         }
     }
-    ASSIGN_OR_RETURN(const config::Node config, config::load_toml(folders.config + "/config.toml"));
+    ASSIGN_OR_RETURN(const config::Node config, config::load_toml(config::main_file_path(folders)));
     ASSIGN_OR_RETURN(const Millis hold, evidence::hold_time(config));
     return claude::GuardPlan{.folders = folders, .longest_wait = hold + evidence::kGuardMargin};
 }

@@ -1,4 +1,4 @@
-#include "cli/common.h"
+#include "cli/reading.h"
 #include "report/session_json.h"
 #include "report/session_text.h"
 
@@ -34,13 +34,13 @@ void print_as_json(const analysis::Review& review, const analysis::Summary& summ
               }));
     shown.set("prompts", report::words_json(session, session.prompts, bodies));
     shown.set("messages", report::words_json(session, session.messages, bodies));
-    shown.set("marks", json::array_of(session.marks, report::mark_json));
+    shown.set("marks", report::marks_json(session));
     print_json(shown);
 }
 
 Result<int> run(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const library::Library library, open_library());
-    ASSIGN_OR_RETURN(const analysis::Summary listed, library.find(arguments.value("ID")));
+    ASSIGN_OR_RETURN(const analysis::Summary listed, library.find(arguments.value("ID", "latest")));
     ASSIGN_OR_RETURN(const analysis::ReviewPtr review, library.review(listed.id));
     ASSIGN_OR_RETURN(const library::Bodies bodies, library::Bodies::open(*library.store(), review->session));
     const analysis::Summary summary = summary_of(*review, library.prices());
@@ -65,7 +65,7 @@ Command show_command() {
     return {.name = "show",
             .summary = "Tell one session's story: each prompt, then its calls",
             .details = "Examples:\n  aftertrace show latest\n  aftertrace show 989f --call toolu_01f3c6",
-            .options = {session_option(true),
+            .options = {session_option("the latest"),
                         {.name = "--call", .value = "CALL", .help = "Print one call in full, by any part of its id"},
                         {.name = "--ids", .help = "Give each call's id"},
                         json_option()},

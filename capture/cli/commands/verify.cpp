@@ -1,8 +1,8 @@
 #include "evidence/verify.h"
 
 #include "base/text.h"
-#include "cli/common.h"
-#include "report/evidence_text.h"
+#include "cli/reading.h"
+#include "report/verification.h"
 
 namespace aftertrace::cli {
 namespace {

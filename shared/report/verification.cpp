@@ -1,12 +1,9 @@
-#include "report/evidence_text.h"
+#include "report/verification.h"
 
 #include <algorithm>
 
-#include "base/text.h"
-#include "base/unicode.h"
-#include "evidence/held.h"
-#include "evidence/statement.h"
-#include "json/write.h"
+#include "evidence/settings.h"
+#include "report/json_values.h"
 #include "report/units.h"
 
 namespace aftertrace::report {
@@ -20,16 +17,15 @@ template <class Kind>
 json::Value observation_json(const evidence::Observation<Kind>& seen) {
     const auto unless_zero = [](std::uint64_t number) { return number == 0 ? json::Value() : json::Value(number); };
     return json::Object{{"kind", name_of(seen.kind)},
-                        {"session", seen.session.empty() ? json::Value() : seen.session},
+                        {"session", text_or_null(seen.session)},
                         {"seq", unless_zero(seen.seq)},
                         {"line", unless_zero(seen.line)},
                         {"message", seen.message}};
 }
 
 json::Value guarded_json(const evidence::GuardedCall& call) {
-    return json::Object{{"call", call.call},       {"tool", call.tool},
-                        {"rule", call.rule},       {"held", call.held},
-                        {"outcome", call.outcome}, {"approver", call.approver.empty() ? json::Value() : call.approver}};
+    return json::Object{{"call", call.call}, {"tool", call.tool},       {"rule", call.rule},
+                        {"held", call.held}, {"outcome", call.outcome}, {"approver", text_or_null(call.approver)}};
 }
 
 json::Value session_json(const SessionEvidence& session) {
@@ -38,7 +34,7 @@ json::Value session_json(const SessionEvidence& session) {
                         {"witnessed", session.witnessed},
                         {"imported", session.imported},
                         {"signed_through", session.signed_through},
-                        {"signed_at", session.signed_at == 0 ? json::Value() : to_rfc3339(session.signed_at)},
+                        {"signed_at", time_or_null(session.signed_at)},
                         {"guarded", json::array_of(session.guarded, guarded_json)}};
 }
 
@@ -174,49 +170,10 @@ json::Value verification_json(const Verification& verification) {
                         {"witnessed", witnessed},
                         {"imported", imported},
                         {"mode", name_of(verification.mode)},
-                        {"public_key", verification.public_key.empty() ? json::Value() : verification.public_key},
+                        {"public_key", text_or_null(verification.public_key)},
                         {"key_pinned", verification.key_pinned},
                         {"proves", proof_text(verification)},
                         {"sessions", json::array_of(verification.sessions, session_json)}};
-}
-
-std::string held_input_text(const evidence::HeldCall& held) {
-    std::vector<std::string> lines;
-    for (const json::Member& argument : held.input.members()) {
-        const json::Value& value = argument.value;
-        const std::string text = value.is_string() ? std::string(value.string()) : json::write(value);
-        // Marking continued lines keeps a value from posing as another argument, or as another held call.
-        lines.push_back(replace_all(terminal_safe(fmt::format("{}: {}", argument.key, text)), "\n", "\n  | "));
-    }
-    return held.input.is_object() ? join(lines, "\n") : json::write(held.input);
-}
-
-std::string held_call_text(const evidence::HeldCall& held, const Terminal& terminal) {
-    constexpr std::size_t kColumns = 600;
-    const auto flat = [](std::string_view text) { return one_line(text, kColumns); };
-    const Millis left = std::max<Millis>(held.expires_at - now(), 0) / kSecond * kSecond;
-    std::string text = fmt::format("{}  {}  session {} of {}  denied in {} unless approved\n",
-                                   terminal.paint(held.id, Tone::Strong), terminal.paint(flat(held.tool), Tone::Strong),
-                                   short_id(held.session), evidence::user_name(held.user), duration(left));
-    for (const evidence::HeldReason& reason : held.reasons) {
-        text +=
-            fmt::format("  {} ({}): {}{}{}\n", terminal.paint(flat(reason.rule), Tone::Warning), flat(reason.severity),
-                        flat(reason.title), reason.detail.empty() ? "" : ": ", flat(reason.detail));
-    }
-    text += fmt::format("  in {}\n    {}\n", flat(held.cwd), replace_all(held_input_text(held), "\n", "\n    "));
-    for (const evidence::SecretAndHost& pair : held.pairs) {
-        text += fmt::format("  --always allows secret {} for {}\n", flat(pair.fingerprint), flat(pair.host));
-    }
-    return text;
-}
-
-json::Value held_call_json(const evidence::HeldCall& held) {
-    json::Value fields = evidence::held_json(held);
-    fields.take("digest");
-    fields.set("rule", held.rule);
-    fields.set("held_at", to_rfc3339(held.held_at));
-    fields.set("expires_at", to_rfc3339(held.expires_at));
-    return fields;
 }
 
 }  // namespace aftertrace::report

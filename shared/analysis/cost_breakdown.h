@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/summary.h"
+
+namespace aftertrace::analysis {
+
+enum class CostGroup : std::uint8_t { Day, Project, Model, Session, Agent };
+constexpr auto enum_names(CostGroup) {
+    return names("day", "project", "model", "session", "agent");
+}
+
+struct CostBreakdown {
+    struct Row {
+        std::string key;
+        session::Tokens tokens;
+        double usd = 0;
+    };
+    std::vector<Row> rows;  ///< days in order; anything else dearest first
+    session::Tokens tokens;
+    double usd = 0;
+    std::vector<std::string> unpriced_models;
+};
+
+CostBreakdown cost_by(std::span<const Summary> summaries, CostGroup group, const Scope& scope = {});
+
+}  // namespace aftertrace::analysis
