@@ -16,6 +16,13 @@ inline constexpr int kSuccess = 0;
 inline constexpr int kBreach = 1;
 inline constexpr int kError = 2;
 
+/// How a positional that takes the remaining words treats those that start with a dash.
+enum class Dashes : std::uint8_t {
+    AreOptions,
+    AreWordsIfUnknown,   ///< a single dash that is no option of ours, as in `search rm -rf`
+    AreWordsAfterFirst,  ///< as in `run ls -l`
+};
+
 struct Option {
     std::string name;   ///< "--json", or "ID" for a positional
     std::string value;  ///< the placeholder of an option's value, such as "FILE"; empty for a flag or a positional
@@ -24,6 +31,7 @@ struct Option {
     std::vector<std::string> choices;
     bool required = false;
     bool repeats = false;  ///< a positional that takes the remaining words, or an option that can be given again
+    Dashes dashes = Dashes::AreOptions;
 };
 
 /// What was typed, by Option::name.

@@ -64,6 +64,7 @@ Summary summary_of(const Review& review, const Prices& prices) {
                     .cwd = session.cwd,
                     .title = session.command,
                     .forked_from = session.forked_from,
+                    .within_run = session.is_run ? "" : session.processes.run,
                     .started = session.started,
                     .last_activity = session.last_activity,
                     .ended = session.ended,
@@ -88,7 +89,10 @@ Summary summary_of(const Review& review, const Prices& prices) {
     for (const Risk& risk : review.risks) {
         if (!review.is_inherited(risk.call)) {
             ++summary.findings;
-            if (risk.finding.severity > summary.worst.severity) {
+            const bool denied = risk.call != kNone && session.calls[risk.call].outcome == Outcome::Denied;
+            if (risk.finding.severity > summary.worst.severity ||
+                (risk.finding.severity == summary.worst.severity && summary.worst_was_denied && !denied)) {
+                summary.worst_was_denied = denied;
                 summary.worst = risk.finding;
             }
         }

@@ -34,6 +34,7 @@ struct Summary {
     std::string cwd;
     std::string title;  ///< the first prompt of its own, or the command of a run
     std::string forked_from;
+    std::string within_run;  ///< the run that observed this Claude Code session
     Millis started = 0;
     Millis last_activity = 0;
     bool ended = false;
@@ -48,6 +49,7 @@ struct Summary {
     std::uint64_t secret_sightings = 0;
     std::uint64_t unknown_commands = 0;
     rules::Finding worst;  ///< its severity is None when nothing was found
+    bool worst_was_denied = false;
     Cost cost;
     std::string problem;  ///< why the log could not be read to its end, such as a newer format
 

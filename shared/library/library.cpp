@@ -306,6 +306,13 @@ std::vector<Summary> Library::summaries_in(const analysis::Scope& scope) const {
     return chosen;
 }
 
+std::vector<Summary> Library::sessions_within(const std::string& run) const {
+    std::vector<Summary> inside;
+    std::copy_if(summaries().begin(), summaries().end(), std::back_inserter(inside),
+                 [&run](const Summary& summary) { return summary.within_run == run; });
+    return inside;
+}
+
 Result<Summary> Library::find(std::string_view id) const {
     if (summaries().empty()) {
         return fail(
@@ -317,7 +324,8 @@ Result<Summary> Library::find(std::string_view id) const {
         return exact->summary;
     }
     if (id == "latest") {
-        return summaries().front();
+        const std::vector<Summary> inside = sessions_within(summaries().front().id);
+        return inside.empty() ? summaries().front() : inside.front();
     }
     constexpr std::size_t kMostNamed = 5;
     std::vector<std::string> matches;

@@ -43,7 +43,9 @@ public:
     const std::vector<analysis::Summary>& summaries() const;
     std::vector<analysis::Summary> summaries_in(const analysis::Scope& scope) const;
 
-    /// By id, unique prefix or "latest".
+    /// The Claude Code sessions that a run observed, most recently active first.
+    std::vector<analysis::Summary> sessions_within(const std::string& run) const;
+    /// By id, unique prefix or "latest", which looks through a run to the Claude Code session inside it.
     Result<analysis::Summary> find(std::string_view id) const;
 
     Result<analysis::ReviewPtr> review(const std::string& id) const;

@@ -22,7 +22,8 @@ using session::Step;
 /// The time and outcome columns, which the lines under a call leave blank.
 constexpr std::size_t kMargin = 21;
 
-std::string figures(const analysis::Summary& summary, const TextStyle& style) {
+std::string figures(const analysis::Summary& summary, std::span<const analysis::Summary> inside,
+                    const TextStyle& style) {
     const analysis::Tally& tally = summary.tally;
     Table table({{}, {}});
     const auto row = [&table](std::string label, std::string text, Tone tone = Tone::Plain) {
@@ -35,6 +36,12 @@ std::string figures(const analysis::Summary& summary, const TextStyle& style) {
     if (!summary.forked_from.empty()) {
         row("Fork of",
             fmt::format("{}, with {} inherited", summary.forked_from, counted(summary.inherited_calls, "call")));
+    }
+    if (!summary.within_run.empty()) {
+        row("In run", summary.within_run);
+    }
+    for (const analysis::Summary& observed : inside) {
+        row("Agent", fmt::format("session {}: {}", short_id(observed.id), observed.title));
     }
     if (!summary.is_run) {
         row("Calls", fmt::format("{} ok, {} failed, {} denied, {} cancelled; {}", tally.ok, tally.failed, tally.denied,
@@ -174,8 +181,9 @@ Tone tone_of(Outcome outcome) {
 }
 
 std::string session_story(const analysis::Review& review, const analysis::Summary& summary,
-                          const library::Bodies& bodies, const TextStyle& style, bool with_ids) {
-    return figures(summary, style) + StoryWriter(review, bodies, style.terminal, with_ids).write();
+                          std::span<const analysis::Summary> inside, const library::Bodies& bodies,
+                          const TextStyle& style, bool with_ids) {
+    return figures(summary, inside, style) + StoryWriter(review, bodies, style.terminal, with_ids).write();
 }
 
 }  // namespace aftertrace::report

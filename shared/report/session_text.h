@@ -17,9 +17,10 @@ struct TextStyle {
 
 std::string session_list(std::span<const analysis::Summary> summaries, const TextStyle& style);
 
-/// The figures, then each prompt and its calls in order.
+/// The figures, then each prompt and its calls in order. `inside` has the Claude Code sessions that a run observed.
 std::string session_story(const analysis::Review& review, const analysis::Summary& summary,
-                          const library::Bodies& bodies, const TextStyle& style, bool with_ids);
+                          std::span<const analysis::Summary> inside, const library::Bodies& bodies,
+                          const TextStyle& style, bool with_ids);
 
 /// One call in full, with what led to it.
 std::string call_in_full(const analysis::Review& review, session::Index call, const library::Bodies& bodies,

@@ -93,6 +93,13 @@ std::string capture_text(const analysis::Tally& tally) {
     return fmt::format("{} of {} captured live", grouped(tally.live), counted(tally.calls, "call"));
 }
 
+std::string worst_finding_text(const analysis::Summary& summary) {
+    const rules::Finding& worst = summary.worst;
+    return worst.rule.empty() ? ""
+                              : fmt::format("{} {}{}", name_of(worst.severity), worst.rule,
+                                            summary.worst_was_denied ? " (denied)" : "");
+}
+
 std::string gate_text(const analysis::GateCheck& check, const analysis::Summary& summary, Billing billing) {
     switch (check.key) {
         case GateKey::CostCeiling: {
@@ -110,9 +117,7 @@ std::string gate_text(const analysis::GateCheck& check, const analysis::Summary&
         case GateKey::MaxSeverity:
             break;
     }
-    const std::string worst = summary.worst.rule.empty()
-                                  ? "none"
-                                  : fmt::format("{} ({})", name_of(summary.worst.severity), summary.worst.rule);
+    const std::string worst = summary.worst.rule.empty() ? "none" : worst_finding_text(summary);
     return fmt::format("worst finding {}, limit {}", worst, name_of(static_cast<rules::Severity>(check.limit)));
 }
 

@@ -35,6 +35,8 @@ std::string fail_rate_arithmetic(const analysis::Tally& tally);
 /// "5 of 6 calls captured live"
 std::string capture_text(const analysis::Tally& tally);
 
+/// "critical secret-sent", with " (denied)" if the call never ran; empty when nothing was found.
+std::string worst_finding_text(const analysis::Summary& summary);
 /// One check in words, with its arithmetic and its limit.
 std::string gate_text(const analysis::GateCheck& check, const analysis::Summary& summary, analysis::Billing billing);
 

@@ -12,7 +12,7 @@ constexpr std::size_t kCommandColumns = 2000;
 
 class Fold {
 public:
-    Fold(ProcessLog& log, std::string_view run, Index call) : log_(log), run_(run), call_(call) {}
+    Fold(ProcessLog& log, Index call) : log_(log), call_(call) {}
 
     void add(const ProcessEvent& event) {
         const Index row = process_row(event);
@@ -33,7 +33,7 @@ public:
 
 private:
     // A Claude Code session that was resumed holds the processes of several runs.
-    std::string process_id(std::uint64_t process) const { return fmt::format("{}/{}", run_, process); }
+    std::string process_id(std::uint64_t process) const { return fmt::format("{}/{}", log_.run, process); }
 
     Index process_row(const ProcessEvent& event) {
         const std::string id = process_id(event.process);
@@ -103,7 +103,6 @@ private:
     }
 
     ProcessLog& log_;
-    std::string_view run_;
     Index call_;
 };
 
@@ -131,7 +130,8 @@ std::vector<TreeRow> process_tree(const ProcessLog& log) {
 }
 
 void fold_processes(ProcessLog& log, const record::Record& record, Index call) {
-    Fold fold(log, record.body["run"].string(), call);
+    log.run = record.body["run"].string();
+    Fold fold(log, call);
     for (const ProcessEvent& event : events_of(record.head, record.body)) {
         fold.add(event);
     }

@@ -41,6 +41,7 @@ struct Activity {
 };
 
 struct ProcessLog {
+    std::string run;                  ///< the id of the last run that added to it
     SharedVector<Process> processes;  ///< a parent comes before its children
     SharedVector<Activity> activities;
     IdIndex process_ids;

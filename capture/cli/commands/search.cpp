@@ -114,10 +114,12 @@ Result<int> run(const Arguments& arguments) {
 }  // namespace
 
 Command search_command() {
-    std::vector<Option> options{
-        {.name = "QUERY", .help = "Text, patterns and filters; after --, it may start with a dash", .repeats = true},
-        {.name = "--regex", .help = "Take all of QUERY as one RE2 pattern", .short_name = "-E"},
-        {.name = "--fixed", .help = "Take all of QUERY as plain text", .short_name = "-F"}};
+    std::vector<Option> options{{.name = "QUERY",
+                                 .help = "Text, patterns and filters; after --, none of it is an option",
+                                 .repeats = true,
+                                 .dashes = Dashes::AreWordsIfUnknown},
+                                {.name = "--regex", .help = "Take all of QUERY as one RE2 pattern", .short_name = "-E"},
+                                {.name = "--fixed", .help = "Take all of QUERY as plain text", .short_name = "-F"}};
     for (const FilterFlag& flag : kFilterFlags) {
         options.push_back({.name = flag.name(), .value = flag.value, .help = flag.help, .repeats = true});
     }

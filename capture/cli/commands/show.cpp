@@ -53,8 +53,8 @@ Result<int> run(const Arguments& arguments) {
     } else if (call) {
         print(report::call_in_full(*review, *call, bodies, terminal()));
     } else {
-        print(report::session_story(*review, summary, bodies, {terminal(), billing_for_display(library.locations())},
-                                    arguments.has("--ids")));
+        print(report::session_story(*review, summary, library.sessions_within(summary.id), bodies,
+                                    {terminal(), billing_for_display(library.locations())}, arguments.has("--ids")));
     }
     return summary.problem.empty() ? kSuccess : kError;
 }
