@@ -54,6 +54,7 @@ endif()
 install(DIRECTORY plugin DESTINATION "${data}/aftertrace")
 install(FILES ../README.md DESTINATION "${data}/doc/aftertrace")
 install(DIRECTORY ../docs DESTINATION "${data}/doc/aftertrace")
+install(FILES ../resources/prices.toml DESTINATION "${data}/doc/aftertrace/resources")
 install(FILES debian/lintian-overrides DESTINATION "${data}/lintian/overrides" RENAME aftertrace)
 aftertrace_install_papers(capture aftertrace aftertrace-signer.8)
 

@@ -22,6 +22,7 @@ RIG = ROOT / "tests" / "e2e" / "rig"
 CURRENT_VERSION, OLDER_VERSIONS = "2.1.358", ("2.1.100", "2.0.77")
 SETUP = f"{shlex.quote(str(AFTERTRACE))} setup --write"
 SANITIZED = bool(os.environ.get("AFTERTRACE_SANITIZED"))
+needs_recorder = pytest.mark.skipif(not (BIN / "aftertrace-recorder").exists(), reason="built without the recorder")
 
 
 def random_text(length, alphabet=string.ascii_letters + string.digits):

@@ -1,5 +1,6 @@
 #include "cli/answers.h"
 
+#include "base/glob.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "report/answer_text.h"
@@ -45,9 +46,23 @@ Result<library::Selection> selection_from(const Arguments& arguments, const libr
     return selection;
 }
 
+Status check_rule_exists(const std::string& glob, const library::Library& library) {
+    const auto& known = library.rules().list();
+    std::vector<std::string_view> ids;
+    for (const rules::RuleInfo& rule : known) {
+        if (glob_matches(to_lower(glob), to_lower(rule.id))) {
+            return {};
+        }
+        ids.emplace_back(rule.id);
+    }
+    const std::string_view meant = closest_choice(glob, ids);
+    return meant.empty() ? fail("no rule `{}`; `aftertrace rules` lists them", glob)
+                         : fail("no rule `{}`; did you mean `{}`?", glob, meant);
+}
+
 void print_nothing(std::string_view sentence, const library::Library& library) {
     print(library.summaries().empty() ? "No sessions are recorded yet. `aftertrace import` brings in past ones, and "
-                                        "`aftertrace setup` records new ones.\n"
+                                        "`aftertrace setup --write` records new ones.\n"
                                       : one_line(sentence, kWidestLine) + "\n");
 }
 

@@ -10,11 +10,13 @@
 // What the commands that answer questions share.
 namespace aftertrace::cli {
 
-/// --session, for the commands whose positional is something else.
 Option session_filter_option();
 
 /// From --since, --until and --project, and from an ID or --session.
 Result<library::Selection> selection_from(const Arguments& arguments, const library::Library& library);
+
+/// A mistyped rule would otherwise give an answer that looks clean. `glob` may match several.
+Status check_rule_exists(const std::string& glob, const library::Library& library);
 
 /// Names on stderr the sessions that the answer lacks.
 template <class T>

@@ -2,6 +2,8 @@
 
 #include "base/moment.h"
 #include "base/path.h"
+#include "base/real_path.h"
+#include "base/text.h"
 
 namespace aftertrace::cli {
 
@@ -13,8 +15,9 @@ std::vector<Option> with_scope_options(std::vector<Option> options) {
     options.push_back(
         {.name = "--since", .value = "WHEN", .help = "From this time on: 2h, yesterday, 14:32, 2026-03-01"});
     options.push_back({.name = "--until", .value = "WHEN", .help = "Up to the end of this time"});
-    options.push_back(
-        {.name = "--project", .value = "DIR", .help = "Only sessions begun in this folder, or one of this name"});
+    options.push_back({.name = "--project",
+                       .value = "DIR",
+                       .help = "Only sessions begun in or under this folder, or one of this name"});
     options.push_back(json_option());
     return options;
 }
@@ -35,7 +38,26 @@ Result<analysis::Scope> scope_from(const Arguments& arguments) {
             project == "." || project == ".." || project.starts_with("./") || project.starts_with("../");
         scope.project = resolve_path(from_here ? current_directory() : "", project);
     }
+    // Claude Code reports its folder with symlinks resolved.
+    if (const std::string real = scope.project.starts_with('/') ? real_path(scope.project) : ""; !real.empty()) {
+        scope.project = real;
+    }
     return scope;
+}
+
+Option limit_option(std::string help) {
+    return {.name = "--limit", .value = "N", .help = std::move(help), .short_name = "-n"};
+}
+
+Result<std::size_t> limit_from(const Arguments& arguments, std::size_t otherwise) {
+    if (!arguments.has("--limit")) {
+        return otherwise;
+    }
+    const auto limit = parse_integer(arguments.value("--limit"));
+    if (!limit || *limit < 0) {
+        return fail("--limit takes a whole number, or 0 for no limit, not \"{}\"", arguments.value("--limit"));
+    }
+    return *limit == 0 ? SIZE_MAX : static_cast<std::size_t>(*limit);
 }
 
 Result<library::Library> open_library() {

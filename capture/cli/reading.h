@@ -15,6 +15,9 @@ Option session_option(std::string_view if_absent);
 std::vector<Option> with_scope_options(std::vector<Option> options);
 Result<analysis::Scope> scope_from(const Arguments& arguments);
 
+Option limit_option(std::string help);
+Result<std::size_t> limit_from(const Arguments& arguments, std::size_t otherwise);
+
 /// Opened from the environment, and refreshed. Sessions that cannot be read to their end are named on stderr.
 Result<library::Library> open_library();
 /// A bad [gate] is named on stderr here; only `check` must fail on it.

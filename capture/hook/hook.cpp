@@ -97,7 +97,9 @@ bool is_hook_invocation(std::span<char* const> arguments) {
         return !environment_variable("CLAUDE_PROJECT_DIR").empty() && isatty(STDIN_FILENO) == 0;
     }
     const auto asks_for_help = [](const char* word) { return is_one_of(word, {"--help", "-h"}); };
-    return std::string_view(arguments[0]) == "hook" && std::none_of(arguments.begin(), arguments.end(), asks_for_help);
+    // Claude Code gives a hook a pipe. A person who types the command gets an explanation, not a session of junk.
+    return std::string_view(arguments[0]) == "hook" &&
+           std::none_of(arguments.begin(), arguments.end(), asks_for_help) && isatty(STDIN_FILENO) == 0;
 }
 
 void run(std::span<char* const> arguments) {

@@ -4,15 +4,11 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/command.h"
+#include "cli/help.h"
 
 namespace aftertrace::manual {
 
 using Commands = std::vector<cli::Command>;
-
-inline bool is_positional(const cli::Option& option) {
-    return !option.name.starts_with('-');
-}
 
 std::string overview_man_page(const Commands& commands, std::string_view date);
 std::string man_page(const cli::Command& command, std::string_view date);

@@ -1,4 +1,3 @@
-#include <array>
 
 #include "base/resources.h"
 #include "base/text.h"
@@ -7,70 +6,16 @@
 namespace aftertrace::manual {
 namespace {
 
-constexpr std::array<std::string_view, 4> kGroupTitles{"Record", "Investigate", "Trust", "Maintain"};
+using cli::Block;
+using cli::blocks_of;
+using cli::kGroupTitles;
+using cli::kVariables;
+using cli::Variable;
 
 constexpr std::string_view kConventions =
     "Exit status 0 is success, 1 is a breach or a failed verification, and 2 is a usage or operational error, which is "
     "explained on stderr. `hook` always exits 0, and `run` exits as its command did. ID is a session's id, a unique "
     "prefix of one, or `latest`.";
-
-struct Variable {
-    std::string_view name;
-    std::string_view meaning;
-};
-
-constexpr std::array kVariables{
-    Variable{"AFTERTRACE_DIR", "The store; by default `~/.aftertrace`"},
-    Variable{"XDG_CONFIG_HOME",
-             "Holds `aftertrace/` with `config.toml`, `prices.toml` and `rules.toml`; by default `~/.config`"},
-    Variable{"CLAUDE_CONFIG_DIR", "Claude Code's settings and transcripts; by default `~/.claude`"},
-    Variable{"NO_COLOR", "Turns colour off. Colour and progress appear only on a terminal"},
-};
-
-/// A paragraph of a command's details, or a run of its indented lines.
-struct Block {
-    bool verbatim = false;
-    std::string text;
-};
-
-std::vector<Block> blocks_of(std::string_view details) {
-    std::vector<Block> blocks;
-    bool open = false;
-    for (const std::string_view line : split(details, '\n')) {
-        const bool verbatim = line.starts_with("  ");
-        if (!line.empty()) {
-            if (!open || blocks.back().verbatim != verbatim) {
-                blocks.push_back({.verbatim = verbatim});
-            }
-            blocks.back().text += fmt::format("{}\n", line.substr(verbatim ? 2 : 0));
-        }
-        open = !line.empty();
-    }
-    return blocks;
-}
-
-std::string synopsis_of(const cli::Command& command) {
-    std::string text = fmt::format("aftertrace {} [OPTIONS]", command.name);
-    for (const cli::Option& option : command.options) {
-        const std::string word =
-            option.name + (option.value.empty() ? "" : " ") + option.value + (option.repeats ? "..." : "");
-        if (option.required) {
-            text += " " + word;
-        } else if (is_positional(option)) {
-            text += " [" + word + "]";
-        }
-    }
-    return text;
-}
-
-std::string label_of(const cli::Option& option) {
-    return fmt::format("{}{}{}{}{}", option.short_name, option.short_name.empty() ? "" : ", ", option.name,
-                       option.value.empty() ? "" : " ", option.value);
-}
-
-std::string help_of(const cli::Option& option) {
-    return option.choices.empty() ? option.help : fmt::format("{} (`{}`)", option.help, join(option.choices, "`, `"));
-}
 
 /// Text between backticks becomes bold, unless it is verbatim.
 std::string roff(std::string_view text, bool verbatim = false) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/title.h"
 #include "base/path.h"
 
 namespace aftertrace::analysis {
@@ -11,17 +12,15 @@ namespace {
 using session::Outcome;
 
 void describe_own_part(const session::Session& session, Summary& summary) {
-    Millis first_prompt = INT64_MAX;
     for (const session::Words& prompt : session.prompts) {
         summary.prompts += prompt.inherited ? 0 : 1;
-        if (!prompt.inherited && prompt.time < first_prompt && !session.is_run) {
-            first_prompt = prompt.time;
-            summary.title = prompt.gist;
-        }
     }
     // A fork's earliest records are copies.
     if (session.inherited_until != 0) {
-        summary.started = session.forked_at != 0 ? session.forked_at : std::min(first_prompt, session.last_activity);
+        const session::Words* first = first_own_prompt(session);
+        summary.started = session.forked_at != 0 ? session.forked_at
+                          : first != nullptr     ? first->time
+                                                 : session.last_activity;
     }
 }
 
@@ -62,7 +61,7 @@ Summary summary_of(const Review& review, const Prices& prices) {
     const session::Session& session = review.session;
     Summary summary{.id = session.id,
                     .cwd = session.cwd,
-                    .title = session.command,
+                    .title = title_of(session),
                     .forked_from = session.forked_from,
                     .within_run = session.is_run ? "" : session.processes.run,
                     .started = session.started,

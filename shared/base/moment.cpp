@@ -220,7 +220,8 @@ Millis moment_of(const Date& date, const TimeOfDay& time = {}) {
 }
 
 Failure unreadable(std::string_view text) {
-    return fail("cannot read \"{}\" as a time; try 2h, yesterday, 14:32, 2026-03-01 or \"1 Mar 2026 14:32\"", text);
+    return fail("cannot read \"{}\" as a time; try 2h, 90d, yesterday, 14:32, 2026-03-01 or \"1 Mar 2026 14:32\"",
+                text);
 }
 
 Result<Date> written_date(const Pieces& pieces, std::string_view text) {
@@ -277,6 +278,10 @@ Result<Date> date_of(const Pieces& pieces, std::string_view text, Millis now) {
 
 Result<Millis> parse_moment(std::string_view text, Millis now, Edge edge) {
     const std::string lower = to_lower(trim(text));
+    // Some tools read it as months, and `prune` must not take that for minutes.
+    if (trim(text).ends_with('M') && lower.size() > 1 && is_digit(lower[lower.size() - 2])) {
+        return fail("\"{0}M\" could be minutes or months; write {0}m or {0}mo", lower.substr(0, lower.size() - 1));
+    }
     if (const auto moment = lower == "now" ? now : parse_age(lower, now)) {
         return *moment;
     }

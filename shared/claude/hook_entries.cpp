@@ -154,6 +154,15 @@ std::vector<InstalledHook> installed_hooks(const json::Value& settings) {
     return hooks;
 }
 
+std::string enabled_plugin(const json::Value& plugins) {
+    for (const json::Member& plugin : plugins.members()) {
+        if (plugin.key.starts_with("aftertrace@") && plugin.value.is_true()) {
+            return plugin.key;
+        }
+    }
+    return "";
+}
+
 Result<json::Value> with_hooks(json::Value settings, const HookPlan& plan) {
     json::Value& hooks = member_or(settings, "hooks", json::Object{});
     if (!hooks.is_object()) {

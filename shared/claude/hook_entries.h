@@ -43,6 +43,9 @@ std::string hook_program();
 /// The entries that do nothing but run `aftertrace hook`. This program's counts whatever its file is called.
 std::vector<InstalledHook> installed_hooks(const json::Value& settings);
 
+/// The name under which `enabledPlugins` turns our plugin on; empty if it does not.
+std::string enabled_plugin(const json::Value& plugins);
+
 /// The settings with exactly the planned entries of ours. Everything else keeps its place.
 Result<json::Value> with_hooks(json::Value settings, const HookPlan& plan);
 

@@ -80,10 +80,10 @@ void collect_agent_files(std::vector<std::string>& files, const std::string& fol
 
 std::vector<TranscriptFiles> find_transcripts(const std::string& path) {
     Found found;
-    if (open_regular_file(path)) {
-        add_file(found, path);
-    } else {
+    if (!open_regular_file(path)) {
         add_folder(found, path);
+    } else if (path.ends_with(kExtension) || !session_named_in(path).empty()) {
+        add_file(found, path);
     }
     std::vector<TranscriptFiles> sessions;
     sessions.reserve(found.size());

@@ -74,7 +74,12 @@ Attempt attempt(std::string_view text, const std::string& file) {
     const toml::parse_result parsed = toml::parse(text);
     if (!parsed) {
         const std::size_t line = parsed.error().source().begin.line;
-        return {fail("{}:{}: {}", file, line, terminal_safe(parsed.error().description())), line};
+        const std::string_view cause = parsed.error().description();
+        const char* hint = contains(cause, "parsing value") || contains(cause, "parsing boolean") ||
+                                   contains(cause, "parsing floating")
+                               ? " (text needs quotes)"
+                               : "";
+        return {fail("{}:{}: {}{}", file, line, terminal_safe(cause), hint), line};
     }
     return {convert(parsed.table(), "", std::make_shared<const std::string>(file))};
 }

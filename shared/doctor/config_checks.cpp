@@ -1,4 +1,5 @@
 #include "analysis/gate.h"
+#include "base/text.h"
 #include "doctor/checks.h"
 #include "evidence/settings.h"
 #include "redact/check_config.h"
@@ -32,6 +33,14 @@ Findings check_config(const Context& context) {
     inspect("config.toml", redact::check_config(root));
     inspect("prices.toml", analysis::Prices::load(folder));
     inspect("rules.toml", rules::RuleSet::load(folder));
+    constexpr auto kFiles = names("config.toml", "prices.toml", "rules.toml");
+    for (const DirectoryEntry& entry : entries_of(folder)) {
+        const std::string_view meant = closest_choice(entry.name, kFiles);
+        if (!meant.empty() && !stamp_of(fmt::format("{}/{}", folder, meant)).exists()) {
+            findings.push_back(about(Verdict::Warn, folder + "/" + entry.name, "", "is never read",
+                                     fmt::format("Rename it to {}", meant)));
+        }
+    }
     return findings;
 }
 

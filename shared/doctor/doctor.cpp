@@ -77,10 +77,8 @@ Context gather(const Subject& subject) {
             context.hooks.push_back({layer.path, layer.scope, std::move(entry)});
         }
     }
-    for (const json::Member& plugin : context.settings["enabledPlugins"].members()) {
-        if (plugin.key.starts_with("aftertrace@") && plugin.value.is_true()) {
-            context.plugin_file = context.file_for("enabledPlugins." + plugin.key);
-        }
+    if (const std::string plugin = claude::enabled_plugin(context.settings["enabledPlugins"]); !plugin.empty()) {
+        context.plugin_file = context.file_for("enabledPlugins." + plugin);
     }
     return context;
 }

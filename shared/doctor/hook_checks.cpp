@@ -243,7 +243,7 @@ Findings check_guard(const Context& context) {
             return judge_guard(context, hook);
         }
     }
-    return {{.verdict = Verdict::Ok, .message = "The guard is off, so calls are recorded and never held"}};
+    return {{.verdict = Verdict::Ok, .message = "The guard is off, so no call is held"}};
 }
 
 }  // namespace aftertrace::doctor

@@ -33,10 +33,21 @@ std::vector<Transcript> unrecorded_transcripts(const Context& context) {
     return transcripts;
 }
 
+/// What ended before it was from before the hooks. 0 if they have yet to record anything.
+Millis first_live_capture(const library::Library& library) {
+    Millis first = 0;
+    for (const analysis::Summary& summary : library.summaries()) {
+        if (summary.tally.live > 0 && (first == 0 || summary.started < first)) {
+            first = summary.started;
+        }
+    }
+    return first;
+}
+
 }  // namespace
 
 Findings check_live_capture(const Context& context) {
-    const Millis since = now() - kRecent;
+    const Millis since = std::max(now() - kRecent, first_live_capture(*context.library));
     std::vector<std::string> missed;
     for (const Transcript& transcript : unrecorded_transcripts(context)) {
         if (transcript.modified >= since) {
@@ -51,10 +62,13 @@ Findings check_live_capture(const Context& context) {
     if (missed.empty()) {
         return {};
     }
-    return {about(Verdict::Warn, context.file_for("hooks"), "hooks",
+    return {about(Verdict::Warn,
+                  context.hooks.empty() ? claude::user_settings_path(context.locations) : context.hooks.front().file,
+                  "hooks",
                   fmt::format("gave no live capture of {} of the last week's sessions, such as {}", missed.size(),
                               missed.front()),
-                  "Expected for sessions begun before `aftertrace setup --write`; otherwise run `aftertrace doctor` in "
+                  "If they began before `aftertrace setup --write`, this ends with the first recorded call; otherwise "
+                  "run `aftertrace doctor` in "
                   "their project. `aftertrace import` copies what their transcripts hold")};
 }
 

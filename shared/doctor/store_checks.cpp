@@ -49,7 +49,8 @@ Findings reach_of(const Context& context, const std::string& path, std::string_v
     }
     const std::string own = claude::user_settings_path(context.locations);
     if (!missing.empty()) {
-        return {about(Verdict::Warn, own, "permissions.deny", fmt::format("lets the agent reach {}, {}", what, path),
+        return {about(Verdict::Warn, own, "permissions.deny",
+                      fmt::format("has no rule to keep the agent from {}, {}", what, path),
                       fmt::format("Add {} to permissions.deny in {}", join(missing, " and "), own))};
     }
     if (!context.sandboxed()) {

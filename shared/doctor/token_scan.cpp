@@ -74,7 +74,8 @@ private:
         if (name == ".git") {
             waiting_.push_back({folder + "/config", false});
         } else if (folder == context_.project ||
-                   (folder != context_.locations.store && !is_one_of(name, {"node_modules", "site-packages"}))) {
+                   (folder != context_.locations.store && folder != context_.locations.claude &&
+                    !is_one_of(name, {"node_modules", "site-packages"}))) {
             for (const DirectoryEntry& entry : entries_of(folder)) {
                 waiting_.push_back({resolve_path(folder, entry.name), entry.is_directory});
             }

@@ -13,6 +13,7 @@
 #include "config/main_file.h"
 #include "evidence/checkpoint.h"
 #include "library/library.h"
+#include "redact/check_config.h"
 
 namespace aftertrace::library {
 namespace {
@@ -64,6 +65,9 @@ Result<std::vector<std::string>> places_to_look(const Locations& locations, cons
             return fail_errno("import", path);
         }
         std::string place = resolve_path(current_directory(), path);
+        if (open_regular_file(place) && claude::find_transcripts(place).empty()) {
+            return fail("cannot import {}: it is not a Claude Code transcript", path);
+        }
         // Claude Code's own folder has other .jsonl files, such as its prompt history.
         const bool is_claude_folder =
             stamp_of(place + "/projects").exists() && (place == locations.claude || file_name_of(place) == ".claude");
@@ -206,6 +210,7 @@ Result<ImportReport> import_history(const Locations& locations, const std::vecto
     ASSIGN_OR_RETURN(const auto places, places_to_look(locations, paths));
     // Unlike the hook, an import can refuse a broken config, and so never runs without the user's own patterns.
     ASSIGN_OR_RETURN(config::Node config, config::load_main_file(locations));
+    RETURN_IF_ERROR(redact::check_config(config));
     return Importer(locations, std::move(config), progress).run(places);
 }
 

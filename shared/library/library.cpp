@@ -29,6 +29,18 @@ std::string cache_key(const Locations& locations) {
                                 locations.store, locations.config, locations.claude}));
 }
 
+/// For what was typed where a session belongs.
+std::string_view advice_on(std::string_view typed, const store::Store& store) {
+    if (store::is_plain_session_id(typed) && store.was_pruned(std::string(typed))) {
+        return "that session was pruned";
+    }
+    if (typed.starts_with("toolu_")) {
+        return "`aftertrace search` finds the session of a call's whole id";
+    }
+    return typed.find_first_of("/.") == std::string_view::npos ? "`aftertrace list` shows them"
+                                                               : "for a path, use `aftertrace file`";
+}
+
 void sort_newest_first(std::vector<Summary>& summaries) {
     std::sort(summaries.begin(), summaries.end(), [](const Summary& a, const Summary& b) {
         return std::tie(b.last_activity, a.id) < std::tie(a.last_activity, b.id);
@@ -337,7 +349,7 @@ Result<Summary> Library::find(std::string_view id) const {
     if (matches.size() == 1) {
         return state_->entry_of(matches[0])->summary;
     }
-    return matches.empty() ? fail("no session's id begins with \"{}\"; `aftertrace list` shows them", id)
+    return matches.empty() ? fail("no session's id begins with \"{}\"; {}", id, advice_on(id, *state_->store))
                            : fail("more than one session's id begins with \"{}\": {}", id, join(matches, ", "));
 }
 

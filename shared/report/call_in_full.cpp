@@ -1,3 +1,4 @@
+#include "analysis/touches.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "report/answer_text.h"
@@ -10,6 +11,8 @@ namespace {
 
 using session::Index;
 using session::kNone;
+
+constexpr std::size_t kWidestTouch = 4096;
 
 std::string indented(std::string_view text) {
     return "    " + replace_all(text, "\n", "\n    ") + "\n";
@@ -47,6 +50,20 @@ std::string call_facts(const analysis::Review& review, Index index, const librar
     return table.render(terminal);
 }
 
+std::string touches_text(const analysis::Review& review, Index call) {
+    std::vector<std::string> lines;
+    for (const analysis::FileTouch& touch : analysis::touches_of(review).touches) {
+        if (touch.touch.call == call) {
+            const rules::FileEffect& effect = touch.touch.effect;
+            const std::string marks = touch_marks(touch);
+            lines.push_back(one_line(fmt::format("{} {} ({}{}{})", name_of(effect.action), touch_path(touch),
+                                                 name_of(effect.evidence), marks.empty() ? "" : "; ", marks),
+                                     kWidestTouch));
+        }
+    }
+    return join(lines, "\n");
+}
+
 /// The last thing that the call's agent said since the prompt.
 const session::Words* words_before(const session::Session& session, const session::Call& call, Millis since) {
     const session::Words* last = nullptr;
@@ -77,6 +94,7 @@ std::string call_in_full(const analysis::Review& review, Index call, const libra
     const session::Words* said = words_before(session, made, prompt == kNone ? 0 : session.prompts[prompt].time);
     section("The agent said", said == nullptr ? "" : terminal_safe(bodies.text(*said)));
     section("Input", input_text(made.tool, detail.input));
+    section("Files", touches_text(review, call));
     section("Changes", diff_text(analysis::diffs_of(made.tool, detail.input, detail.output, detail.cwd), terminal));
     section("Output", output_text(made.tool, detail.output));
     return text;

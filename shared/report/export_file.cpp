@@ -2,23 +2,11 @@
 
 #include <sys/stat.h>
 
-#include <array>
-#include <climits>
-#include <cstdlib>
-
 #include "base/file.h"
 #include "base/path.h"
+#include "base/real_path.h"
 
 namespace aftertrace::report {
-namespace {
-
-/// Without symlinks; empty if it is not there.
-std::string real_path(const std::string& path) {
-    std::array<char, PATH_MAX> resolved{};
-    return realpath(path.c_str(), resolved.data()) == nullptr ? "" : resolved.data();
-}
-
-}  // namespace
 
 Status save_export(const std::string& path, std::string_view content, const Locations& locations) {
     const std::string existing = real_path(path);

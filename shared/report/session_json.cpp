@@ -34,13 +34,13 @@ json::Value tokens_json(const session::Tokens& tokens) {
 json::Value summary_json(const analysis::Summary& summary) {
     const analysis::Tally& tally = summary.tally;
     const rules::Finding& worst = summary.worst;
-    return Members(25)
+    return Members(26)
         .add("id", summary.id)
         .add("cwd", summary.cwd)
         .add("title", summary.title)
         .add("started", time_or_null(summary.started))
         .add("last_activity", time_or_null(summary.last_activity))
-        .add("ended", summary.ended)
+        .add("finished", summary.ended)
         .add("tool_calls", tally.calls)
         .add("errors", tally.failed)
         .add("denied", tally.denied)
@@ -55,19 +55,21 @@ json::Value summary_json(const analysis::Summary& summary) {
         .add("forked_from", text_or_null(summary.forked_from))
         .add("imported", summary.imported)
         .add("run", summary.is_run)
+        .add("within_run", text_or_null(summary.within_run))
         .add("gaps", summary.gaps)
         .add("unknown_commands", summary.unknown_commands)
         .add("findings", summary.findings)
-        .add("worst_finding", worst.rule.empty()
-                                  ? json::Value()
-                                  : json::Object{{"rule", worst.rule}, {"severity", name_of(worst.severity)}})
+        .add("worst_finding", worst.rule.empty() ? json::Value()
+                                                 : json::Object{{"rule", worst.rule},
+                                                                {"severity", name_of(worst.severity)},
+                                                                {"denied", summary.worst_was_denied}})
         .add("problem", text_or_null(summary.problem))
         .done();
 }
 
 json::Value call_json(const analysis::Review& review, session::Index call, const library::CallDetail& detail) {
     const session::Call& made = review.session.calls[call];
-    return Members(14)
+    return Members(15)
         .add("id", made.id)
         .add("tool", made.tool)
         .add("agent_id", made.agent == session::kNone ? json::Value() : review.session.agents[made.agent].id)
@@ -82,6 +84,7 @@ json::Value call_json(const analysis::Review& review, session::Index call, const
         .add("live", made.live)
         .add("inherited", made.inherited)
         .add("held", made.held)
+        .add("unknown_commands", review.calls[call].unknown_commands)
         .done();
 }
 

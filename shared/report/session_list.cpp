@@ -34,16 +34,16 @@ Table::Cell count_cell(std::uint64_t count, Tone tone) {
 }  // namespace
 
 std::string session_list(std::span<const analysis::Summary> summaries, const TextStyle& style) {
-    Table table({{"SESSION"},
-                 {"LAST ACTIVE"},
-                 {"PROJECT"},
-                 {"CALLS", true},
-                 {"FAILED", true},
-                 {"DENIED", true},
-                 {"HEALTH", true},
-                 {"COST", true},
-                 {"WORST FINDING"},
-                 {"TITLE"}});
+    Table table({{.title = "SESSION"},
+                 {.title = "LAST ACTIVE", .drop_order = 5},
+                 {.title = "PROJECT", .drop_order = 4},
+                 {.title = "CALLS", .right_aligned = true, .drop_order = 2},
+                 {.title = "FAILED", .right_aligned = true, .drop_order = 6},
+                 {.title = "DENIED", .right_aligned = true, .drop_order = 1},
+                 {.title = "HEALTH", .right_aligned = true, .drop_order = 3},
+                 {.title = "COST", .right_aligned = true, .drop_order = 7},
+                 {.title = "WORST FINDING", .drop_order = 8},
+                 {.title = "TITLE"}});
     const Millis moment = now();
     for (const analysis::Summary& summary : summaries) {
         const rules::Finding& worst = summary.worst;
@@ -53,8 +53,7 @@ std::string session_list(std::span<const analysis::Summary> summaries, const Tex
                    count_cell(summary.tally.failed, Tone::Bad), count_cell(summary.tally.denied, Tone::Warning),
                    std::to_string(summary.tally.health()), cost_text(summary.cost, style.billing),
                    worst.rule.empty() ? Table::Cell("-", Tone::Dim)
-                                      : Table::Cell(fmt::format("{} {}", name_of(worst.severity), worst.rule),
-                                                    tone_of(worst.severity)),
+                                      : Table::Cell(worst_finding_text(summary), tone_of(worst.severity)),
                    title_with_remarks(summary, moment)});
     }
     return table.render(style.terminal);

@@ -8,6 +8,7 @@
 #include "report/call_text.h"
 #include "report/session_text.h"
 #include "report/units.h"
+#include "report/wrap.h"
 #include "session/story.h"
 
 namespace aftertrace::report {
@@ -57,6 +58,16 @@ std::string figures(const analysis::Summary& summary, std::span<const analysis::
     return table.render(style.terminal);
 }
 
+Table::Cell outcome_label(const session::Call& call) {
+    if (call.held && call.outcome == Outcome::Unknown) {
+        return {"HELD", Tone::Warning};
+    }
+    const std::string_view label = call.outcome == Outcome::Failed   ? "FAILED"
+                                   : call.outcome == Outcome::Denied ? "DENIED"
+                                                                     : name_of(call.outcome);
+    return {std::string(label), tone_of(call.outcome)};
+}
+
 class StoryWriter {
 public:
     StoryWriter(const analysis::Review& review, const library::Bodies& bodies, const Terminal& terminal, bool with_ids)
@@ -89,6 +100,12 @@ public:
     }
 
 private:
+    /// What is left of a line at that depth.
+    std::size_t room_at(std::uint32_t depth) const {
+        const std::size_t margin = kMargin + 2 * std::size_t{depth};
+        return terminal_.columns == 0 ? 4096 : std::max(terminal_.columns, margin + 24) - margin;
+    }
+
     /// A step with no time is a remark on the line above.
     void line(const Step& step, const Table::Cell& label, const Table::Cell& what) {
         if (const std::string day = step.time == 0 ? day_ : format_local(step.time, "%Y-%m-%d");
@@ -96,11 +113,11 @@ private:
             text_ += "\n" + terminal_.paint(day, Tone::Dim) + "\n";
         }
         const std::size_t indent = 2 * std::size_t{step.depth};
-        const std::size_t room =
-            terminal_.columns == 0 ? 4096 : std::max(terminal_.columns, kMargin + indent + 24) - kMargin - indent;
         text_ += terminal_.paint(fmt::format("{:10}", step.time == 0 ? "" : time_of_day(step.time)), Tone::Dim);
         text_ += terminal_.paint(fmt::format("{:11}", label.text), label.tone);
-        text_.append(indent, ' ').append(terminal_.paint(one_line(what.text, room), what.tone)).append("\n");
+        text_.append(indent, ' ')
+            .append(terminal_.paint(one_line(what.text, room_at(step.depth)), what.tone))
+            .append("\n");
     }
 
     void prompt(const Step& step, const session::Words& words) {
@@ -111,12 +128,9 @@ private:
 
     void call(const Step& step, const session::Call& made) {
         const bool stands_out = made.outcome == Outcome::Failed || made.outcome == Outcome::Denied;
-        const std::string outcome = !stands_out                       ? std::string(name_of(made.outcome))
-                                    : made.outcome == Outcome::Failed ? "FAILED"
-                                                                      : "DENIED";
         const std::string what = fmt::format("{}{}{}: {}", with_ids_ ? made.id + " " : "",
                                              made.inherited ? "(inherited) " : "", made.tool, made.gist);
-        line(step, {outcome, tone_of(made.outcome)}, {what, made.inherited ? Tone::Dim : Tone::Plain});
+        line(step, outcome_label(made), {what, made.inherited ? Tone::Dim : Tone::Plain});
         const Step remark{.depth = step.depth + 1};
         if (stands_out) {
             const std::string error = output_text(made.tool, bodies_.body(made.result)["output"]);
@@ -131,9 +145,11 @@ private:
         const auto [first, last] = findings_.equal_range(call);
         for (auto found = first; found != last; ++found) {
             const rules::Finding& finding = *found->second;
-            line(
-                remark, {""},
-                {fmt::format("! {}: {}", name_of(finding.severity), finding_text(finding)), tone_of(finding.severity)});
+            const std::string text = fmt::format("! {}: {}", name_of(finding.severity), finding_text(finding));
+            // Not cut, since the host or path comes last.
+            for (const std::string& part : wrapped(text, room_at(remark.depth))) {
+                line(remark, {""}, {part, tone_of(finding.severity)});
+            }
         }
     }
 

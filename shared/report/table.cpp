@@ -1,6 +1,8 @@
 #include "report/table.h"
 
 #include <algorithm>
+#include <climits>
+#include <numeric>
 
 #include "base/unicode.h"
 
@@ -9,7 +11,30 @@ namespace {
 
 constexpr std::size_t kGutter = 2;
 constexpr std::size_t kWidestCell = 4096;
-constexpr std::size_t kNarrowestLastColumn = 24;
+constexpr std::size_t kNarrowestLastColumn = 20;
+
+/// The columns that fit in `room`, in order. The last is cut to fit, so it counts as narrow.
+std::vector<std::size_t> columns_that_fit(const std::vector<Table::Column>& columns, std::vector<std::size_t> widths,
+                                          std::size_t room) {
+    widths.back() = std::min(widths.back(), kNarrowestLastColumn);
+    std::vector<std::size_t> dearest_first(columns.size());
+    std::iota(dearest_first.begin(), dearest_first.end(), 0);
+    const auto worth = [&](std::size_t column) {
+        return columns[column].drop_order == 0 ? INT_MAX : columns[column].drop_order;
+    };
+    std::stable_sort(dearest_first.begin(), dearest_first.end(),
+                     [&](std::size_t a, std::size_t b) { return worth(a) > worth(b); });
+    std::vector<std::size_t> shown;
+    std::size_t used = 0;
+    for (const std::size_t column : dearest_first) {
+        if (columns[column].drop_order == 0 || used + widths[column] <= room) {
+            shown.push_back(column);
+            used += widths[column] + kGutter;
+        }
+    }
+    std::sort(shown.begin(), shown.end());
+    return shown;
+}
 
 }  // namespace
 
@@ -31,11 +56,13 @@ std::string Table::render(const Terminal& terminal, std::string_view indent) con
             widths.back() = std::max(widths.back(), display_width(row[column].text));
         }
     }
+    const auto shown = columns_that_fit(columns_, widths,
+                                        terminal.columns > indent.size() ? terminal.columns - indent.size() : SIZE_MAX);
     std::string text;
     const auto add_line = [&](const std::vector<Cell>& row) {
         text += indent;
         std::size_t used = indent.size();
-        for (std::size_t column = 0; column < row.size(); ++column) {
+        for (const std::size_t column : shown) {
             const bool cut = column + 1 == row.size() && terminal.columns > 0;
             const std::size_t room = std::max(terminal.columns, used + kNarrowestLastColumn) - used;
             const std::string cell = cut ? one_line(row[column].text, room) : row[column].text;

@@ -12,12 +12,21 @@ public:
 
     std::vector<Step> tell() && {
         for (Index index = 0; index < session_.marks.size(); ++index) {
-            lane_of(kNone).push_back({Step::Kind::Mark, index, session_.marks[index].time});
+            if (session_.marks[index].call == kNone) {
+                lane_of(kNone).push_back({Step::Kind::Mark, index, session_.marks[index].time});
+            }
         }
         add_words(Step::Kind::Prompt, session_.prompts);
         add_words(Step::Kind::Message, session_.messages);
         for (Index index = 0; index < session_.calls.size(); ++index) {
             lane_of(session_.calls[index].agent).push_back({Step::Kind::Call, index, session_.calls[index].started});
+        }
+        // What the guard did follows its call, even within the same millisecond.
+        for (Index index = 0; index < session_.marks.size(); ++index) {
+            if (const Mark& mark = session_.marks[index]; mark.call != kNone) {
+                const Call& call = session_.calls[mark.call];
+                lane_of(call.agent).push_back({Step::Kind::Mark, index, std::max(mark.time, call.started)});
+            }
         }
         for (Index agent = 0; agent < session_.agents.size(); ++agent) {
             started_by_.emplace_back(find_call(session_, session_.agents[agent].parent_call), agent);

@@ -1,6 +1,7 @@
 """What format 1 stored opens whole, and the JSON that scripts read keeps its fields."""
 
 import json
+import re
 import shutil
 
 import jsonschema
@@ -46,6 +47,13 @@ def test_json_fields(old, command):
     if command == "run" and not (BIN / "aftertrace-recorder").exists():
         pytest.skip("this build has no recorder")
     assert set(GOLDEN[command]) - printed_fields(old, command) == set()
+
+
+def test_every_json_field_is_in_the_manual():
+    manual = (ROOT / "docs" / "json.md").read_text()
+    paths = [field.split(":")[0] for command, fields in GOLDEN.items() if command != "run" for field in fields]
+    names = {name for path in paths for name in re.findall(r"\w+", path.split(".output[]")[0])}
+    assert {name for name in names if f"`{name}`" not in manual} == set()
 
 
 def test_the_store_opens_whole(old):

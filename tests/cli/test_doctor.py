@@ -164,6 +164,19 @@ def test_missed_sessions_and_unpriced_models(home):
     assert [(each["id"], each["key"]) for each in problems(home)] == [("unpriced-models", "brand-new-1")]
 
 
+def test_sessions_from_before_the_hooks_stop_being_missed(home):
+    transcript = home.write(".claude/projects/shop/s9.jsonl", "{}\n")
+    os.utime(transcript, (transcript.stat().st_mtime - 3600,) * 2)
+    assert only(home, "live-capture")["file"] == str(home.path / USER)
+    home.bash("true")
+    assert "live-capture" not in [each["id"] for each in problems(home)]
+
+
+def test_a_misspelt_config_file(home):
+    home.configure("", "config.tml")
+    assert only(home, "config")["fix"] == "Rename it to config.toml"
+
+
 @pytest.mark.parametrize("name, content, cause", [
     ("config.toml", "[gaet]\ncost_ceiling = 1\n", "gate"), ("config.toml", "[gate]\nrange = 'soon'\n", "range"),
     ("config.toml", "[guard]\nhold_seconds = 'long'\n", "hold_seconds"), ("config.toml", "[gate\n", ":1"),

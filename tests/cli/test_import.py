@@ -141,3 +141,10 @@ def test_progress_shows_only_on_a_terminal(home):
     subprocess.run([AFTERTRACE, "import"], env=home.env, stdout=subprocess.DEVNULL, stderr=theirs, check=True)
     os.close(theirs)
     assert b"Importing [" in os.read(ours, 4096)
+
+
+def test_a_broken_pattern_stops_it_before_anything_is_stored(home):
+    Transcript(home).prompt("ACME-123456").save()
+    home.configure("[redaction]\npatern = 'ACME-[0-9]+'\n")
+    assert "config.toml:2" in home.run("import", status=2).stderr
+    assert home.json("list") == []

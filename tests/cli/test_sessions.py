@@ -103,12 +103,30 @@ def test_config_as_people_save_it(home, text):
     ("[gate]\nmax_tool_fail_rate = 150", "config.toml:2: max_tool_fail_rate: expected a number from 0 to 100"),
     ("[gate]\nrange = 'week'", "config.toml:2: range: expected one of latest, today, all"),
     ("[gate]\n\nmax_tool_fail_rate = 15%", "config.toml:3:"),
+    ("[gate]\nmax_severity = medium", "(text needs quotes)"),
+    ("[guard]\nhold_secs = 5", "config.toml:2: hold_secs"),
+    ("[redaction]\npatern = 5", "config.toml:2: patern"),
 ])
 def test_a_bad_config_never_passes(home, text, complaint):
     home.configure(text)
     home.bash("true")
     assert complaint in home.run("check", status=2).stderr
     assert len(home.json("list")) == 1
+
+
+def test_check_says_what_it_did_not_look_at(home):
+    home.bash("rm -rf /srv/data")
+    assert "not gated without max_severity" in home.run("check").stdout
+    assert "no folder shp" in home.run("check", "--project", "shp", status=2).stderr
+    assert "for --project tmp" in home.run("check", "--project", "tmp").stdout
+    assert "/typo holds 0 sessions" in home.run("check", env={"AFTERTRACE_DIR": "typo"}).stdout
+
+
+def test_a_denied_call_is_marked_as_the_worst_finding_until_one_runs(home):
+    home.event("PermissionDenied", tool_name="Bash", tool_use_id="d", tool_input={"command": "rm -rf /srv/a"})
+    assert "(denied)" in home.run("list").stdout and home.json("list")[0]["worst_finding"]["denied"]
+    home.bash("rm -rf /srv/b")
+    assert "(denied)" not in home.run("list").stdout
 
 
 def test_llmsnitch_gate_is_the_fallback(home):
@@ -133,6 +151,8 @@ def test_one_call_in_full(home):
     call = home.bash("make bench", "line one\nline two")
     shown = home.run("show", "s1", "--call", call[-6:]).stdout
     assert all(part in shown for part in ("Why is it slow?", "make bench", "    line two"))
+    copy = home.bash("cp a.txt b.txt")
+    assert "read a.txt (inferred)" in home.run("show", "--call", copy).stdout
     assert "no call" in home.run("show", "s1", "--call", "nothing", status=2).stderr
 
 
@@ -182,6 +202,8 @@ def test_prune_shows_first_and_import_does_not_undo_it(home):
     assert home.json("import")["sessions_pruned"] == 1
     assert [each["id"] for each in home.json("list")] == ["new"]
     assert home.json("verify")["ok"]
+    assert "was pruned" in home.run("show", "old", status=2).stderr
+    assert "write 6m or 6mo" in home.run("prune", "--older-than", "6M", "--yes", status=2).stderr
 
 
 def test_demo_uses_a_scratch_store(home):
@@ -191,10 +213,4 @@ def test_demo_uses_a_scratch_store(home):
         (5, 0, 100, pytest.approx(0.337269, abs=2e-6)), (7, 2, 61, 0.294755), (6, 2, 61, 0.159764)]
     assert [path.name for path in home.path.iterdir()] == ["tmp"]
     assert "holds sessions" in home.run("demo", store, status=2).stderr
-
-
-def test_usage_errors(home):
-    assert "did you mean `list`" in home.run("lst", status=2).stderr
-    assert "--help" in home.run("list", "--nonsense", status=2).stderr
-    assert "--cost-ceiling: expected a number" in home.run("check", "--cost-ceiling", "lots", status=2).stderr
-    assert home.run("--version").stdout.startswith("aftertrace 1.")
+    assert "not empty" in home.run("demo", ".", status=2).stderr

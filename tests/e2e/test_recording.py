@@ -1,11 +1,12 @@
 """The main job, with the real Claude Code."""
 
+import shlex
 import shutil
 import stat
 
 import pytest
 
-from harness import OLDER_VERSIONS, Home
+from harness import AFTERTRACE, OLDER_VERSIONS, Home, needs_recorder
 
 TABLE = [("Refactor the cart total", 6, 2, 0, 61), ("Run the tests and look at ticket 42", 7, 2, 1, 61),
          ("Fix the staging credential mismatch", 5, 0, 0, 100)]
@@ -95,3 +96,16 @@ def test_resume_fork_and_compaction(home, tmp_path_factory):
         assert [call["inherited"] for call in each.json("show", ids[1])["calls"]] == [True] * 4 + [False]
         assert [mark["kind"] for mark in each.json("show", ids[0])["marks"]].count("compaction") == 1
     assert "caf\ufffd" in home.json("show", ids[0])["calls"][1]["output"]["stdout"]
+
+
+@needs_recorder
+def test_latest_and_check_look_through_a_run(home):
+    call = {"tool": "Bash", "input": {"command": "/bin/echo inside"}}
+    truth = home.rig({"sessions": [{"prompt": "Go", "turns": [[call]]}]},
+                     wrap=f"{shlex.quote(str(AFTERTRACE))} run -o /dev/null --")
+    session = home.json("show", "latest")["session"]
+    assert session["id"] == truth["results"][0]["session_id"]
+    assert f"session {session['id'][:8]}: Go" in home.run("show", session["within_run"]).stdout
+    for target in [], [session["within_run"]]:
+        verdict = home.json("check", *target, "--cost-ceiling", "0.0001", status=1)
+        assert [each["session"] for each in verdict["breaches"]] == [session["id"]]

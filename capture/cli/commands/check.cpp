@@ -3,6 +3,9 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "cli/reading.h"
+#include "config/main_file.h"
+#include "evidence/settings.h"
+#include "redact/check_config.h"
 #include "report/units.h"
 
 namespace aftertrace::cli {
@@ -19,11 +22,21 @@ std::vector<Option> gate_options() {
             {.name = "--max-severity",
              .value = "LEVEL",
              .help = "The gravest finding allowed: none, low, medium, high or critical"},
-            {.name = "--range", .value = "RANGE", .help = "Which sessions, with no ID: latest, today or all"},
+            {.name = "--range",
+             .value = "RANGE",
+             .help = "Which sessions, with no ID: latest, today or all; --since and --until imply all"},
             {.name = "--billing-mode", .value = "MODE", .help = "per_token, or subscription to leave cost ungated"}};
 }
 
+/// A mistake outside [gate] can mean that sessions were recorded without the user's patterns or guard.
+Status check_other_sections(const Locations& locations) {
+    ASSIGN_OR_RETURN(const config::Node root, config::load_main_file(locations));
+    RETURN_IF_ERROR(evidence::hold_time(root));
+    return redact::check_config(root);
+}
+
 Result<analysis::Gate> gate_from(const Arguments& arguments) {
+    RETURN_IF_ERROR(check_other_sections(Locations::from_environment()));
     ASSIGN_OR_RETURN(analysis::Gate gate, analysis::Gate::load(Locations::from_environment()));
     for (const Option& option : gate_options()) {
         if (!arguments.has(option.name)) {
@@ -38,13 +51,24 @@ Result<analysis::Gate> gate_from(const Arguments& arguments) {
     return gate;
 }
 
+/// A run has no calls or cost of its own: they belong to the Claude Code sessions inside it.
+std::vector<Summary> with_sessions_inside(const library::Library& library, Summary summary) {
+    std::vector<Summary> sessions = library.sessions_within(summary.id);
+    sessions.push_back(std::move(summary));
+    return sessions;
+}
+
 Result<std::vector<Summary>> sessions_to_check(const Arguments& arguments, const library::Library& library,
                                                analysis::GateRange range) {
     if (arguments.has("ID")) {
         ASSIGN_OR_RETURN(Summary named, library.find(arguments.value("ID")));
-        return std::vector{std::move(named)};
+        return with_sessions_inside(library, std::move(named));
     }
     ASSIGN_OR_RETURN(analysis::Scope scope, scope_from(arguments));
+    if (!scope.project.empty() && library.summaries_in({.project = scope.project}).empty() &&
+        !stamp_of(scope.project).exists()) {
+        return fail("--project: there is no folder {}, and no session began in one", scope.project);
+    }
     // A span of time asks about all that it holds.
     if ((arguments.has("--since") || arguments.has("--until")) && !arguments.has("--range")) {
         range = analysis::GateRange::All;
@@ -60,7 +84,7 @@ Result<std::vector<Summary>> sessions_to_check(const Arguments& arguments, const
         }
     }
     if (range == analysis::GateRange::Latest && chosen.size() > 1) {
-        chosen.resize(1);
+        return with_sessions_inside(library, chosen.front());
     }
     return chosen;
 }
@@ -76,19 +100,31 @@ json::Value breach_json(const Summary& summary, const GateCheck& check) {
                         {"limit", figure(check.limit)}};
 }
 
-std::string verdict_text(const Summary& summary, const std::vector<GateCheck>& checks, analysis::Billing billing) {
+std::string verdict_text(const Summary& summary, const std::vector<GateCheck>& checks, const analysis::Gate& gate) {
     report::Table table({{}, {}});
     for (const GateCheck& check : checks) {
         table.add({check.breached  ? report::Table::Cell("BREACH", Tone::Bad)
                    : check.applies ? report::Table::Cell("ok", Tone::Good)
                                    : report::Table::Cell("-", Tone::Dim),
-                   report::gate_text(check, summary, billing)});
+                   report::gate_text(check, summary, gate.billing)});
+    }
+    if (!gate.max_severity && summary.worst.severity >= rules::Severity::High) {
+        table.add(
+            {{"note", Tone::Warning},
+             fmt::format("worst finding {}, not gated without max_severity", report::worst_finding_text(summary))});
     }
     if (summary.gaps > 0) {
         table.add({{"note", Tone::Warning}, fmt::format("the record has {}", report::counted(summary.gaps, "gap"))});
     }
     const std::string heading = fmt::format("{}  {}", report::short_id(summary.id), one_line(summary.title, 70));
     return terminal().paint(heading, Tone::Strong) + "\n" + table.render({.colour = terminal().colour}, "  ") + "\n";
+}
+
+/// It names the store, so that a wrong one does not pass unnoticed.
+std::string nothing_to_check(const Arguments& arguments, const library::Library& library) {
+    const std::string project = arguments.has("--project") ? " for --project " + arguments.value("--project") : "";
+    return terminal_safe(fmt::format(": no session to check{}; {} holds {}\n", project, library.locations().store,
+                                     report::counted(library.summaries().size(), "session")));
 }
 
 Result<int> run(const Arguments& arguments) {
@@ -110,16 +146,16 @@ Result<int> run(const Arguments& arguments) {
             }
         }
         failing += breaches.size() > before ? 1U : 0U;
-        text += verdict_text(summary, checks, gate.billing);
+        text += verdict_text(summary, checks, gate);
     }
     if (arguments.has("--json")) {
-        print_json(json::Object{{"ok", failing == 0}, {"sessions", sessions.size()}, {"breaches", breaches}});
+        print_json(json::Object{{"ok", failing == 0}, {"checked", sessions.size()}, {"breaches", breaches}});
     } else if (failing > 0) {
         print(text + terminal().paint("FAIL", Tone::Bad) +
               fmt::format(": {} of {} breached the gate\n", failing, report::counted(sessions.size(), "session")));
     } else {
         print(text + terminal().paint("PASS", Tone::Good) +
-              (sessions.empty() ? ": no session to check\n"
+              (sessions.empty() ? nothing_to_check(arguments, library)
                                 : fmt::format(": {} within the gate\n", report::counted(sessions.size(), "session"))));
     }
     return failing == 0 ? kSuccess : kBreach;

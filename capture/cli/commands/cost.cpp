@@ -2,7 +2,7 @@
 
 #include "analysis/cost_breakdown.h"
 #include "base/text.h"
-#include "cli/reading.h"
+#include "cli/answers.h"
 #include "report/session_json.h"
 #include "report/units.h"
 
@@ -15,11 +15,11 @@ using analysis::CostGroup;
 void print_table(const CostBreakdown& breakdown, CostGroup group, analysis::Billing billing) {
     constexpr std::array kTitles{"DAY", "PROJECT", "MODEL", "SESSION", "AGENT"};
     report::Table table({{kTitles.at(static_cast<std::size_t>(group))},
-                         {"INPUT", true},
-                         {"OUTPUT", true},
-                         {"CACHE WRITE", true},
-                         {"CACHE READ", true},
-                         {"COST", true}});
+                         {.title = "INPUT", .right_aligned = true, .drop_order = 3},
+                         {.title = "OUTPUT", .right_aligned = true, .drop_order = 4},
+                         {.title = "CACHE WRITE", .right_aligned = true, .drop_order = 2},
+                         {.title = "CACHE READ", .right_aligned = true, .drop_order = 1},
+                         {.title = "COST", .right_aligned = true}});
     const auto add = [&table](report::Table::Cell key, const session::Tokens& tokens, std::string cost) {
         const auto count = [](std::int64_t number) { return report::grouped(static_cast<std::uint64_t>(number)); };
         const report::Tone tone = key.tone;
@@ -47,10 +47,12 @@ void print_table(const CostBreakdown& breakdown, CostGroup group, analysis::Bill
 }
 
 Result<int> run(const Arguments& arguments) {
-    ASSIGN_OR_RETURN(const analysis::Scope scope, scope_from(arguments));
     ASSIGN_OR_RETURN(const library::Library library, open_library());
+    ASSIGN_OR_RETURN(const library::Selection selection, selection_from(arguments, library));
     const CostGroup group = from_name<CostGroup>(arguments.value("--by")).value_or(CostGroup::Day);
-    const CostBreakdown breakdown = cost_by(library.summaries(), group, scope);
+    const CostBreakdown breakdown =
+        selection.is_one_session() ? cost_by(std::vector{*library.find(selection.sessions[0])}, group, selection.scope)
+                                   : cost_by(library.summaries(), group, selection.scope);
     if (arguments.has("--json")) {
         const auto row_json = [](const CostBreakdown::Row& row) {
             return json::Object{{"key", row.key}, {"cost_usd", row.usd}, {"tokens", report::tokens_json(row.tokens)}};
@@ -62,7 +64,7 @@ Result<int> run(const Arguments& arguments) {
         shown.set("rows", json::array_of(breakdown.rows, row_json));
         print_json(shown);
     } else if (breakdown.rows.empty()) {
-        print("No usage is known for these sessions.\n");
+        print_nothing("No usage is known for these sessions.", library);
     } else {
         print_table(breakdown, group, billing_for_display(library.locations()));
     }
@@ -78,9 +80,11 @@ Command cost_command() {
             .details =
                 "Costs are list prices for the recorded tokens, not a bill.\n\nExample: aftertrace cost --by model "
                 "--since 7d",
-            .options = with_scope_options({{.name = "--by",
+            .options = with_scope_options({session_option("all"),
+                                           session_filter_option(),
+                                           {.name = "--by",
                                             .value = "GROUP",
-                                            .help = "What a row is (day)",
+                                            .help = "What a row is; by default a day",
                                             .choices = {groups.begin(), groups.end()}}}),
             .run = run};
 }

@@ -21,6 +21,9 @@ Result<int> run(const Arguments& arguments) {
         if (holds_sessions(target)) {
             return fail("{} holds sessions already; the example needs a store of its own", target);
         }
+        if (!entries_of(target).empty()) {
+            return fail("{} is not empty; the example needs a folder of its own", target);
+        }
     } else if (!environment_variable("AFTERTRACE_DIR").empty() && !holds_sessions(locations.store)) {
         target = locations.store;
     }
@@ -49,7 +52,8 @@ Command demo_command() {
             .summary = "Record a three-session example into a scratch store",
             .details = "It replays real Claude Code payloads through the hook, with freshly made fake secrets.",
             .options = {{.name = "DIR",
-                         .help = "Where to make the store (AFTERTRACE_DIR if that is empty, else a temporary folder)"},
+                         .help = "A new or empty folder; else $AFTERTRACE_DIR, if it is set and holds no session; else "
+                                 "a temporary one"},
                         json_option()},
             .run = run};
 }

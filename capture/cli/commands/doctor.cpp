@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "base/directory.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/claude_option.h"
 #include "cli/output.h"
 #include "report/json_values.h"
 #include "report/units.h"
+#include "report/wrap.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -33,18 +35,21 @@ std::uint64_t count_of(const std::vector<Finding>& findings, Verdict verdict) {
 /// The gravest come last, where the eye lands when the command ends.
 void print_findings(std::vector<Finding> findings) {
     constexpr std::array kTones{report::Tone::Good, report::Tone::Warning, report::Tone::Bad};
+    constexpr std::size_t kMargin = 28;
     const auto plain = [](const std::string& text) {
-        return terminal().paint(replace_all(text, "\n", "\\n"), report::Tone::Plain);
+        return report::hanging(terminal().paint(replace_all(text, "\n", "\\n"), report::Tone::Plain), kMargin,
+                               terminal().columns);
     };
     std::stable_sort(findings.begin(), findings.end(),
                      [](const Finding& a, const Finding& b) { return a.verdict < b.verdict; });
     for (auto finding = findings.begin(); finding != findings.end(); ++finding) {
         const report::Tone tone = kTones[static_cast<std::size_t>(finding->verdict)];
-        print(fmt::format("{}  {:<20}  {}\n", terminal().paint(fmt::format("{:<4}", name_of(finding->verdict)), tone),
+        print(fmt::format("{}  {:<20}  {}", terminal().paint(fmt::format("{:<4}", name_of(finding->verdict)), tone),
                           finding->id, plain(finding->message)));
         const auto next = finding + 1;
         if (!finding->fix.empty() && (next == findings.end() || next->id != finding->id || next->fix != finding->fix)) {
-            print(fmt::format("{:28}{} {}\n", "", terminal().paint("fix:", report::Tone::Strong), plain(finding->fix)));
+            print(fmt::format("{:{}}{} {}", "", kMargin - 5, terminal().paint("fix:", report::Tone::Strong),
+                              plain(finding->fix)));
         }
     }
     print(fmt::format("\n{}, {}\n", report::counted(count_of(findings, Verdict::Fail), "failure"),

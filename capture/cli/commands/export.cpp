@@ -2,6 +2,7 @@
 #include "evidence/bundle.h"
 #include "report/export_file.h"
 #include "report/session_report.h"
+#include "report/units.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -18,8 +19,10 @@ Result<std::string> content_of(const library::Library& library, const std::strin
 
 Result<int> run(const Arguments& arguments) {
     const std::string path = arguments.value("--output", "-");
-    const std::string format =
-        arguments.value("--format", path.ends_with(".json") || arguments.has("--json") ? "json" : "md");
+    const bool as_json = path.ends_with(".json") || arguments.has("--json");
+    const std::string format = arguments.value("--format", as_json                     ? "json"
+                                                           : path.ends_with(".bundle") ? "bundle"
+                                                                                       : "md");
     if (arguments.has("--disclose") && format != "bundle") {
         return fail("--disclose goes with --format bundle; a report always shows the content");
     }
@@ -35,7 +38,9 @@ Result<int> run(const Arguments& arguments) {
     }
     RETURN_IF_ERROR(report::save_export(path, content, library.locations()));
     if (!arguments.has("--json")) {
-        print(fmt::format("Wrote {}\n", painted(path)));
+        const bool withheld = format == "bundle" && !arguments.has("--disclose");
+        print(fmt::format("Wrote {}: session {} as {}, {} its content\n", painted(path), report::short_id(summary.id),
+                          format, withheld ? "without" : "with"));
     }
     return kSuccess;
 }
@@ -54,7 +59,7 @@ Command export_command() {
             .options = {session_option("the latest"),
                         {.name = "--format",
                          .value = "FORMAT",
-                         .help = "By default json for a FILE that ends in .json, else md",
+                         .help = "By default as FILE ends, in .json or .bundle, and else md",
                          .choices = {"md", "json", "bundle"}},
                         {.name = "--output",
                          .value = "FILE",

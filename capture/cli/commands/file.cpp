@@ -1,3 +1,5 @@
+#include "base/path.h"
+#include "base/real_path.h"
 #include "base/text.h"
 #include "cli/answers.h"
 #include "report/answer_json.h"
@@ -16,6 +18,11 @@ Result<int> run(const Arguments& arguments) {
     const analysis::PathPattern pattern(path, current_directory(), library.locations().home);
     const auto diffs = arguments.has("--no-diff") ? library::Diffs::Without : library::Diffs::With;
     analysis::FileHistory history = take_answer(library::file_history(library, pattern, selection, {}, diffs));
+    // Records mostly hold paths with their symlinks resolved.
+    if (const std::string real = history.touches.empty() ? real_path(pattern.text()) : "";
+        !real.empty() && real != resolve_path(current_directory(), pattern.text())) {
+        history = take_answer(library::file_history(library, analysis::PathPattern(real), selection, {}, diffs));
+    }
     if (arguments.has("--changes")) {
         history.drop_reads();
     }
@@ -29,7 +36,10 @@ Result<int> run(const Arguments& arguments) {
                       library);
     }
     print_touches(history.touches);
-    print_note(report::unknown_commands_text(history.unknown_commands));
+    if (history.unknown_commands > 0) {
+        print_note(report::unknown_commands_text(history.unknown_commands) +
+                   " `aftertrace files ID` lists a session's.");
+    }
     return kSuccess;
 }
 

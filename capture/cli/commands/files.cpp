@@ -7,7 +7,11 @@ namespace aftertrace::cli {
 namespace {
 
 void print_table(std::span<const analysis::FileTouch> touches) {
-    report::Table table({{"TIME"}, {"ACTION"}, {"EVIDENCE"}, {"PATH"}, {"BY"}});
+    report::Table table({{.title = "TIME", .drop_order = 2},
+                         {"ACTION"},
+                         {.title = "EVIDENCE", .drop_order = 3},
+                         {"PATH"},
+                         {.title = "BY", .drop_order = 1}});
     for (const analysis::FileTouch& touch : touches) {
         const std::string marks = report::touch_marks(touch);
         table.add({{report::time_of_day(touch.origin.time), report::Tone::Dim},
@@ -18,6 +22,16 @@ void print_table(std::span<const analysis::FileTouch> touches) {
                    {report::origin_text(touch.origin)}});
     }
     print(table.render(terminal()));
+}
+
+void print_unknown_commands(const analysis::Review& review, std::uint64_t count) {
+    print_note(report::unknown_commands_text(count));
+    for (const session::Index call : calls_in_order(review.session)) {
+        if (review.calls[call].unknown_commands > 0 && !review.is_inherited(call)) {
+            const session::Call& made = review.session.calls[call];
+            print(detail_line(fmt::format("{} {}", report::time_of_day(made.started), made.gist)));
+        }
+    }
 }
 
 Result<int> run(const Arguments& arguments) {
@@ -46,7 +60,7 @@ Result<int> run(const Arguments& arguments) {
         print_note(fmt::format("Session {} in {}", report::short_id(summary.id), painted(summary.cwd)));
         print_table(history.touches);
     }
-    print_note(report::unknown_commands_text(history.unknown_commands));
+    print_unknown_commands(*review, history.unknown_commands);
     print_note(history.folded == 0 ? "" : report::folded_text(history.folded) + " --all shows them.");
     return kSuccess;
 }

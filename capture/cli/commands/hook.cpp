@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/output.h"
 
 namespace aftertrace::cli {
 
@@ -16,7 +16,10 @@ Command hook_command() {
                         {.name = "--config", .value = "DIR", .help = "The folder of config.toml and rules.toml"},
                         {.name = "--store", .value = "DIR", .help = "The store"},
                         {.name = "--home", .value = "DIR", .help = "The user's home folder"}},
-            .run = [](const Arguments&) -> Result<int> { return kSuccess; }};
+            .run = [](const Arguments&) -> Result<int> {
+                warn("`hook` reads a payload from Claude Code; `aftertrace setup --write` installs it");
+                return kSuccess;
+            }};
 }
 
 }  // namespace aftertrace::cli

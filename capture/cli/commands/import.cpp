@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/text.h"
+#include "base/unicode.h"
 #include "cli/output.h"
 #include "report/units.h"
 
@@ -42,9 +45,11 @@ Result<library::ImportReport> import_with_bar(const std::vector<std::string>& pa
     });
 }
 
-std::string outcome_text(const library::ImportReport& done) {
+std::string outcome_text(const library::ImportReport& done, const std::vector<std::string>& paths) {
     if (done.sessions_found == 0) {
-        return "Found no Claude Code transcripts and no llmsnitch store.\n";
+        const std::string places =
+            paths.empty() ? Locations::from_environment().claude + "/projects or ~/.llmsnitch" : join(paths, ", ");
+        return terminal_safe(fmt::format("Found no Claude Code transcripts and no llmsnitch store in {}\n", places));
     }
     std::string text =
         fmt::format("Imported {} into {} of {} found.\n", report::counted(done.records, "new record"),
@@ -71,7 +76,7 @@ Result<int> run(const Arguments& arguments) {
                                 {"bad_lines", done.bad_lines},
                                 {"problems", json::array_of(done.problems)}});
     } else {
-        print(outcome_text(done));
+        print(outcome_text(done, arguments.values("PATH")));
     }
     return done.problems.empty() ? kSuccess : kError;
 }
@@ -79,15 +84,17 @@ Result<int> run(const Arguments& arguments) {
 }  // namespace
 
 Command import_command() {
-    return {.name = "import",
-            .group = Group::Record,
-            .summary = "Bring in past Claude Code transcripts, or an llmsnitch store",
-            .details = "It redacts as the hook does, only appends, and can be run again at any time.",
-            .options = {{.name = "PATH",
-                         .help = "Transcripts, or folders of them (Claude Code's and llmsnitch's own)",
-                         .repeats = true},
-                        json_option()},
-            .run = run};
+    return {
+        .name = "import",
+        .group = Group::Record,
+        .summary = "Bring in past Claude Code transcripts, or an llmsnitch store",
+        .details = "It redacts as the hook does, only appends, and can be run again at any time.",
+        .options =
+            {{.name = "PATH",
+              .help = "Transcripts, folders of them, or an llmsnitch store; else where those two programs keep theirs",
+              .repeats = true},
+             json_option()},
+        .run = run};
 }
 
 }  // namespace aftertrace::cli

@@ -8,7 +8,9 @@ namespace {
 Result<int> run(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const analysis::Scope scope, scope_from(arguments));
     ASSIGN_OR_RETURN(const library::Library library, open_library());
-    const std::vector<analysis::Summary> summaries = library.summaries_in(scope);
+    ASSIGN_OR_RETURN(const std::size_t limit, limit_from(arguments, SIZE_MAX));
+    std::vector<analysis::Summary> summaries = library.summaries_in(scope);
+    summaries.resize(std::min(summaries.size(), limit));
     if (arguments.has("--json")) {
         print_json(json::array_of(summaries, report::summary_json));
     } else if (library.summaries().empty()) {
@@ -30,8 +32,10 @@ Result<int> run(const Arguments& arguments) {
 Command list_command() {
     return {.name = "list",
             .summary = "List sessions, newest first",
-            .details = "Example: aftertrace list --since 3h --project shop",
-            .options = with_scope_options({}),
+            .details =
+                "A narrow terminal gets fewer columns; a pipe gets them all.\n\n  aftertrace list --since 3h --project "
+                "shop",
+            .options = with_scope_options({limit_option("The latest N; 0, the default, is all")}),
             .run = run};
 }
 

@@ -16,8 +16,11 @@ namespace {
 using analysis::Summary;
 
 Result<std::vector<Summary>> choose(const Arguments& arguments, const library::Library& library) {
-    if (arguments.has("ID") == arguments.has("--older-than")) {
-        return fail("name the sessions to delete, or give --older-than, such as `--older-than 90d`; not both");
+    if (arguments.has("ID") && arguments.has("--older-than")) {
+        return fail("name the sessions to delete or give --older-than, not both");
+    }
+    if (!arguments.has("ID") && !arguments.has("--older-than")) {
+        return fail("name the sessions to delete, or give an age, such as `--older-than 90d`");
     }
     std::vector<Summary> chosen;
     for (const std::string& id : arguments.values("ID")) {
@@ -29,6 +32,9 @@ Result<std::vector<Summary>> choose(const Arguments& arguments, const library::L
     }
     if (arguments.has("--older-than")) {
         ASSIGN_OR_RETURN(const Millis cut_off, parse_moment(arguments.value("--older-than"), now(), Edge::Start));
+        if (!arguments.has("--json")) {
+            print(fmt::format("Last active before {}:\n", report::date_and_time(cut_off)));
+        }
         // The age of a log that cannot be read is not known.
         std::copy_if(
             library.summaries().begin(), library.summaries().end(), std::back_inserter(chosen),
@@ -82,20 +88,21 @@ Result<int> run(const Arguments& arguments) {
 }  // namespace
 
 Command prune_command() {
-    return {
-        .name = "prune",
-        .group = Group::Maintain,
-        .summary = "Delete sessions by age or id",
-        .details =
-            "It lists what it would delete, and asks first. It leaves a signed note for `verify`, and `import`\n"
-            "does not bring the sessions back. Nothing is ever pruned unasked.\n\n"
-            "Example: aftertrace prune --older-than 90d",
-        .options = {{.name = "ID", .help = "Sessions to delete", .repeats = true},
-                    {.name = "--older-than", .value = "WHEN", .help = "Those last active before this: 90d, 2026-03-01"},
-                    {.name = "--yes", .help = "Delete without asking", .short_name = "-y"},
-                    {.name = "--dry-run", .help = "Only list them"},
-                    json_option()},
-        .run = run};
+    return {.name = "prune",
+            .group = Group::Maintain,
+            .summary = "Delete sessions by age or id",
+            .details =
+                "It lists what it would delete, and asks first. It leaves a signed note for `verify`, and `import`\n"
+                "does not bring the sessions back. Nothing is ever pruned unasked.\n\n"
+                "Example: aftertrace prune --older-than 90d",
+            .options = {{.name = "ID", .help = "Sessions to delete", .repeats = true},
+                        {.name = "--older-than",
+                         .value = "WHEN",
+                         .help = "Those last active before this: 90d, 6mo, 2026-03-01"},
+                        {.name = "--yes", .help = "Delete without asking", .short_name = "-y"},
+                        {.name = "--dry-run", .help = "Only list them"},
+                        json_option()},
+            .run = run};
 }
 
 }  // namespace aftertrace::cli

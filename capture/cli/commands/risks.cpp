@@ -23,6 +23,7 @@ Result<int> run(const Arguments& arguments) {
     auto findings = take_answer(library::findings(library, selection));
     const auto mildest = from_name<rules::Severity>(arguments.value("--min-severity")).value_or(rules::Severity::None);
     const std::string rule = arguments.value("--rule", "*");
+    RETURN_IF_ERROR(check_rule_exists(rule, library));
     const std::size_t left_out = std::erase_if(findings, [&](const analysis::Flagged& flagged) {
         return flagged.finding.severity < mildest || !glob_matches(rule, flagged.finding.rule);
     });
@@ -51,6 +52,7 @@ Command risks_command() {
                 "  aftertrace risks --min-severity high --since monday",
             .options = with_scope_options(
                 {session_option("all"),
+                 session_filter_option(),
                  {.name = "--min-severity",
                   .value = "LEVEL",
                   .help = "Leave out milder findings",

@@ -59,17 +59,6 @@ Result<analysis::Query> query_from(const Arguments& arguments) {
     return query;
 }
 
-Result<std::size_t> limit_from(const Arguments& arguments) {
-    if (!arguments.has("--limit")) {
-        return terminal().interactive && !arguments.has("--json") ? kHitsOnATerminal : SIZE_MAX;
-    }
-    const auto limit = parse_integer(arguments.value("--limit"));
-    if (!limit || *limit < 0) {
-        return fail("--limit takes a whole number, or 0 for no limit, not \"{}\"", arguments.value("--limit"));
-    }
-    return *limit == 0 ? SIZE_MAX : static_cast<std::size_t>(*limit);
-}
-
 std::string highlighted(const library::Snippet& snippet) {
     const std::string_view text = snippet.text;
     const auto [start, length] = snippet.match;
@@ -93,9 +82,17 @@ void print_hit(const library::SearchHit& hit) {
 
 Result<int> run(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const auto query, query_from(arguments));
-    ASSIGN_OR_RETURN(const std::size_t limit, limit_from(arguments));
+    ASSIGN_OR_RETURN(
+        const std::size_t limit,
+        limit_from(arguments, terminal().interactive && !arguments.has("--json") ? kHitsOnATerminal : SIZE_MAX));
     ASSIGN_OR_RETURN(const auto library, open_library());
     ASSIGN_OR_RETURN(const auto selection, selection_from(arguments, library));
+    for (const auto* names : {&query.risks.wanted, &query.risks.unwanted}) {
+        for (const std::string& name : *names) {
+            RETURN_IF_ERROR(name == "any" || from_name<rules::Severity>(name) ? Status()
+                                                                              : check_rule_exists(name, library));
+        }
+    }
     const auto found = take_answer(library::search(library, query, selection, {.limit = limit}));
     if (arguments.has("--json")) {
         print_json(json::array_of(found.hits, report::hit_json));
@@ -123,14 +120,15 @@ Command search_command() {
     for (const FilterFlag& flag : kFilterFlags) {
         options.push_back({.name = flag.name(), .value = flag.value, .help = flag.help, .repeats = true});
     }
-    options.push_back({.name = "--limit", .value = "N", .short_name = "-n"});
-    options.back().help = fmt::format("The latest N, or 0 for all; {} on a terminal, else all", kHitsOnATerminal);
+    options.push_back(
+        limit_option(fmt::format("The latest N, or 0 for all; {} on a terminal, else all", kHitsOnATerminal)));
     options.push_back(session_filter_option());
     return {.name = "search",
             .summary = "Find calls by their input, output or prompt",
             .details =
                 fmt::format("Latest first. `aftertrace show ID --call CALL` prints one in full. QUERY takes:\n\n{}\n\n"
                             "  aftertrace search 'rm -rf' --since 2h\n"
+                            "  aftertrace search '\"pool\" \"timeout\" outcome:failed'\n"
                             "  aftertrace search --at 14:32",
                             analysis::query_help()),
             .options = with_scope_options(std::move(options)),

@@ -58,8 +58,9 @@ Command secrets_command() {
                 "The store holds fingerprints, never values. Secrets that were sent come first. A secret that turned "
                 "up in the chosen sessions is shown with its whole history, in those sessions and any other.\n\n"
                 "  aftertrace secrets --since 7d",
-            .options = with_scope_options(
-                {session_option("all"), {.name = "--all", .help = "List every time that a secret was seen"}}),
+            .options = with_scope_options({session_option("all"),
+                                           session_filter_option(),
+                                           {.name = "--all", .help = "List every time that a secret was seen"}}),
             .run = run};
 }
 

@@ -25,7 +25,7 @@ Status check_flags(const Arguments& arguments) {
     if (arguments.has("--remove") && (arguments.has("--write") || arguments.has("--bash-edit-diff"))) {
         return fail("--remove cannot be combined with --write or --bash-edit-diff");
     }
-    if (arguments.has("--remove") && arguments.has("--no-guard")) {
+    if (arguments.has("--remove") && (arguments.has("--guard") || arguments.has("--no-guard"))) {
         return fail("--remove takes out every hook; to drop only the guard, use --write --no-guard");
     }
     if ((arguments.has("--write") || arguments.has("--remove")) && !environment_variable("CLAUDECODE").empty()) {
@@ -71,7 +71,9 @@ Result<claude::HookPlan> plan_hooks(const Arguments& arguments, const Locations&
     }
     ASSIGN_OR_RETURN(const auto version, claude_version_from(arguments));
     if (!version) {
-        warn("using the safe set of hook events, which every supported version accepts");
+        warn(
+            "using the safe set of hook events, which every supported version accepts; for all that yours has, give "
+            "--claude-version");
     } else if (*version < claude::kOldestSupported) {
         return fail(
             "Claude Code {} may ignore a settings file with these hooks, deny rules included; update it to {} "
@@ -143,11 +145,17 @@ Status install(const Arguments& arguments, const Locations& locations, const cla
                                          "`aftertrace import` brings in earlier ones.",
                                          claude::recorded_events(plan.version).size(), file.path())));
     }
+    if (arguments.has("--no-guard")) {
+        say("The guard is off: calls are recorded, and none is held.");
+    }
     advise(locations, plan, *settings);
     return {};
 }
 
 Status uninstall(const claude::SettingsFile& file) {
+    if (const std::string plugin = claude::enabled_plugin(file.root()["enabledPlugins"]); !plugin.empty()) {
+        warn(fmt::format("the plugin goes on recording until `claude plugin uninstall {}`", plugin));
+    }
     const json::Value settings = claude::without_hooks(file.root());
     if (settings == file.root()) {
         say(fmt::format("There are no aftertrace hooks in {}", file.path()));
