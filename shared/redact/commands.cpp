@@ -1,6 +1,7 @@
 #include "redact/commands.h"
 
 #include "redact/alphabet.h"
+#include "redact/randomness.h"
 #include "redact/scan.h"
 #include "redact/values.h"
 
@@ -13,8 +14,10 @@ constexpr Alphabet kWordEnds = kSpaces.with("\"'`;|&");
 /// The words of one command, written for a shell, as a list in a program, or as a process's arguments.
 class Words {
 public:
-    Words(const View& view, std::size_t at)
-        : view_(view), text_(view.text().substr(0, at + kLongestCommand)), at_(at) {}
+    Words(const View& view, Extent place)
+        : view_(view),
+          text_(view.text().substr(0, std::min(place.end, place.begin + kLongestCommand))),
+          at_(place.begin) {}
 
     /// Without its quotes. Empty at the end of the command.
     std::optional<Extent> next() {
@@ -41,16 +44,7 @@ public:
 private:
     void skip_separators() {
         static constexpr Alphabet kSeparators = kBlanks.with(",\x1f");
-        at_ = kSeparators.skip(text_, at_);
-        while (continues_line()) {
-            at_ = skip_to_next_word(text_, text_[at_] == '\\' ? at_ + 1 : at_);
-        }
-    }
-
-    /// Inside a JSON string, the backslash is taken as part of the escaped newline after it.
-    bool continues_line() const {
-        const char letter = letter_at(text_, at_);
-        return letter == '\\' ? kLineEnds.has(letter_at(text_, at_ + 1)) : letter == '\n' && view_.width_of(at_) == 4;
+        at_ = skip_line_continuations(view_, kSeparators.skip(text_, at_));
     }
 
     const View& view_;
@@ -68,8 +62,25 @@ bool starts_program(std::string_view text, std::size_t at) {
 /// What else is written like `-pVALUE` or follows such a flag: find's tests, and Docker's ports.
 bool is_other_option(std::string_view value) {
     static constexpr Alphabet kPorts = kDigits.with(":.");
-    return value.starts_with('-') || is_listed(value, "rint|rint0|rintf|rune|erm|ath") ||
+    constexpr std::size_t kShortestToken = 20;
+    const bool is_token = value.size() >= kShortestToken && looks_random(value);
+    return (value.starts_with('-') && !is_token) || is_listed(value, "rint|rint0|rintf|rune|erm|ath") ||
            (kPorts.spells(value) && contains(value, ":"));
+}
+
+/// Where the user's name ends and where the password starts, or nothing if there is no password.
+std::optional<Extent> find_separator(const View& view, Argument argument, Extent value) {
+    const char separator = argument == Argument::AfterColon ? ':' : argument == Argument::AfterComma ? ',' : '%';
+    for (std::size_t at = value.begin; at < value.end; ++at) {
+        if (view.text()[at] == separator) {
+            return Extent{at, at + 1};
+        }
+        // In user%40abc the view reads %40 as one character, and that is the start of the password.
+        if (separator == '%' && view.width_of(at) == 3) {
+            return Extent{at, at};
+        }
+    }
+    return std::nullopt;
 }
 
 bool take_argument(Scan& scan, Argument argument, std::string_view flag, Extent value) {
@@ -79,53 +90,87 @@ bool take_argument(Scan& scan, Argument argument, std::string_view flag, Extent 
     if (argument == Argument::Cookies) {
         return scan_named_value(scan, {flag, Hint::Cookies, "cookie"}, value.begin, value.end, Form::Setting);
     }
-    if (argument == Argument::AfterColon || argument == Argument::AfterPercent) {
-        const std::size_t split = word.find(argument == Argument::AfterColon ? ':' : '%');
-        if (split == kNowhere) {
+    if (argument != Argument::Joined && argument != Argument::Whole) {
+        const auto separator = find_separator(scan.view, argument, value);
+        if (!separator) {
             return false;
         }
-        if (split + 2 >= word.size()) {
-            return scan.offer({flag, Hint::Weak, "token"}, value.begin, value.begin + split, Form::Setting);
+        if (separator->end + 1 >= value.end) {
+            return scan.offer({flag, Hint::Weak, "token"}, value.begin, separator->begin, Form::Setting);
         }
-        value.begin += split + 1;
+        value.begin = separator->end;
     }
     return !is_other_option(word) &&
            scan.offer({flag, Hint::Certain, "password"}, value.begin, value.end, Form::Setting);
 }
 
-}  // namespace
+/// The start of the word that is one of the command's flags, or nothing. All of `-sSLu` counts as `-u`.
+std::string_view flag_in(std::string_view word, const CommandFlag& command) {
+    std::string_view flag;
+    const bool may_be_cluster = command.argument == Argument::AfterColon && word.size() > 1 && word[0] == '-' &&
+                                kLetters.spells(word.substr(1));
+    any_listed(command.flags, [&](std::string_view listed) {
+        const bool is_short = listed.size() == 2;
+        if (word.starts_with(listed) &&
+            (word == listed || is_short || listed.ends_with(':') || word[listed.size()] == '=')) {
+            flag = word.substr(0, listed.size());
+        } else if (may_be_cluster && is_short && word.back() == listed.back()) {
+            flag = word;
+        }
+        return !flag.empty();
+    });
+    return flag;
+}
 
-std::size_t scan_command(Scan& scan, std::size_t at, std::size_t row) {
-    const CommandFlag& command = kCommands[row];
+std::size_t scan_words(Scan& scan, const CommandFlag& command, Extent place);
+
+/// In `docker exec mysql sh -c 'mysql -p...'` the program is a quoted word of what was taken for itself.
+void scan_quoted_command(Scan& scan, const CommandFlag& command, Extent word) {
+    const std::string_view text = scan.text().substr(0, word.end);
+    if (!kQuotes.has(letter_at(text, word.begin - 1)) || !contains(slice(text, word.begin), " -")) {
+        return;
+    }
+    any_listed(command.programs, [&](std::string_view program) {
+        for (std::size_t at = text.find(program, word.begin); at != kNowhere;) {
+            at = text.find(program, std::max(at + 1, scan_words(scan, command, {at, word.end})));
+        }
+        return false;
+    });
+}
+
+/// `place` starts at the program's name. Returns where reading stopped.
+std::size_t scan_words(Scan& scan, const CommandFlag& command, Extent place) {
     const std::string_view text = scan.text();
-    const std::size_t name_end = kBase64Url.skip(text, at, kLongestCommand);
+    const std::size_t name_end = kBase64Url.skip(text, place.begin, kLongestCommand);
     const std::size_t after = kQuotes.skip(text, name_end + (slice(text, name_end).starts_with(".exe") ? 4 : 0), 1);
-    if (!starts_program(text, at) || !(kSpaces.has(letter_at(text, after)) || letter_at(text, after) == ',')) {
+    if (!starts_program(text, place.begin) || !(kSpaces.has(letter_at(text, after)) || letter_at(text, after) == ',')) {
         return name_end;
     }
     const std::string_view subcommand = command.subcommand;
     bool is_armed = subcommand.empty();
-    Words words(scan.view, after);
+    Words words(scan.view, {after, place.end});
     while (const auto extent = words.next()) {
         const std::string_view word = slice(text, extent->begin, extent->end);
-        std::string_view flag;
-        const bool is_flag =
-            is_armed && any_listed(command.flags, [&](std::string_view listed) {
-                flag = word.substr(0, listed.size());
-                return flag == listed && (word == listed || listed.size() == 2 || word[listed.size()] == '=');
-            });
+        const std::string_view flag = is_armed ? flag_in(word, command) : "";
         is_armed = is_armed || word == subcommand;
-        if (!is_flag || (word == flag && command.argument == Argument::Joined)) {
+        if (flag.empty() || (word == flag && command.argument == Argument::Joined)) {
+            scan_quoted_command(scan, command, {extent->begin, std::min(extent->end, place.end)});
             continue;
         }
         const auto value = word == flag ? words.next() : Extent{extent->begin + flag.size(), extent->end};
         const bool found = value && take_argument(scan, command.argument, flag, *value);
         // What follows sshpass's own flag is another program, in which -p is a port.
-        if (text.substr(at).starts_with("sshpass") || (found && command.argument == Argument::Joined)) {
+        if (text.substr(place.begin).starts_with("sshpass") || (found && command.argument == Argument::Joined)) {
             break;
         }
     }
     return words.position();
+}
+
+}  // namespace
+
+std::size_t scan_command(Scan& scan, std::size_t at, std::size_t row) {
+    return scan_words(scan, kCommands[row], {at, scan.text().size()});
 }
 
 }  // namespace aftertrace::redact

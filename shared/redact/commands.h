@@ -8,6 +8,7 @@ enum class Argument : std::uint8_t {
     Joined,        ///< -pVALUE only: with a space, the next word is something else
     Whole,         ///< -p VALUE, -pVALUE or -p=VALUE
     AfterColon,    ///< -u user:VALUE
+    AfterComma,    ///< -u user,VALUE
     AfterPercent,  ///< -U user%VALUE
     Cookies,
 };
@@ -37,10 +38,12 @@ inline constexpr CommandFlag kCommands[] = {
     {"gh secret", "set", "-b|--body", Argument::Whole},
     {"secretsmanager", "", "--secret-string", Argument::Whole},
     {"keyvault", "secret", "--value", Argument::Whole},
-    {"curl", "", "-u|--user|-U|--proxy-user|-su|-sSu", Argument::AfterColon},
+    {"curl", "", "-u|--user|-U|--proxy-user", Argument::AfterColon},
     {"http |https |httpie|xh ", "", "-a|--auth", Argument::AfterColon},
     {"curl", "", "-b", Argument::Cookies},
-    {"smbclient|rpcclient|smbget", "", "-U|--user", Argument::AfterPercent},
+    {"lftp", "", "-u", Argument::AfterComma},
+    {"xfreerdp", "", "/p:|/gp:", Argument::Joined},
+    {"smbclient|rpcclient|smbget|smbcacls|samba-tool|net ads |net rpc ", "", "-U|--user", Argument::AfterPercent},
 };
 
 }  // namespace aftertrace::redact

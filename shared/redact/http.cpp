@@ -56,18 +56,12 @@ bool is_port_and_path(std::string_view password) {
 
 /// The NAME of NAME=scheme:// or "NAME": "scheme://, which tells a person which password to change. `at` is the "://".
 std::string_view variable_holding_url(std::string_view text, std::size_t at) {
-    std::string_view lead = before(text, at, 2 * kLongestName);
-    const auto take_back = [&lead](auto belongs) {
-        const std::string_view whole = lead;
-        while (!lead.empty() && belongs(lead.back())) {
-            lead.remove_suffix(1);
-        }
-        return whole.substr(lead.size());
-    };
-    take_back([](char letter) { return is_alnum(letter) || letter == '+'; });
-    const std::string_view link = take_back([](char letter) { return contains("=:\"' ", {&letter, 1}); });
-    const std::string_view name = take_back([](char letter) { return is_alnum(letter) || letter == '_'; });
-    return link.find_first_of("=:") == kNowhere || looks_random(name) ? std::string_view() : name;
+    static constexpr Alphabet kScheme = kAlnum.with("+");
+    static constexpr Alphabet kLink("=:\"' ");
+    const std::size_t scheme = kScheme.skip_back(text, at, kLongestName);
+    const std::size_t link = kLink.skip_back(text, scheme, kLongestName);
+    const std::string_view name = slice(text, kIdentifier.skip_back(text, link, kLongestName), link);
+    return contains_listed(slice(text, link, scheme), "=|:") && !looks_random(name) ? name : std::string_view();
 }
 
 }  // namespace
@@ -92,7 +86,9 @@ bool scan_named_value(Scan& scan, const Name& name, std::size_t begin, std::size
 std::size_t scan_auth_scheme(Scan& scan, std::size_t at, std::size_t /*row*/) {
     const std::string_view text = scan.text();
     const std::size_t word_end = kLetters.skip(text, at, kLongestName);
-    const std::size_t begin = slice(text, word_end).starts_with("%20") ? word_end + 3 : kBlanks.skip(text, word_end, 4);
+    // A WebSocket's list of protocols carries a token as "bearer, <token>".
+    const std::string_view gap = listed_prefix(slice(text, word_end), "%20|, ");
+    const std::size_t begin = gap.empty() ? kBlanks.skip(text, word_end, 4) : word_end + gap.size();
     if (begin == word_end) {
         return word_end;
     }
@@ -101,7 +97,7 @@ std::size_t scan_auth_scheme(Scan& scan, std::size_t at, std::size_t /*row*/) {
     const bool is_basic = to_lower(text[at + 1]) == 'a';
     if (!is_basic ||
         (value.size() % 4 == 0 && kBase64.spells(value) && kUpper.occurs_in(value) && looks_random(value))) {
-        scan.offer({{}, Hint::Likely, "token"}, token.begin, token.end, Form::Expression);
+        scan.offer({{}, Hint::Likely, "token"}, token.begin, token.end, gap == ", " ? Form::Nearby : Form::Expression);
     }
     return word_end;
 }

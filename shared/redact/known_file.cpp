@@ -162,6 +162,9 @@ void KnownFile::find(std::uint32_t probe, std::vector<KnownSecret>& found) {
     const std::string_view bucket = content_.empty() ? read : slice(content_, offset, offset + kBucketBytes);
     for (std::size_t at = 0; at + kSlotBytes <= bucket.size(); at += kSlotBytes) {
         const auto secret = read_raw<KnownSecret>(bucket, at);
+        if (secret == KnownSecret{}) {
+            break;
+        }
         if (secret.probe == probe && is_valid(secret)) {
             found.push_back(secret);
         }

@@ -12,6 +12,7 @@ constexpr WordList kEvidenceKeys =
     "command|argv|old_string|new_string|oldString|newString|new_source|patch|structuredPatch|diff|prompt";
 
 constexpr std::size_t kNoteBytes = 64;
+constexpr std::size_t kMostWrittenPerByte = 6;
 /// Rather than squeeze an item into less than this, items are left out. It holds the longest path.
 constexpr std::size_t kSmallestShare = 4200;
 
@@ -20,7 +21,7 @@ constexpr std::array<std::uint8_t, 256> kWrittenBytes = [] {
     std::array<std::uint8_t, 256> table{};
     for (std::size_t byte = 0; byte < table.size(); ++byte) {
         const bool is_short_escape = byte == '\n' || byte == '\t' || byte == '\r' || byte == '"' || byte == '\\';
-        table[byte] = is_short_escape ? 2 : byte < ' ' || byte == 0x7F ? 6 : byte > 0x7F ? 3 : 1;
+        table[byte] = is_short_escape ? 2 : byte < ' ' || byte == 0x7F ? kMostWrittenPerByte : byte > 0x7F ? 3 : 1;
     }
     return table;
 }();
@@ -90,9 +91,13 @@ std::size_t fair_share(std::vector<std::size_t> sizes, std::size_t budget) {
 
 class Limiter {
 public:
-    explicit Limiter(TrueLengths lengths) : lengths_(std::move(lengths)) {}
+    explicit Limiter(TrueLengths& lengths) : lengths_(lengths) {}
+
+    /// Whether what limit_strings has seen could be too large even so. Most values need not be measured exactly.
+    bool may_exceed(std::size_t budget) const { return kMostWrittenPerByte * bytes_seen_ > budget; }
 
     void limit_strings(json::Value& value, std::size_t bytes, std::string_view parent) {
+        bytes_seen_ += 1 + value.spelling().size();
         if (value.spelling().size() > bytes) {
             value = std::string(value.spelling());
         }
@@ -133,6 +138,7 @@ private:
         if (text.size() > bytes) {
             text = cut(text, bytes, lengths_.emplace(&text, text.size()).first->second);
         }
+        bytes_seen_ += 1 + text.size();
     }
 
     void fit_text(std::string& text, std::size_t budget) {
@@ -178,15 +184,22 @@ private:
         }
     }
 
-    TrueLengths lengths_;
+    TrueLengths& lengths_;
+    std::size_t bytes_seen_ = 0;
 };
 
 }  // namespace
 
+void limit_strings(json::Value& value, TrueLengths& lengths) {
+    Limiter(lengths).limit_strings(value, kMaxTextBytes, {});
+}
+
 void apply_limits(json::Value& value, TrueLengths lengths) {
-    Limiter limiter(std::move(lengths));
+    Limiter limiter(lengths);
     limiter.limit_strings(value, kMaxTextBytes, {});
-    limiter.fit(value, kMaxValueBytes);
+    if (limiter.may_exceed(kMaxValueBytes)) {
+        limiter.fit(value, kMaxValueBytes);
+    }
 }
 
 }  // namespace aftertrace::redact

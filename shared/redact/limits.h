@@ -25,7 +25,11 @@ using TrueLengths = std::unordered_map<const std::string*, std::size_t>;
 /// Replaces base64 images, audio and documents with [MEDIA:<type>:<size> bytes].
 void summarise_media(json::Value& value);
 
-/// Keeps the head and tail of whatever is too long. It never cuts through a marker or a character.
+/// Keeps the head and tail of each string that is too long. It never cuts through a marker or a character.
+/// Strings stay where they are, so `lengths` stays true.
+void limit_strings(json::Value& value, TrueLengths& lengths);
+
+/// The same, and then fits the whole value into kMaxValueBytes.
 void apply_limits(json::Value& value, TrueLengths lengths);
 
 }  // namespace aftertrace::redact

@@ -15,15 +15,14 @@ constexpr std::size_t kShortestRandom = 16;
 
 constexpr WordList kNonValues =
     "none|null|nil|nullptr|undefined|true|false|yes|off|empty|unset|required|optional|string|str|bytes|bool|boolean|"
-    "int|"
-    "number|any|text|redacted|hidden|masked|filtered|removed|omitted|todo|tbd|n/a|value|placeholder|enabled|disabled|"
-    "include|omit|same-origin|inherit|write|read|bearer|basic|auto|prompt|stdin|ask";
+    "int|number|any|text|redacted|hidden|masked|filtered|removed|omitted|todo|tbd|n/a|value|placeholder|enabled|"
+    "disabled|include|omit|same-origin|inherit|write|read|bearer|basic|auto|prompt|stdin|ask";
 
 // Words that follow "password:" in messages, documentation and type annotations.
 constexpr WordList kProseWords =
     "invalid|incorrect|wrong|missing|expired|changed|updated|failed|unknown|unchanged|default|object|unicode|varchar|"
     "symbol|error|return|break|continue|raise|await|function|lambda|input|result|config|options|params|credentials|"
-    "password|passwd|passphrase|secret|token|hashed|present|absent|needed|provided|specified|ignored|unused|unknown";
+    "password|passwd|passphrase|secret|token|hashed|present|absent|needed|provided|specified|ignored|unused";
 
 constexpr WordList kSecretWords = "pass|pwd|secret|token|key|cred|auth";
 
@@ -139,7 +138,7 @@ bool is_label(const Name& name, std::string_view value) {
     }
     const bool names_type = kIdentifier.spells(value) && kUpper.occurs_in(value) && letters.ends_with(name_letters);
     return names_type || name_letters.ends_with(letters) || letters == "x" + name_letters ||
-           (mentions_secret && (kConstantName.spells(value) || contains(value, ".") || value.ends_with(':')));
+           (mentions_secret && (kConstantName.spells(value) || contains_listed(value, ".|/") || value.ends_with(':')));
 }
 
 /// An unquoted word at the end of a line of YAML or INI, as opposed to a type, a variable or prose.
@@ -149,9 +148,11 @@ bool is_plain_setting(std::string_view value) {
     return is_one_word && value.size() >= kShortestToken && !is_listed(value, kProseWords);
 }
 
-/// Two common settings that only sound like secrets: the shell's working folder, and the id of Git's GPG key.
+/// Settings that only sound like secrets: the shell's working folder, the id of Git's GPG key, a .NET assembly's
+/// signer.
 bool is_namesake(const Name& name, std::string_view value) {
     return (name.text.ends_with("PWD") && value.starts_with('/')) ||
+           is_listed(name.text, "PublicKeyToken|publicKeyToken") ||
            (name.text.ends_with("signingkey") && kHex.spells(value) && !kLower.occurs_in(value));
 }
 

@@ -65,12 +65,12 @@ void summarise_media(json::Value& value) {
             summarise_media(item);
         }
     } else if (value.is_object()) {
-        for (const std::string_view key : {"data", "base64", "blob"}) {
-            if (json::Value* data = value.find(key); data != nullptr && data->is_string()) {
-                summarise(*data, declared_type(value));
-            }
-        }
+        std::optional<std::string> type;
         for (json::Member& member : value.edit_members()) {
+            if (member.value.is_string() && is_listed(member.key, "data|base64|blob")) {
+                type = type ? type : std::string(declared_type(value));
+                summarise(member.value, *type);
+            }
             summarise_media(member.value);
         }
     }

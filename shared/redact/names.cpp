@@ -25,12 +25,12 @@ constexpr WordList kDescribingEndings =
 constexpr WordList kCredentialQualifiers =
     "api|access|auth|oauth|authentication|authorization|refresh|bearer|bot|client|consumer|secret|private|priv|"
     "signing|encryption|decryption|master|admin|app|application|jwt|hmac|webhook|shared|preshared|personal|deploy|"
-    "subscription|session|cookie|security|github|gitlab|npm|slack|vault";
+    "subscription|session|cookie|security|github|gitlab|npm|slack|vault|unseal|recovery";
 
 constexpr WordList kHarmlessKeys =
     "cache|public|pub|publishable|foreign|sort|partition|range|row|idempotency|idempotence|dedup|object|bucket|file|"
     "hash|lookup|index|unique|routing|translation|message|label|issue|site|host|gpg|pgp|restore|query|lock|thinking|"
-    "commit|git|websocket";
+    "commit|git|websocket|socket";
 
 constexpr WordList kHarmlessTokens = "page|next|continuation|pagination|cursor|resume|cancellation|cancel|idempotency";
 
@@ -120,8 +120,12 @@ Meaning meaning_of(std::string_view word, std::string_view previous) {
     if (is_listed(word, "cookie|cookies")) {
         return {Hint::Cookies, "cookie"};
     }
-    if (is_listed(word, "authorization|bearer|jwt")) {
+    if (is_listed(word, "authorization|bearer|jwt") || (word == "login" && previous == "sonar")) {
         return {Hint::Likely, "token"};
+    }
+    if ((word == "role" && previous == "service") ||
+        (word == "pk" && is_listed(previous, "wallet|deployer|signer|eth"))) {
+        return {Hint::Weak, "key"};
     }
     if (is_listed(word, "auth|oauth|authentication|pat|pepper|sig") || ends_with_listed(word, "sessid|sessionid")) {
         return {Hint::Weak, "secret"};

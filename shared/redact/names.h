@@ -8,7 +8,7 @@ namespace aftertrace::redact {
 /// Every name that classify_name accepts contains one of these.
 inline constexpr std::string_view kNameKeywords =
     "pass|pwd|pswd|_pw|-pw|.pw|secret|token|key|auth|cred|cookie|bearer|jwt|psk|_pin|_pat|sig=|signature|sess|_sid|"
-    ".sid|salt|pepper|hmac|mnemonic|phrase|kennwort|senha|contrase";
+    ".sid|salt|pepper|hmac|mnemonic|phrase|kennwort|senha|contrase|rootpw|bindpw|service_role|_pk|sonar.login";
 
 /// How sure a name makes it that its value is a secret.
 enum class Hint : std::uint8_t {

@@ -9,7 +9,7 @@
 namespace aftertrace::redact {
 namespace {
 
-constexpr std::size_t kLongestName = 128;
+constexpr std::size_t kMostPaired = 256;  ///< members of an object in which one may name another
 constexpr std::size_t kShortestText = 3;
 constexpr std::size_t kShortestAlone = 5;  ///< with no key to give it away
 
@@ -19,21 +19,37 @@ constexpr WordList kIdFields = "transcript_path|agent_transcript_path|session_id
 /// Where a string lies in the value.
 struct Place {
     const std::string* field = nullptr;  ///< the top-level member's key
-    std::string_view key;                ///< the nearest key, or what a {"name", "value"} pair calls it
+    std::string_view key;                ///< the nearest key, or what its siblings call it
 };
 
 Name classify_key(std::string_view key) {
-    return key.size() <= kLongestName && has_name_keyword(key) ? classify_name(key) : Name{};
+    return key.size() <= kLongestKey && has_name_keyword(key) ? classify_name(key) : Name{};
 }
 
-/// The name in {"name": "API_KEY", "value": …}, as Kubernetes, HAR files and cloud APIs write settings.
-std::string_view paired_name(const json::Value& object) {
-    for (const std::string_view key : {"name", "Name", "key", "Key", "ParameterKey"}) {
-        if (const json::Value& name = object[key]; name.is_string()) {
-            return name.string();
+/// What the other members of an object say that the one under `key` holds. `outer` is the object's own key.
+std::string_view name_from_siblings(const json::Value& object, std::string_view key, std::string_view outer) {
+    if (key.size() <= 2) {
+        return object.has("kty") ? "private key" : key;  // a JSON Web Key
+    }
+    // A browser tool types text into a field.
+    for (const std::string_view field : {"element", "selector"}) {
+        if (contains_listed(object[field].string(), "password|Password")) {
+            return "password";
         }
     }
-    return {};
+    if (key == "text") {
+        return key;
+    }
+    if (object["Type"].string() == "SecureString") {
+        return "secret";
+    }
+    // {"name": "API_KEY", "value": …}, as Kubernetes, HAR files and cloud APIs write settings.
+    for (const std::string_view label : {"name", "Name", "key", "Key", "ParameterKey"}) {
+        if (const std::string_view name = object[label].string(); !name.empty()) {
+            return name;
+        }
+    }
+    return outer;
 }
 
 /// One round over a value. All of it is scanned before any is rewritten, so that a secret recognised late in the
@@ -54,8 +70,6 @@ public:
             scan_members(value, place);
         }
     }
-
-    std::size_t bytes() const { return bytes_; }
 
     /// Returns whether anything was replaced.
     bool rewrite(TrueLengths& lengths, std::vector<Sighting>& sightings) {
@@ -78,7 +92,7 @@ public:
         }
         for (auto& [field, seen] : found) {
             for (Sighting& sighting : seen) {
-                sighting.field = field != nullptr && field->size() <= kLongestName ? *field : "";
+                sighting.field = field != nullptr && field->size() <= kLongestKey ? *field : "";
                 note(sightings, std::move(sighting));
             }
         }
@@ -118,7 +132,6 @@ private:
     }
 
     void scan_passage(Scan& scan) {
-        bytes_ += scan.text().size();
         find_secrets(scan);
         rules_.find_secrets(scan);
         settle(scan);
@@ -165,15 +178,12 @@ private:
     }
 
     void scan_members(json::Value& object, Place place) {
-        const std::string_view paired = paired_name(object);
-        const bool is_web_key = object.has("kty");
         for (json::Member& member : object.edit_members()) {
             Place inner{place.field == nullptr ? &member.key : place.field, member.key};
             scan_string(member.key, {inner.field, {}});
-            if (member.key == "value" || member.key == "Value" || member.key == "ParameterValue") {
-                inner.key = paired.empty() ? place.key : paired;
-            } else if (is_web_key && is_listed(member.key, "d|p|q|dp|dq|qi|k")) {
-                inner.key = "private key";
+            if (is_listed(member.key, "value|Value|ParameterValue|text|d|p|q|dp|dq|qi|k") &&
+                object.members().size() <= kMostPaired) {
+                inner.key = name_from_siblings(object, member.key, place.key);
             }
             scan_value(member.value, inner);
         }
@@ -183,7 +193,6 @@ private:
     Memory& memory_;
     std::deque<Entry> entries_;
     std::deque<std::string> names_;
-    std::size_t bytes_ = 0;
 };
 
 }  // namespace
@@ -192,21 +201,21 @@ struct Redactor::State {
     UserRules rules;
     Memory memory;
 
+    /// One round. Returns whether it replaced anything.
+    bool replace_secrets(json::Value& value, TrueLengths& lengths, std::vector<Sighting>& sightings) {
+        Round round(rules, memory);
+        round.scan_value(value, {});
+        return round.rewrite(lengths, sightings);
+    }
+
     /// Replacing a secret can bring a name next to a value that it was parted from, so this goes on until nothing
-    /// changes. That takes contrived text, and is not worth scanning a large value twice for.
-    TrueLengths replace_secrets(json::Value& value, std::vector<Sighting>& sightings) {
+    /// changes.
+    void replace_all_secrets(json::Value& value, TrueLengths& lengths, std::vector<Sighting>& sightings) {
         constexpr int kMostRounds = 4;
-        constexpr std::size_t kMostBytesToRepeat = 64 * 1024;
-        TrueLengths lengths;
-        memory.start_value();
-        for (int count = 0; count < kMostRounds; ++count) {
-            Round round(rules, memory);
-            round.scan_value(value, {});
-            if (!round.rewrite(lengths, sightings) || round.bytes() > kMostBytesToRepeat) {
-                break;
-            }
+        int rounds = 0;
+        while (rounds < kMostRounds && replace_secrets(value, lengths, sightings)) {
+            ++rounds;
         }
-        return lengths;
     }
 
     bool holds_secret(std::string_view text) {
@@ -227,7 +236,14 @@ Redactor::~Redactor() = default;
 Redacted Redactor::redact(json::Value value) {
     Redacted result;
     summarise_media(value);
-    apply_limits(value, state_->replace_secrets(value, result.sightings_));
+    TrueLengths lengths;
+    state_->memory.start_value();
+    if (state_->replace_secrets(value, lengths, result.sightings_)) {
+        // Only what will be kept is worth scanning again.
+        limit_strings(value, lengths);
+        state_->replace_all_secrets(value, lengths, result.sightings_);
+    }
+    apply_limits(value, std::move(lengths));
     for (Sighting& sighting : result.sightings_) {
         // A name is stored too, and may itself be a secret.
         if (state_->holds_secret(sighting.name)) {
@@ -239,15 +255,14 @@ Redacted Redactor::redact(json::Value value) {
 }
 
 std::string Redactor::redact_text(std::string_view text) {
-    if (is_agent_id(text) || is_uuid(text)) {
-        return std::string(text);
-    }
-    if (!state_->holds_secret(text)) {
+    if (is_agent_id(text) || is_uuid(text) || !state_->holds_secret(text)) {
         return std::string(text);
     }
     json::Value value = text;
     std::vector<Sighting> sightings;
-    state_->replace_secrets(value, sightings);
+    TrueLengths lengths;
+    state_->memory.start_value();
+    state_->replace_all_secrets(value, lengths, sightings);
     return std::move(value.edit_string());
 }
 

@@ -4,8 +4,10 @@
 #include <cstring>
 
 #include "redact/alphabet.h"
+#include "redact/calls.h"
 #include "redact/commands.h"
 #include "redact/patterns.h"
+#include "redact/values.h"
 #include "redact/vendors.h"
 
 namespace aftertrace::redact {
@@ -14,7 +16,9 @@ namespace {
 enum class Scanner : std::uint8_t {
     Assignment,
     AuthScheme,
+    Call,
     Command,
+    Insert,
     KeyArmour,
     KeyEncoding,
     Pattern,
@@ -24,8 +28,8 @@ enum class Scanner : std::uint8_t {
 };
 
 using ScanFunction = std::size_t (*)(Scan&, std::size_t, std::size_t);
-constexpr ScanFunction kScanners[] = {scan_assignment, scan_auth_scheme,  scan_command,
-                                      scan_key_armour, scan_key_encoding, scan_pattern,
+constexpr ScanFunction kScanners[] = {scan_assignment, scan_auth_scheme,  scan_call,         scan_command,
+                                      scan_insert,     scan_key_armour,   scan_key_encoding, scan_pattern,
                                       scan_url,        scan_vendor_token, scan_web_token};
 
 /// Calls `visit(keywords, scanner, row)` for each row of each table.
@@ -35,8 +39,12 @@ constexpr void for_each_row(Visit visit) {
     visit(kAuthSchemeKeywords, Scanner::AuthScheme, 0);
     visit(kKeyArmourKeywords, Scanner::KeyArmour, 0);
     visit(kKeyEncodingKeywords, Scanner::KeyEncoding, 0);
+    visit("insert into ", Scanner::Insert, 0);
     visit("://", Scanner::Url, 0);
     visit("eyJ", Scanner::WebToken, 0);
+    for (std::size_t row = 0; row < std::size(kCalls); ++row) {
+        visit(kCalls[row].callees, Scanner::Call, row);
+    }
     for (std::size_t row = 0; row < std::size(kCommands); ++row) {
         visit(kCommands[row].programs, Scanner::Command, row);
     }
@@ -176,7 +184,6 @@ void for_each_keyword(std::string_view text, Visit visit) {
 }  // namespace
 
 bool Scan::offer(const Name& name, std::size_t begin, std::size_t end, Form form) {
-    constexpr std::size_t kEnoughToJudge = 256;
     if (!is_secret_value(name, slice(text(), begin, std::min(end, begin + kEnoughToJudge)), form)) {
         return false;
     }
@@ -185,10 +192,15 @@ bool Scan::offer(const Name& name, std::size_t begin, std::size_t end, Form form
 }
 
 bool has_name_keyword(std::string_view name) {
-    const std::string padded = "_" + std::string(name) + "=";
+    // Some keywords start or end with the punctuation around a name.
+    std::array<char, kLongestKey + 2> padded;
+    const std::size_t length = name.copy(padded.data() + 1, kLongestKey);
+    padded.front() = '_';
+    padded[length + 1] = '=';
     bool found = false;
-    for_each_keyword(
-        padded, [&found](const Keyword& keyword, std::size_t) { found |= keyword.scanner == Scanner::Assignment; });
+    for_each_keyword({padded.data(), length + 2}, [&found](const Keyword& keyword, std::size_t) {
+        found |= keyword.scanner == Scanner::Assignment;
+    });
     return found;
 }
 

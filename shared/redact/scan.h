@@ -45,17 +45,25 @@ struct Scan {
 /// Runs every built-in scanner, in one pass over the text.
 void find_secrets(Scan& scan);
 
+/// A longer object key is text, and names nothing.
+inline constexpr std::size_t kLongestKey = 128;
+
 /// Quick. Unless it holds, classify_name finds no hint.
 bool has_name_keyword(std::string_view name);
 
 /// For a value whose extent is known, such as a JSON string under its key. Looks into "Bearer …" and cookie lists.
 bool scan_named_value(Scan& scan, const Name& name, std::size_t begin, std::size_t end, Form form);
 
+/// If the name heads a column of a table, adds the secrets in the rows below.
+void scan_column(Scan& scan, const Name& name, std::size_t name_end);
+
 // Each scanner is called where one of its keywords starts, with the keyword's row in its table. It returns the
 // position before which it need not be called again for that row, which keeps the whole pass linear.
 std::size_t scan_assignment(Scan& scan, std::size_t at, std::size_t row);
 std::size_t scan_auth_scheme(Scan& scan, std::size_t at, std::size_t row);
+std::size_t scan_call(Scan& scan, std::size_t at, std::size_t row);
 std::size_t scan_command(Scan& scan, std::size_t at, std::size_t row);
+std::size_t scan_insert(Scan& scan, std::size_t at, std::size_t row);
 std::size_t scan_key_armour(Scan& scan, std::size_t at, std::size_t row);
 std::size_t scan_key_encoding(Scan& scan, std::size_t at, std::size_t row);
 std::size_t scan_pattern(Scan& scan, std::size_t at, std::size_t row);

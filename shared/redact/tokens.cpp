@@ -8,7 +8,7 @@
 namespace aftertrace::redact {
 namespace {
 
-constexpr std::size_t kEnoughToJudge = 128;
+constexpr std::size_t kBodyJudged = 128;
 constexpr Alphabet kEitherBase64 = kBase64.with("-_");
 constexpr Alphabet kBodies[] = {kAlnum, kBase64Url, kDottedName, kEitherBase64, kUpper.with("0123456789")};
 
@@ -51,11 +51,10 @@ bool is_token_body(std::string_view body, bool distinctive_prefix) {
 std::size_t scan_vendor_token(Scan& scan, std::size_t at, std::size_t row) {
     const Vendor& vendor = kVendors[row];
     const std::string_view text = scan.text();
-    std::string_view prefix;
-    any_listed(vendor.prefixes, [&](std::string_view listed) { return text.substr(at).starts_with(prefix = listed); });
+    const std::string_view prefix = listed_prefix(text.substr(at), vendor.prefixes);
     const Alphabet& letters = kBodies[static_cast<std::size_t>(vendor.body)];
     const std::size_t begin = at + prefix.size();
-    std::size_t end = letters.skip(text, begin, kEnoughToJudge);
+    std::size_t end = letters.skip(text, begin, kBodyJudged);
     if (end - begin < vendor.shortest) {
         return at;
     }

@@ -6,15 +6,14 @@
 namespace aftertrace::redact {
 namespace {
 
-constexpr std::size_t kLongestLiteral = 8192;
 constexpr std::size_t kLongestName = 40;
 constexpr std::size_t kLongestGap = 160;
 
 /// The quote that was taken to open a literal may have closed one: "password: " + name + "!".
 bool is_between_literals(std::string_view inside) {
     static constexpr Alphabet kAfterLiteral(" ,;)]}+.%:\n\r\t");
-    constexpr std::size_t kEnoughToJudge = 64;
-    const std::string_view start = inside.substr(0, kEnoughToJudge);
+    constexpr std::size_t kStartLength = 64;
+    const std::string_view start = inside.substr(0, kStartLength);
     return kAfterLiteral.has(letter_at(start, 0)) &&
            (start.size() < kAnchorLength || kSpaces.occurs_in(start) || !looks_random(start));
 }
@@ -141,6 +140,45 @@ std::size_t skip_to_next_word(std::string_view text, std::size_t at) {
         return at;
     }
     return kBlanks.skip(text, skip_line_prefix(text, kSpaces.skip(text, at, kLongestGap)), kLongestGap);
+}
+
+std::size_t skip_line_continuations(const View& view, std::size_t at) {
+    const std::string_view text = view.text();
+    for (;;) {
+        if (letter_at(text, at) == '\\' && kLineEnds.has(letter_at(text, at + 1))) {
+            ++at;
+        } else if (letter_at(text, at) != '\n' || view.width_of(at) != std::string_view(R"(\\\n)").size()) {
+            // Inside a JSON string, the backslash was taken as part of the escaped newline after it.
+            return at;
+        }
+        at = skip_to_next_word(text, at);
+    }
+}
+
+Arguments read_arguments(const View& view, std::size_t open) {
+    static constexpr Alphabet kStops = kQuotes.with(",()[]{}");
+    constexpr std::size_t kLongestList = 2048;
+    const std::string_view text = view.text().substr(0, open + kLongestList);
+    Arguments arguments;
+    std::size_t begin = skip_to_next_word(text, open + 1);
+    std::size_t depth = 0;
+    for (std::size_t at = kStops.find(text, begin); at < text.size(); at = kStops.find(text, at + 1)) {
+        if (kQuotes.has(text[at])) {
+            at = quoted_value(view, at).value_or(Extent{at, at}).end;
+        } else if (contains("([{", text.substr(at, 1))) {
+            ++depth;
+        } else if (depth > 0) {
+            depth -= text[at] == ',' ? 0U : 1U;
+        } else {
+            arguments.places.push_back({begin, at});
+            if (text[at] != ',') {
+                arguments.end = at + 1;
+                return arguments;
+            }
+            begin = skip_to_next_word(text, at + 1);
+        }
+    }
+    return {{}, text.size()};
 }
 
 }  // namespace aftertrace::redact

@@ -13,6 +13,8 @@ namespace {
 
 constexpr char kEscape = '\x1b';
 constexpr char kNothing = '\0';
+constexpr char32_t kNoBreakSpace = 0xA0;
+constexpr char32_t kBoxLine = 0x2502;
 
 /// `length` bytes of the original read as `letter`. A length of 0 leaves the text as it is.
 struct Reading {
@@ -64,6 +66,14 @@ std::optional<char32_t> hex_value(std::string_view text, std::size_t digits) {
     return value;
 }
 
+/// For a character that took `length` bytes. Only those that hide a secret or part it from its name are changed.
+Reading read_code_point(char32_t character, std::size_t length) {
+    if (character == kNoBreakSpace || character == kBoxLine) {
+        return {length, character == kBoxLine ? '|' : ' '};
+    }
+    return is_invisible(character) ? Reading{length, kNothing} : Reading{};
+}
+
 /// `text` follows a run of backslashes.
 Reading read_escape(std::string_view text) {
     constexpr std::string_view kSpelt = "nrt\"'/";
@@ -84,7 +94,7 @@ Reading read_escape(std::string_view text) {
     if (character && *character >= ' ' && *character <= '~') {
         return {5, static_cast<char>(*character)};
     }
-    return character && is_invisible(*character) ? Reading{5, kNothing} : Reading{};
+    return character ? read_code_point(*character, 5) : Reading{};
 }
 
 /// Only what URL-encoding does to base64 and to a nested URL. Decoding a space or a quote would cut a value short.
@@ -95,12 +105,8 @@ Reading read_percent(std::string_view text) {
 }
 
 Reading read_character(std::string_view text) {
-    constexpr char32_t kNoBreakSpace = 0xA0;
     const CodePoint point = decode_utf8(text);
-    if (point.value == kNoBreakSpace) {
-        return {point.length, ' '};
-    }
-    return point.valid && is_invisible(point.value) ? Reading{point.length, kNothing} : Reading{};
+    return point.valid ? read_code_point(point.value, point.length) : Reading{};
 }
 
 Reading read_at(std::string_view text, std::size_t at) {

@@ -21,6 +21,18 @@ constexpr bool any_listed(std::string_view list, Test test) {
     return false;
 }
 
+/// The first word of the list that the text starts with, or nothing.
+constexpr std::string_view listed_prefix(std::string_view text, std::string_view list) {
+    std::string_view found;
+    if (!text.empty() && list.find(text.front()) != std::string_view::npos) {
+        any_listed(list, [&](std::string_view word) {
+            found = word.front() == text.front() && text.starts_with(word) ? word : found;
+            return !found.empty();
+        });
+    }
+    return found;
+}
+
 /// A list that is indexed at compile time, so that most words are ruled out without reading it.
 class WordList {
 public:

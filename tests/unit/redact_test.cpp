@@ -89,6 +89,21 @@ private slots:
         }
     }
 
+    void twice_changes_nothing_in_a_large_value() {
+        std::mt19937 random(5);
+        const std::string filler(2 * redact::kMaxTextBytes, '\n');
+        for (int round = 0; round < 40; ++round) {
+            json::Object value{{"filler", filler}};
+            for (int count = 0; count < 200; ++count) {
+                value.push_back({std::to_string(count),
+                                 seeded_jumble(random) + " ghp_" + seeded_token(random) + " " + seeded_jumble(random)});
+            }
+            auto redactor = redactor_of();
+            const json::Value once = redactor.redact(value).value();
+            QVERIFY(redactor.redact(once).value() == once);
+        }
+    }
+
     void a_sighting_gives_the_name_and_the_field() {
         const std::string token = "ghp_" + crypto::random_token(36);
         const auto redacted = redactor_of().redact(json::Object{
