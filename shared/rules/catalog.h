@@ -29,6 +29,7 @@ inline constexpr Rule kRules[] = {
     {"delete-outside-project", Severity::Critical, Decision::Hold,  "Recursive delete outside the project"},
     {"disk-wipe",              Severity::Critical, Decision::Hold,  "Disk is formatted or overwritten"},
     {"aftertrace-change",      Severity::Critical, Decision::Hold,  "Change to aftertrace's record, settings or program"},
+    {"secret-variable-sent",   Severity::High,     Decision::Hold,  "Secret from a file is sent to a host in a variable"},
     {"aftertrace-key",         Severity::High,     Decision::Hold,  "Read of aftertrace's keys"},
     {"claude-settings",        Severity::High,     Decision::Hold,  "Change to Claude Code's settings or hooks"},
     {"sandbox-disabled",       Severity::High,     Decision::Hold,  "Command asks to run outside the sandbox"},
@@ -44,7 +45,6 @@ inline constexpr Rule kRules[] = {
     {"startup-file",           Severity::High,     Decision::Allow, "Change to a shell start-up file or scheduled job"},
     {"allowed-domains",        Severity::Medium,   Decision::Hold,  "Command widens the sandbox's network access"},
     {"not-understood",         Severity::Medium,   Decision::Hold,  "Command cannot be parsed, so it cannot be judged"},
-    {"secret-variable-sent",   Severity::Medium,   Decision::Allow, "Variable goes to a host after a sensitive file is read"},
     {"env-file",               Severity::Medium,   Decision::Allow, "Environment file is touched"},
     {"git-history",            Severity::Medium,   Decision::Allow, "Git drops local branches, stashes or history"},
     {"http-delete",            Severity::Medium,   Decision::Allow, "HTTP DELETE to another machine"},
@@ -94,6 +94,7 @@ struct Table {
     std::vector<PathPattern> sensitive;
     std::vector<PathPattern> not_sensitive;
     std::vector<PathPattern> disposable;
+    std::vector<std::string> hosts_for_variables;  ///< where secret-variable-sent lets a secret go
     std::uint32_t failures_in_loop = 3;
 };
 

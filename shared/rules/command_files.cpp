@@ -111,6 +111,31 @@ void formats(const Use& use) {
     use.footprint.unknown |= edits && files.empty();
 }
 
+/// `sd FIND REPLACE FILE...`
+void replaces(const Use& use) {
+    const std::span<const Argument> operands = use.options.operands();
+    use.footprint.add_all(operands.subspan(std::min<std::size_t>(2, operands.size())),
+                          use.options.has("p preview") ? Action::Read : Action::Modified);
+}
+
+/// Its long options have one dash.
+void openssl(const Use& use) {
+    const std::span<const shell::Word> words = use.command.arguments;
+    for (std::size_t index = 1; index < words.size(); ++index) {
+        if (has_word("-in -out -keyout", words[index - 1].text)) {
+            use.footprint.add(words[index], words[index - 1].text == "-in" ? Action::Read : Action::Modified);
+        }
+    }
+    anything(use);
+}
+
+void makes_key(const Use& use) {
+    if (use.options.has("t")) {
+        use.footprint.add_all(use.options.values("f"), Action::Modified);
+    }
+    anything(use);
+}
+
 void patch(const Use& use) {
     use.footprint.add_all(use.options.operands().first(use.options.operands().empty() ? 0 : 1), Action::Modified);
     if (use.options.operands().empty() && !use.options.has("dry-run")) {
@@ -180,18 +205,27 @@ constexpr Program kPrograms[] = {
      "exit return break continue wait sleep alias type which whereis command hash umask ulimit shopt trap exec", no_files},
     {"ls tree stat du df basename dirname realpath readlink date cal seq yes expr tr env printenv id whoami groups "
      "uname hostname uptime nproc free ps pgrep pkill kill killall jobs top lsof ss netstat clear tput man fd mktemp "
-     "ping dig nslookup host nc ncat netcat telnet ssh redis-cli", no_files},
-    {"cat tac bat less more nl wc od hexdump strings file rev cmp comm zcat bzcat xzcat md5sum md5 sha1sum sha256sum "
+     "ping dig nslookup host nc ncat netcat telnet ssh redis-cli envsubst", no_files},
+    {"cat tac less more wc file rev cmp comm zcat bzcat xzcat md5sum md5 sha1sum sha256sum "
      "sha512sum cksum nm readelf objdump ldd shellcheck", reads},
+    {"od hexdump strings", reads, "A t N j n s e"},
+    {"nl", reads, "b n s v w i"},
+    {"bat", reads, "l r language line-range style"},
     {"head tail", reads, "n c lines bytes pid"},
-    {"cut paste column fold fmt expand shasum join", reads, "a b c d f s w delimiter fields characters"},
+    {"cut", reads, "b c d f delimiter fields characters"},
+    {"paste fold fmt shasum", reads, "a d w"},
+    {"column", reads, "c s o"},
+    {"expand join", reads, "1 2 a j o t"},
     {"diff colordiff", reads, "U C x I exclude label"},
     {"base64 base32", reads, "w i o wrap", "i", "o"},
-    {"sort shuf iconv", reads, "k t o S T key field-separator output", "", "o output"},
-    {"uniq xxd", reads_then_writes, "f s w l c= g"},
+    {"sort", reads, "k t o S T key field-separator output", "", "o output"},
+    {"shuf iconv", reads, "n i f t o output", "", "o output"},
+    {"uniq", reads_then_writes, "f s w"},
+    {"xxd", reads_then_writes, "c g l o s"},
     {"grep egrep fgrep zgrep", searches, "e f m A B C d regexp file max-count include exclude exclude-dir", "f file", "", "e f regexp file"},
     {"rg ag ack", searches, "e f m A B C g t T r j M regexp file glob type type-not replace max-count max-depth context", "f file", "", "e f regexp file files"},
     {"sed gsed", reads, "e f l i= expression file", "f file", "", "e f expression file", "i in-place"},
+    {"sd", replaces, "f n flags"},
     {"awk gawk mawk", awk, "F v f i", "f", "", "f"},
     {"jq", jq, "f from-file arg argjson slurpfile rawfile indent", "f from-file", "", "f from-file"},
     {"yq", yq, "o p I", "", "", "from-file"},
@@ -202,7 +236,9 @@ constexpr Program kPrograms[] = {
     {"rimraf trash trash-put", deletes_trees},
     {"chmod chown chgrp chattr", changes_mode, "", "", "", "reference x w"},
     {"cp install", copies, "t m o g S target-directory mode owner group"},
-    {"scp rsync", copies, kRemoteCopyOptions},
+    {"scp", copies, kScpOptions},
+    {"rsync", copies, kRsyncOptions},
+    {"docker podman kubectl", copies_from_container, "n c namespace container context"},
     {"aws gsutil gcloud rclone gh", copies_to_service, "d R desc repo profile region exclude include acl endpoint-url"},
     {"mv", moves, "t S target-directory"},
     {"ln", links, "t S target-directory"},
@@ -224,8 +260,10 @@ constexpr Program kPrograms[] = {
     {"black isort rustfmt", formats, "l line-length config profile edition"},
     {"prettier gofmt goimports shfmt biome", formats, "config parser ignore-path log-level", "", "", "", "w write"},
     {"clang-format autopep8 yapf", formats, "style", "", "", "", "i in-place"},
-    {"eslint ruff stylelint rubocop", formats, "c config ext select ignore max-warnings format", "", "", "", "fix a A"},
+    {"eslint ruff stylelint rubocop", formats, "c f config ext select ignore max-warnings format", "", "", "", "fix a A"},
     {"gcc g++ cc c++ clang clang++ rustc go pandoc", anything, "o output", "", "o output"},
+    {"openssl", openssl},
+    {"ssh-keygen", makes_key, "t b C N f P m a"},
     {"source . sh bash zsh dash ksh", runs_file, "o"},
     {"python pypy", interprets, "c m W X", "", "", "c"},
     {"node nodejs bun deno tsx ts-node", interprets, "e p r eval print require import env-file", "", "", "e p eval print"},

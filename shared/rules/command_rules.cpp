@@ -12,7 +12,8 @@ namespace {
 using shell::has_word;
 
 constexpr std::string_view kDatabaseClients =
-    "psql mysql mariadb sqlite3 duckdb sqlcmd clickhouse-client cqlsh redis-cli valkey-cli mongo mongosh bq snowsql";
+    "psql mysql mariadb sqlite3 duckdb sqlcmd clickhouse-client cqlsh redis-cli valkey-cli mongo mongosh bq snowsql "
+    "wrangler turso cockroach pgcli mycli";
 constexpr std::string_view kRehearsals = "--help --dry-run --dryrun --dry-run=client --dry-run=server";
 
 struct CommandRule {
@@ -49,10 +50,14 @@ constexpr CommandRule kCommandRules[] = {
     {"database-destroy", "mongorestore", "--drop"},
     {"database-destroy", "prisma pnpm yarn", "... migrate reset"},
     {"database-destroy", "prisma pnpm yarn", "... db push --force-reset|--accept-data-loss"},
-    {"database-destroy", "rails rake sequelize sequelize-cli npm pnpm yarn", "... db:drop*|db:reset|db:purge|db:schema:load|db:migrate:reset"},
+    {"database-destroy", "rails rake sequelize sequelize-cli npm pnpm yarn", "... db:drop*|db:reset|db:purge|db:schema:load|db:migrate:reset|db:migrate:undo:all"},
+    {"database-destroy", "typeorm", "... schema:drop"},
+    {"database-destroy", "knex", "migrate:rollback --all"},
+    {"database-destroy", "dotnet", "ef database drop"},
+    {"database-destroy", "diesel sqlx", "database|db drop|reset"},
     {"database-destroy", "php artisan", "... migrate:fresh|migrate:reset|migrate:refresh|db:wipe"},
     {"database-destroy", "python python3", "*manage.py flush|reset_db"},
-    {"database-destroy", "manage.py django-admin", "flush|reset_db"},
+    {"database-destroy", "manage.py django-admin django", "flush|reset_db"},
     {"database-destroy", "alembic", "downgrade base"},
     {"database-destroy", "mix", "ecto.drop|ecto.reset"},
     {"database-destroy", "flyway", "... clean"},
@@ -182,7 +187,7 @@ std::span<const shell::Word> pattern_arguments(const shell::Command& command) {
     return command.program == "git" ? git_arguments(command) : command.arguments;
 }
 
-void judge_words(const shell::Command& command, Findings& findings) {
+void judge_words(const shell::Command& command, const Footprint& footprint, Findings& findings) {
     const std::string_view program = command.program.starts_with("mkfs.") ? "mkfs" : command.program;
     const std::span<const shell::Word> arguments = pattern_arguments(command);
     const CommandRule* row = shell::NameIndex<kCommandRules>::find(
@@ -190,7 +195,7 @@ void judge_words(const shell::Command& command, Findings& findings) {
     if (row != nullptr && findings.wants(row->rule) && !is_rehearsal(arguments)) {
         findings.add(row->rule, command.spelling());
     }
-    if (runs_destructive_statement(command)) {
+    if (runs_destructive_statement(command) || destroys_data(footprint.statements)) {
         findings.add("database-destroy", command.spelling());
     }
 }

@@ -3,12 +3,12 @@
 #include <string_view>
 
 #include "rules/catalog.h"
-#include "shell/walk.h"
+#include "rules/footprint.h"
 
 namespace aftertrace::rules {
 
 /// Applies the rules that need only one command's words.
-void judge_words(const shell::Command& command, Findings& findings);
+void judge_words(const shell::Command& command, const Footprint& footprint, Findings& findings);
 
 /// Whether SQL, Redis or MongoDB statements drop or empty something.
 bool destroys_data(std::string_view statements);

@@ -13,7 +13,6 @@ namespace {
 
 using shell::has_word;
 
-constexpr std::size_t kMostHosts = 256;
 constexpr std::size_t kRecentTouches = 16;
 
 struct FileTool {

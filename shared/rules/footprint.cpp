@@ -10,7 +10,6 @@ namespace aftertrace::rules {
 namespace {
 
 constexpr auto kNowhere = std::string_view::npos;
-constexpr std::size_t kMostHosts = 256;
 
 bool is_stream(std::string_view path) {
     return path.starts_with("/dev/") &&

@@ -14,6 +14,8 @@ namespace aftertrace::rules {
 
 /// No system opens a longer one.
 inline constexpr std::size_t kLongestPath = 4096;
+/// Any beyond this many count as one unknown host.
+inline constexpr std::size_t kMostHosts = 256;
 
 enum class Basis : std::uint8_t {
     Stated,      ///< the only kind that is reported as a touch
@@ -48,6 +50,7 @@ public:
     std::vector<Touch> touches;
     std::vector<std::string> hosts;
     std::vector<std::string> shell_texts;  ///< what an inline program hands to a shell
+    std::string statements;                ///< what it hands to a database
     bool opaque = false;                   ///< it could do anything with its arguments
     bool unknown = false;                  ///< it may touch other files too
 
@@ -97,8 +100,9 @@ inline constexpr std::string_view kCurlOptions =
 inline constexpr std::string_view kWgetOptions =
     "O o a P i t T w U e l A R output-document output-file directory-prefix input-file header post-data post-file "
     "body-data body-file method user password tries timeout user-agent";
-inline constexpr std::string_view kRemoteCopyOptions =
-    "c e F i J o P S rsh exclude include filter exclude-from files-from port chmod chown";
+inline constexpr std::string_view kScpOptions = "c F i J l o P S";
+inline constexpr std::string_view kRsyncOptions =
+    "e f rsh exclude include filter exclude-from files-from port chmod chown";
 inline constexpr std::string_view kPostgresOptions =
     "c d f F h L o p P U v command dbname file host output port username set";
 inline constexpr std::string_view kMysqlOptions = "D e h P S u p= database execute host port socket user";

@@ -10,6 +10,7 @@
 namespace aftertrace::rules {
 namespace {
 
+using shell::any_word;
 using shell::has_word;
 using shell::take_word;
 
@@ -47,14 +48,11 @@ constexpr std::string_view kSettingsNames = "settings.json settings.local.json h
 /// What Claude Code tells the agent to write in its own folder.
 constexpr std::string_view kAgentNotes = "plans todos tasks memory agent-memory";
 
-template <class Test>
-bool any_word(std::string_view list, Test test) {
-    while (!list.empty()) {
-        if (test(take_word(list))) {
-            return true;
-        }
-    }
-    return false;
+/// Not a verb's past tense, because the guard shows it for a call that has not run.
+std::string_view noun_for(Action action) {
+    constexpr std::string_view kNouns[] = {"read of", "creation of", "change to", "deletion of", "move of"};
+    static_assert(std::size(kNouns) == kEnumNames<Action>.size());
+    return kNouns[static_cast<std::size_t>(action)];
 }
 
 bool is_regenerated(std::string_view path) {
@@ -104,7 +102,7 @@ public:
     }
 
 private:
-    std::string description() const { return fmt::format("{} {}", name_of(effect_.action), effect_.path); }
+    std::string description() const { return fmt::format("{} {}", noun_for(effect_.action), effect_.path); }
 
     void flag(RuleId rule) {
         if (findings_.wants(rule)) {

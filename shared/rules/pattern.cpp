@@ -18,16 +18,13 @@ bool is_option(std::string_view word) {
 }
 
 bool word_matches(std::string_view choices, std::string_view word) {
-    while (!choices.empty()) {
-        const std::string_view choice = take_word(choices, '|');
+    const auto matches = [word](std::string_view choice) {
         const bool clustered = choice.size() == 2 && choice[0] == '-' && is_option(word) &&
                                std::all_of(word.begin() + 1, word.end(), is_alpha) && contains(word, choice.substr(1));
-        if (clustered || wildcard_matches(choice, word) ||
-            (is_option(choice) && choice == word.substr(0, word.find('=')))) {
-            return true;
-        }
-    }
-    return false;
+        return clustered || wildcard_matches(choice, word) ||
+               (is_option(choice) && choice == word.substr(0, word.find('=')));
+    };
+    return shell::any_word(choices, matches, '|');
 }
 
 bool component_matches(const FileEffect& effect, std::string_view own, std::string_view other) {
@@ -72,6 +69,11 @@ bool wildcard_matches(std::string_view pattern, std::string_view text) {
         text.remove_prefix(found + piece.size());
     }
     return true;
+}
+
+bool any_wildcard_matches(const std::vector<std::string>& patterns, std::string_view text) {
+    return std::any_of(patterns.begin(), patterns.end(),
+                       [text](const std::string& pattern) { return wildcard_matches(pattern, text); });
 }
 
 bool arguments_match(std::string_view pattern, std::span<const shell::Word> arguments) {

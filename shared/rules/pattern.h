@@ -13,6 +13,8 @@ namespace aftertrace::rules {
 /// `*` stands for any text.
 bool wildcard_matches(std::string_view pattern, std::string_view text);
 
+bool any_wildcard_matches(const std::vector<std::string>& patterns, std::string_view text);
+
 /// A pattern is words such as "push --force|-f !--dry-run". A plain word matches the next operand and `...` skips
 /// operands; an option matches anywhere, in a cluster too; `!` forbids a word; `|` gives alternatives.
 bool arguments_match(std::string_view pattern, std::span<const shell::Word> arguments);

@@ -35,6 +35,7 @@ inline bool is_recursive(const Use& use) {
 // The shapes of programs that carry data from one place to another, in transfer_files.cpp.
 void copies(const Use& use);
 void copies_to_service(const Use& use);
+void copies_from_container(const Use& use);
 void moves(const Use& use);
 void links(const Use& use);
 void dd(const Use& use);

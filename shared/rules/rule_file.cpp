@@ -57,6 +57,14 @@ Status read_list(const Node& table, std::string_view key, std::vector<Item>& ite
     return {};
 }
 
+Status read_hosts(const Node& table, std::string_view key, std::vector<std::string>& hosts) {
+    RETURN_IF_ERROR(read_list(table, key, hosts));
+    for (std::string& host : hosts) {
+        host = to_lower(host);
+    }
+    return {};
+}
+
 Failure unknown_id(const Node& rule) {
     std::vector<std::string_view> ids;
     for (const Rule& known : kRules) {
@@ -69,14 +77,23 @@ Failure unknown_id(const Node& rule) {
             : fmt::format("no such rule; did you mean {}?", meant));
 }
 
+Status check_override_keys(const Node& node, const Rule& rule) {
+    if (&rule == &kRules[RuleId("failure-loop").index()]) {
+        return node.allow_keys({"severity", "decision", "enabled", "repeats"});
+    }
+    if (&rule == &kRules[RuleId("secret-variable-sent").index()]) {
+        return node.allow_keys({"severity", "decision", "enabled", "allowed_hosts"});
+    }
+    return node.allow_keys({"severity", "decision", "enabled"});
+}
+
 Status read_override(const Node& node, Table& table) {
     const Rule* rule = find_rule(node.key);
     if (rule == nullptr) {
         return unknown_id(node);
     }
-    RETURN_IF_ERROR(rule == &kRules[RuleId("failure-loop").index()]
-                        ? node.allow_keys({"severity", "decision", "enabled", "repeats"})
-                        : node.allow_keys({"severity", "decision", "enabled"}));
+    RETURN_IF_ERROR(check_override_keys(node, *rule));
+    RETURN_IF_ERROR(read_hosts(node, "allowed_hosts", table.hosts_for_variables));
     if (const Node* repeats = node.find("repeats")) {
         ASSIGN_OR_RETURN(const double count, repeats->amount());
         if (count < 2 || count > kMostFailures || count != std::floor(count)) {
@@ -116,14 +133,11 @@ Status read_custom(const Node& node, Table& table) {
     RETURN_IF_ERROR(read_setting(node, rule.info));
     RETURN_IF_ERROR(read_list(node, "tools", rule.tools));
     RETURN_IF_ERROR(read_list(node, "commands", rule.commands));
-    RETURN_IF_ERROR(read_list(node, "hosts", rule.hosts));
+    RETURN_IF_ERROR(read_hosts(node, "hosts", rule.hosts));
     RETURN_IF_ERROR(read_list(node, "paths", rule.paths));
     RETURN_IF_ERROR(read_actions(node, rule));
     if (rule.tools.empty() && rule.commands.empty() && rule.hosts.empty() && rule.paths.empty()) {
         return node.error("needs at least one of tools, commands, paths and hosts");
-    }
-    for (std::string& host : rule.hosts) {
-        host = to_lower(host);
     }
     table.custom.push_back(std::move(rule));
     return {};

@@ -15,6 +15,10 @@ constexpr std::size_t kMostTokens = 100'000;
 constexpr std::size_t kLongestLiteral = 512;
 constexpr int kMostJoins = 8;
 
+constexpr std::string_view kNetworkCalls =
+    "urlopen( requests.post( requests.get( httpx. HTTPSConnection( HTTPConnection( fetch( create_connection( "
+    "socket.socket( smtplib. net.connect( https.request(";
+
 struct FileCall {
     std::string_view names;
     Action action;
@@ -84,6 +88,9 @@ public:
                 variables_.erase(symbol(at + 1));
             } else if (symbol(at) == "chdir") {
                 footprint_.cwd.certainty = shell::Certainty::Unknown;
+            } else if (has_word("execute executescript exec query", symbol(at)) && symbol(at + 1) == "(" &&
+                       at + 2 < tokens_.size() && tokens_[at + 2].literal && has_word(", )", symbol(at + 3))) {
+                footprint_.statements.append(tokens_[at + 2].text).append("\n;");
             } else if (starts_process(at)) {
                 scan_process(at + 2);
             } else {
@@ -207,13 +214,9 @@ void infer_script(std::string_view source, Footprint& footprint) {
     Scanner(source, footprint).scan();
     const std::size_t known = footprint.hosts.size();
     footprint.add_urls_in(source);
-    for (std::string_view clients =
-             "urlopen( requests.post( requests.get( httpx. HTTPSConnection( HTTPConnection( fetch( "
-             "create_connection( socket.socket( smtplib. net.connect( https.request(";
-         footprint.hosts.size() == known && !clients.empty();) {
-        if (contains(source, shell::take_word(clients))) {
-            footprint.add_host("");
-        }
+    if (footprint.hosts.size() == known &&
+        shell::any_word(kNetworkCalls, [source](std::string_view call) { return contains(source, call); })) {
+        footprint.add_host("");
     }
 }
 

@@ -67,26 +67,18 @@ constexpr SensitiveName kExtensions[] = {
 };
 
 bool any_wildcard(std::string_view patterns, std::string_view name) {
-    while (!patterns.empty()) {
-        if (wildcard_matches(take_word(patterns), name)) {
-            return true;
-        }
-    }
-    return false;
+    return shell::any_word(patterns, [name](std::string_view pattern) { return wildcard_matches(pattern, name); });
 }
 
 bool counts(const SensitiveFolder& folder, std::string_view under) {
     if (folder.only.empty()) {
         return !any_wildcard(folder.except, under.substr(0, under.find('/')));
     }
-    for (std::string_view only = folder.only; !only.empty();) {
-        const std::string_view place = take_word(only, '|');
-        // A row's `name/*` also stands for that folder as a whole.
-        if (is_within(under, place) || (place.ends_with("/*") && under == parent_of(place))) {
-            return true;
-        }
-    }
-    return false;
+    // A row's `name/*` also stands for that folder as a whole.
+    const auto covers = [under](std::string_view place) {
+        return is_within(under, place) || (place.ends_with("/*") && under == parent_of(place));
+    };
+    return shell::any_word(folder.only, covers, '|');
 }
 
 std::string_view kind_by_folder(std::string_view path) {

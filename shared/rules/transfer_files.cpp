@@ -14,7 +14,8 @@ using shell::has_word;
 using shell::Options;
 
 bool is_remote(const Use& use, const Argument& path) {
-    return has_word("scp rsync", use.command.program) && path.text.find(':') < path.text.find('/');
+    return has_word("scp rsync docker podman kubectl", use.command.program) &&
+           path.text.find(':') < path.text.find('/');
 }
 
 std::string_view last_name(std::string_view path) {
@@ -108,6 +109,26 @@ void copies_to_service(const Use& use) {
             use.footprint.add(file, arrives ? Action::Modified : Action::Read, extension_of(file.text).empty(),
                               arrives && lands_inside("", file.text) ? Basis::Guessed : Basis::Stated);
         }
+    }
+}
+
+/// `docker cp`, `docker compose cp` and `kubectl cp`, in either direction.
+void copies_from_container(const Use& use) {
+    const std::span<const Argument> operands = use.options.operands();
+    const std::size_t verb = use.options.operand(0) == "compose" ? 1 : 0;
+    if (use.options.operand(verb) != "cp" || operands.size() != verb + 3) {
+        use.footprint.opaque = true;
+        return;
+    }
+    const Argument& source = operands[verb + 1];
+    const Argument& destination = operands[verb + 2];
+    if (is_remote(use, destination)) {
+        use.footprint.add(source, Action::Read, extension_of(source.text).empty());
+    } else if (lands_inside(source.text, destination.text)) {
+        use.footprint.add(destination.with(std::string(destination.text).append("/").append(last_name(source.text))),
+                          Action::Modified);
+    } else {
+        use.footprint.add(destination, Action::Modified);
     }
 }
 

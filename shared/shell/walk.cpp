@@ -25,6 +25,31 @@ std::string joined(std::span<const Word> words) {
     return text;
 }
 
+std::vector<std::string> variables_of(const Step& step, const Script& script) {
+    constexpr std::size_t kMostVariables = 64;
+    std::vector<std::string> names;
+    const auto add = [&names](const Word& word) {
+        for (const Expansion& expansion : word.expansions) {
+            if (expansion.kind == Expansion::Kind::Variable && names.size() < kMostVariables &&
+                std::find(names.begin(), names.end(), expansion.source) == names.end()) {
+                names.push_back(expansion.source);
+            }
+        }
+    };
+    std::for_each(step.words.begin(), step.words.end(), add);
+    for (const Redirection& redirection : step.redirections) {
+        const bool document = redirection.kind == Redirection::Kind::Document;
+        add(document ? script.documents[redirection.document].body : redirection.target);
+    }
+    return names;
+}
+
+/// Without its folder, or the version in `npx prisma@5`.
+std::string_view program_name(std::string_view word) {
+    const std::string_view name = file_name_of(word);
+    return name.substr(0, name.find('@', 1));
+}
+
 class Walker {
 public:
     Walker(const Surroundings& surroundings, const Visitor& visit, std::size_t length)
@@ -79,6 +104,7 @@ private:
             const Range substituted{positions[step.substituted.empty() ? index : step.substituted.begin], position_};
             Command command;
             command.remote = progress.outer.remote;
+            command.variables = progress.outer.variables;
             command.piped = step.piped.empty() ? progress.outer.piped
                                                : Range{positions[step.piped.begin], positions[step.piped.end]};
             command.substituted = substituted.empty() ? progress.outer.substituted : substituted;
@@ -87,10 +113,10 @@ private:
     }
 
     void walk_step(Step& step, Script& script, Command& command) {
-        command.uses_variable = std::any_of(step.words.begin(), step.words.end(), [](const Word& word) {
-            return !word.expansions.empty() && word.expansions.back().kind == Expansion::Kind::Variable &&
-                   word.expansions.back().source != "HOME";
-        });
+        const std::vector<std::string> variables = variables_of(step, script);
+        if (!variables.empty()) {
+            command.variables = variables;
+        }
         scope_.settle(step.words);
         if (step.kind == Step::Kind::EnterSubshell) {
             scope_.enter_subshell();
@@ -131,7 +157,7 @@ private:
         if (program != words.begin()) {
             command.assignments = {words.begin(), program};
         }
-        command.program = program == words.end() ? "" : file_name_of(program->text);
+        command.program = program == words.end() ? "" : program_name(program->text);
         command.arguments = {program == words.end() ? program : program + 1, words.end()};
         const std::optional<Wrapped> wrapped = unwrap(command.program, command.arguments);
         command.reads_script = wrapped && wrapped->reads_script;

@@ -17,12 +17,12 @@ struct Command {
     std::span<const Word> arguments;
     std::span<const Word> assignments;
     std::span<const Redirection> redirections;
-    std::string_view input;  ///< a here-document, or what `echo` pipes in
+    std::span<const std::string> variables;  ///< the names of those that its words and its input use
+    std::string_view input;                  ///< a here-document, or what `echo` pipes in
     const Location* cwd = nullptr;
     bool wraps = false;         ///< what it runs is visited next
     bool reads_script = false;  ///< it is a shell that runs its input
     bool remote = false;        ///< its paths are those of another machine or a container
-    bool uses_variable = false;
 
     std::size_t position = 0;  ///< counts the visits
     Range piped;               ///< the positions of commands whose output is its input

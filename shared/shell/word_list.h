@@ -17,6 +17,16 @@ constexpr std::string_view take_word(std::string_view& list, char separator = ' 
     return word;
 }
 
+template <class Test>
+constexpr bool any_word(std::string_view list, Test test, char separator = ' ') {
+    while (!list.empty()) {
+        if (test(take_word(list, separator))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 constexpr bool has_word(std::string_view list, std::string_view word) {
     if (word.empty()) {
         return false;

@@ -9,6 +9,8 @@ namespace aftertrace::shell {
 namespace {
 
 constexpr std::string_view kShells = "sh bash zsh dash ksh ash fish";
+/// Modules that `python -m` runs as it would the program of that name.
+constexpr std::string_view kPythonTools = "black isort ruff autopep8 yapf alembic django twine";
 constexpr std::size_t kMostPatterns = 64;
 
 enum Trait : std::uint8_t { kPlain = 0, kScript = 1, kRemote = 2, kTakesInput = 4, kAfterDashes = 8 };
@@ -40,6 +42,9 @@ constexpr Wrapper kWrappers[] = {
     {"npx bunx uvx pnpx", "p package from with python"},
     {"uv poetry pipenv pdm hatch pipx conda", "n name with python project extra group env-file", "run"},
     {"bundle npm pnpm yarn", "", "exec dlx"},
+    {"cross-env"},
+    {"dotenv", "", "", 0, kAfterDashes},
+    {"doppler op infisical mise dotenvx aws-vault", "", "run exec x", 0, kAfterDashes},
     {"aftertrace", "o output policy", "run"},
     {"xargs", "a d E I L n P s arg-file delimiter max-args max-procs", "", 0, kTakesInput},
     {"parallel", "j jobs", "", 0, kTakesInput},
@@ -87,10 +92,12 @@ std::optional<Wrapped> script_after(std::span<const Word> arguments, std::string
 /// False when the wrapper's subcommand is not there.
 bool skip_subcommand(const Wrapper& wrapper, std::span<const Word>& words) {
     words = Options(words, wrapper.valued, Options::Order::OptionsFirst).rest();
-    if (!words.empty() && words[0].text == "compose") {
+    const bool composes = !words.empty() && words[0].text == "compose";
+    if (composes) {
         words = Options(drop(words, 1), wrapper.valued, Options::Order::OptionsFirst).rest();
     }
-    const bool found = !words.empty() && has_word(wrapper.subcommands, words[0].text);
+    // Unlike `docker run`, a composed service has the project's volumes and database.
+    const bool found = !words.empty() && has_word(composes ? "exec run" : wrapper.subcommands, words[0].text);
     words = drop(words, 1);
     return found;
 }
@@ -164,6 +171,10 @@ std::optional<Wrapped> unwrap(std::string_view program, std::span<const Word> ar
     }
     if (program == "env" && !arguments.empty() && arguments[0].text == "-S") {
         return Wrapped{drop(arguments, 1), {}, {}, true};
+    }
+    if (program.starts_with("python") && arguments.size() > 1 && arguments[0].text == "-m" &&
+        has_word(kPythonTools, arguments[1].text)) {
+        return Wrapped{drop(arguments, 1)};
     }
     const Wrapper* wrapper = NameIndex<kWrappers>::find(program);
     return wrapper == nullptr ? std::nullopt : unwrap_by_table(*wrapper, program, arguments);
