@@ -1,5 +1,7 @@
 #include "live/auditor.h"
 
+#include "evidence/auditor.h"
+
 namespace aftertrace::viewer {
 namespace {
 
@@ -7,26 +9,26 @@ namespace {
 constexpr Millis kRestFactor = 20;
 constexpr Millis kShortestRest = 500;
 
-std::shared_ptr<Auditor::Audit> audit_of(const Opened& opened, const Ticket& ticket) {
+std::shared_ptr<Auditor::Audit> audit_of(const Locations& locations, const std::vector<std::string>& ids,
+                                         const Ticket& ticket) {
     auto audit = std::make_shared<Auditor::Audit>();
-    std::vector<evidence::SessionEvidence> sessions;
-    std::vector<evidence::Problem> problems;
-    for (std::size_t at = 0; at < opened.ids.size() && !ticket.cancelled(); ++at) {
-        const auto one = evidence::verify_session(opened.setup->locations, opened.ids[at]);
-        if (!one) {
-            audit->problem = one.error().message;
-            continue;
-        }
-        audit->verification = *one;
-        sessions.insert(sessions.end(), one->sessions.begin(), one->sessions.end());
-        if (problems.empty()) {
-            problems = one->problems;
+    const auto checker = evidence::Auditor::open(locations, {});
+    if (!checker) {
+        audit->problem = checker.error().message;
+        return audit;
+    }
+    audit->verification = checker->verify({});
+    std::vector<evidence::SessionEvidence>& sessions = audit->verification.sessions;
+    // One at a time, so that it can be cancelled and leaves the other cores to the panes.
+    for (std::size_t at = 0; at < ids.size() && !ticket.cancelled(); ++at) {
+        if (const Result<std::string> id = checker->resolve(ids[at])) {
+            sessions.push_back(std::move(checker->verify({*id}).sessions.front()));
+        } else {
+            audit->problem = id.error().message;
         }
     }
     std::stable_sort(sessions.begin(), sessions.end(),
                      [](const auto& a, const auto& b) { return a.integrity > b.integrity; });
-    audit->verification.sessions = std::move(sessions);
-    audit->verification.problems = std::move(problems);
     return audit;
 }
 
@@ -59,8 +61,8 @@ void Auditor::verify() {
     }
     job_.run(
         Cause::NewData,
-        [opened = Opened{.ids = current->ids, .setup = current->setup}](const Ticket& ticket) {
-            return audit_of(opened, ticket);
+        [setup = current->setup, ids = current->ids](const Ticket& ticket) {
+            return audit_of(setup->locations, ids, ticket);
         },
         [this, began = steady_now()](std::shared_ptr<const Audit> audit) {
             last_took_ = steady_now() - began;

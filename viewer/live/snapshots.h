@@ -53,6 +53,16 @@ struct Opened {
         }
         return nullptr;
     }
+
+    /// The number that tells a session from the others in every pane, from 1. It is 0 for a lone one.
+    int number_of(const std::string& id) const {
+        for (std::size_t at = 0; reviews.size() > 1 && at < reviews.size(); ++at) {
+            if (reviews[at]->session.id == id) {
+                return static_cast<int>(at) + 1;
+            }
+        }
+        return 0;
+    }
 };
 
 using CatalogPtr = std::shared_ptr<const Catalog>;

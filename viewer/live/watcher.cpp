@@ -1,7 +1,10 @@
 #include "live/watcher.h"
 
 #include <QFile>
+#include <QFileSystemWatcher>
 #include <QSet>
+#include <QTimer>
+#include <map>
 
 #include "evidence/approvals.h"
 #include "store/store.h"
@@ -15,72 +18,97 @@ constexpr int kPollsBetweenSweeps = 30;
 
 }  // namespace
 
-Watcher::Watcher(const Locations& locations, std::function<void(const Changes&)> on_changes)
-    : sessions_folder_(QString::fromStdString(locations.store + "/" + store::kSessionsFolder)),
-      folders_{QString::fromStdString(locations.store), sessions_folder_,
-               QString::fromStdString(evidence::held_folder(locations))},
-      on_changes_(std::move(on_changes)) {
-    const auto on_signal = [this](const QString& path) { notice(path); };
-    QObject::connect(&files_, &QFileSystemWatcher::fileChanged, on_signal);
-    QObject::connect(&files_, &QFileSystemWatcher::directoryChanged, on_signal);
-    settle_.setSingleShot(true);
-    settle_.callOnTimeout([this] { flush(); });
-    poll_.callOnTimeout([this] { poll(); });
-    poll_.start(kPollMillis);
-    renew();
-}
+/// A folder's watch misses appends and a rename drops a file's, so it watches both, renews them after each signal,
+/// and polls slowly for what no watch can see.
+class Watcher::Lookout : public QObject {
+public:
+    explicit Lookout(OnChanges on_changes) : on_changes_(std::move(on_changes)) {
+        connect(&files_, &QFileSystemWatcher::fileChanged, this, &Lookout::notice);
+        connect(&files_, &QFileSystemWatcher::directoryChanged, this, &Lookout::notice);
+        settle_.setSingleShot(true);
+        settle_.callOnTimeout(this, &Lookout::flush);
+        poll_.callOnTimeout(this, &Lookout::poll);
+    }
 
-void Watcher::watch(std::set<std::string> ids) {
-    if (ids != ids_) {
-        ids_ = std::move(ids);
+    void watch(const Locations& locations, const std::set<std::string>& ids) {
+        sessions_folder_ = QString::fromStdString(locations.store + "/" + store::kSessionsFolder);
+        wanted_ = {{QString::fromStdString(locations.store), {}},
+                   {QString::fromStdString(evidence::held_folder(locations)), {}},
+                   {sessions_folder_, {}}};
+        for (const std::string& id : ids) {
+            const QString folder = sessions_folder_ + '/' + QString::fromStdString(id);
+            wanted_[folder] = wanted_[folder + '/' + store::kLogFile] = id;
+        }
         renew();
-    }
-}
-
-void Watcher::notice(const QString& path) {
-    if (const auto session = session_of_path_.find(path); session != session_of_path_.end()) {
-        changed_.insert(session->second);
-    }
-    anything_ = anything_ || path == sessions_folder_;
-    if (!settle_.isActive()) {
-        settle_.start(kSettleMillis);
-    }
-}
-
-void Watcher::poll() {
-    anything_ = anything_ || ++polls_ % kPollsBetweenSweeps == 0;
-    flush();
-}
-
-void Watcher::renew() {
-    session_of_path_.clear();
-    QStringList wanted = folders_;
-    for (const std::string& id : ids_) {
-        const QString folder = sessions_folder_ + '/' + QString::fromStdString(id);
-        for (const QString& path : {folder, QString(folder + '/' + store::kLogFile)}) {
-            session_of_path_[path] = id;
-            wanted << path;
+        if (!poll_.isActive()) {
+            poll_.start(kPollMillis);
         }
     }
-    const QStringList paths = files_.files() + files_.directories();
-    QSet<QString> watched(paths.begin(), paths.end());
-    for (const QString& path : wanted) {
-        // Whatever happened before the watch began went unseen, so a new watch counts as a signal.
-        if (!watched.remove(path) && QFile::exists(path) && files_.addPath(path)) {
-            notice(path);
+
+private:
+    void notice(const QString& path) {
+        if (const auto entry = wanted_.find(path); entry != wanted_.end() && !entry->second.empty()) {
+            changed_.insert(entry->second);
+        }
+        anything_ = anything_ || path == sessions_folder_;
+        if (!settle_.isActive()) {
+            settle_.start(kSettleMillis);
         }
     }
-    if (!watched.isEmpty()) {
-        files_.removePaths(watched.values());
+
+    void poll() {
+        anything_ = ++polls_ % kPollsBetweenSweeps == 0 || anything_;
+        flush();
     }
+
+    void renew() {
+        const QStringList paths = files_.files() + files_.directories();
+        QSet<QString> watched(paths.begin(), paths.end());
+        for (const auto& [path, session] : wanted_) {
+            // Whatever happened before the watch began went unseen, so a new watch counts as a signal.
+            if (!watched.remove(path) && QFile::exists(path) && files_.addPath(path)) {
+                notice(path);
+            }
+        }
+        if (!watched.isEmpty()) {
+            files_.removePaths(watched.values());
+        }
+    }
+
+    void flush() {
+        renew();
+        settle_.stop();
+        on_changes_({{changed_.begin(), changed_.end()}, std::exchange(anything_, false)});
+        changed_.clear();
+    }
+
+    OnChanges on_changes_;
+    QString sessions_folder_;
+    std::map<QString, std::string> wanted_;  ///< each path to watch, and its session if it has one
+    std::set<std::string> changed_;
+    bool anything_ = false;
+    int polls_ = 0;
+    QFileSystemWatcher files_{this};
+    QTimer settle_{this};
+    QTimer poll_{this};
+};
+
+Watcher::Watcher(OnChanges on_changes)
+    : on_changes_(std::move(on_changes)), lookout_(new Lookout([this](const Changes& changes) {
+          QMetaObject::invokeMethod(&receiver_, [this, changes] { on_changes_(changes); });
+      })) {
+    lookout_->moveToThread(&thread_);
+    QObject::connect(&thread_, &QThread::finished, lookout_, &QObject::deleteLater);
+    thread_.start();
 }
 
-void Watcher::flush() {
-    renew();
-    settle_.stop();
-    const Changes changes{{changed_.begin(), changed_.end()}, std::exchange(anything_, false)};
-    changed_.clear();
-    on_changes_(changes);
+Watcher::~Watcher() {
+    thread_.quit();
+    thread_.wait();
+}
+
+void Watcher::watch(const Locations& locations, std::set<std::string> ids) {
+    QMetaObject::invokeMethod(lookout_, [this, locations, ids = std::move(ids)] { lookout_->watch(locations, ids); });
 }
 
 }  // namespace aftertrace::viewer

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <QFileSystemWatcher>
-#include <QTimer>
+#include <QThread>
 #include <functional>
-#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -12,37 +10,31 @@
 
 namespace aftertrace::viewer {
 
-/// Says when the store may have changed. A folder's watch misses appends and a rename drops a file's, so it watches
-/// both, renews them after each signal, and polls slowly for what no watch can see.
+/// Says when the store may have changed. It has a thread of its own, because even a stat can wait on a busy disk.
 class Watcher {
 public:
     struct Changes {
         std::vector<std::string> sessions;
         bool anything = false;  ///< sessions may have come or gone
     };
+    using OnChanges = std::function<void(const Changes&)>;
 
-    Watcher(const Locations& locations, std::function<void(const Changes&)> on_changes);
+    /// `on_changes` runs on the calling thread, and also every few seconds when nothing was noticed.
+    explicit Watcher(OnChanges on_changes);
+    Watcher(const Watcher&) = delete;
+    Watcher& operator=(const Watcher&) = delete;
+    ~Watcher();
 
-    /// The sessions whose appends must be noticed at once.
-    void watch(std::set<std::string> ids);
+    /// The store, and those of its sessions whose appends must be noticed at once.
+    void watch(const Locations& locations, std::set<std::string> ids);
 
 private:
-    void notice(const QString& path);
-    void poll();
-    void renew();
-    void flush();
+    class Lookout;
 
-    QString sessions_folder_;
-    QStringList folders_;
-    std::function<void(const Changes&)> on_changes_;
-    std::set<std::string> ids_;
-    std::map<QString, std::string> session_of_path_;
-    std::set<std::string> changed_;
-    bool anything_ = false;
-    int polls_ = 0;
-    QFileSystemWatcher files_;
-    QTimer settle_;
-    QTimer poll_;
+    OnChanges on_changes_;
+    QObject receiver_;
+    QThread thread_;
+    Lookout* lookout_;  ///< lives on the thread, and ends with it
 };
 
 }  // namespace aftertrace::viewer

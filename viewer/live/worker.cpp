@@ -48,13 +48,19 @@ Worker::Worker() : queue_(std::make_shared<Queue>()) {
 }
 
 Worker::~Worker() {
+    stop();
+    queue_->receiver.reset();
+}
+
+void Worker::stop() {
     {
         const std::lock_guard lock(queue_->mutex);
         queue_->stopping = true;
         queue_->wake.notify_one();
     }
-    thread_.join();
-    queue_->receiver.reset();
+    if (thread_.joinable()) {
+        thread_.join();
+    }
 }
 
 void Worker::post(Task task) {
@@ -97,8 +103,8 @@ void Job::start(Cause cause, std::function<void(const Ticket&)> work) {
         cancel();
     }
     worker_.post([ticket = Ticket(worker_, generation_, *generation_), requests = requests_, request = ++*requests_,
-                  work = std::move(work)] {
-        if (*requests == request && !ticket.cancelled()) {
+                  cause, work = std::move(work)] {
+        if ((cause == Cause::NewErrand || *requests == request) && !ticket.cancelled()) {
             work(ticket);
         }
     });

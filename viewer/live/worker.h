@@ -19,8 +19,10 @@ public:
     Worker();
     Worker(const Worker&) = delete;
     Worker& operator=(const Worker&) = delete;
-    /// Waits for the running task and drops the rest.
     ~Worker();
+
+    /// Waits for the running task and drops the rest.
+    void stop();
 
     void post(Task task);
     /// Runs a task on the GUI thread.
@@ -66,9 +68,10 @@ private:
 enum class Cause : std::uint8_t {
     NewQuestion,  ///< an answer under way is of no use
     NewData,      ///< an answer under way is still shown, or a busy session would never get one
+    NewErrand,    ///< earlier requests are all still carried out
 };
 
-/// One kind of background work, of which only the newest request waits its turn.
+/// One kind of background work. Errands apart, only its newest request waits its turn.
 class Job {
 public:
     explicit Job(Worker& worker) : worker_(worker) {}

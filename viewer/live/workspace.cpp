@@ -5,7 +5,6 @@
 #endif
 
 #include "live/reader.h"
-#include "live/watcher.h"
 
 namespace aftertrace::viewer {
 namespace {
@@ -15,46 +14,55 @@ constexpr std::size_t kMostWatched = 32;
 
 }  // namespace
 
-Workspace::Workspace() {
+Workspace::Workspace() : watcher_([this](const Watcher::Changes& changes) { catch_up(changes); }) {
 #ifdef __GLIBC__
-    // Left alone, glibc raises this limit as it goes, and each worker then keeps the room of its largest table for
-    // good.
+    // Left alone, glibc raises this limit as it goes, and each worker then keeps the room of its largest table.
     constexpr int kLargestKeptBlock = 1 << 20;
     mallopt(M_MMAP_THRESHOLD, kLargestKeptBlock);
 #endif
 }
 
 Workspace::~Workspace() {
-    if (reader_) {
-        reader_->mark_selection_waiting();
+    stop_reading();
+    // One worker's task may use another worker, so all stop before any is destroyed.
+    for (Worker& each : workers_) {
+        each.stop();
     }
 }
 
-void Workspace::open_store(const Locations& locations) {
+void Workspace::stop_reading() {
     if (reader_) {
         reader_->mark_selection_waiting();
     }
     for (Job* job : {&sessions_job_, &catalog_job_, &held_job_}) {
         job->cancel();
     }
+}
+
+void Workspace::open_store(const Locations& locations) {
+    stop_reading();
     locations_ = locations;
     reader_ = worker(Lane::Library).freed_here(std::make_shared<Reader>(locations));
     open_ids_.clear();
     catalog_ = std::make_shared<Catalog>();
     opened_ = std::make_shared<Opened>();
-    watcher_ = std::make_unique<Watcher>(locations, [this](const Watcher::Changes& changes) {
-        reader_->mark_changed(changes.sessions);
-        if (changes.anything) {
-            reader_->mark_all_changed();
-        }
-        if (changes.anything || !changes.sessions.empty() || open_ids_.size() <= kMostWatched) {
-            read_sessions(Cause::NewData);
-        }
-        read_catalog();
-        read_held_calls();
-    });
+    watch_likely_sessions();
+    set_held_calls({});
     Q_EMIT opened_changed(Cause::NewQuestion);
     Q_EMIT catalog_changed();
+}
+
+void Workspace::catch_up(const Watcher::Changes& changes) {
+    reader_->mark_changed(changes.sessions);
+    if (changes.anything) {
+        reader_->mark_all_changed();
+    }
+    // No watch sees a transcript grow, so a small selection is read again on every poll.
+    if (changes.anything || !changes.sessions.empty() || open_ids_.size() <= kMostWatched) {
+        read_sessions(Cause::NewData);
+    }
+    read_catalog();
+    read_held_calls();
 }
 
 void Workspace::reload() {
@@ -124,12 +132,16 @@ void Workspace::read_catalog() {
 void Workspace::read_held_calls() {
     held_job_.start(Cause::NewData, [this, locations = locations_](const Ticket& ticket) {
         ticket.deliver([this, held = evidence::held_calls(locations).value_or(std::vector<evidence::HeldCall>())] {
-            if (held != held_) {
-                held_ = held;
-                Q_EMIT held_calls_changed();
-            }
+            set_held_calls(held);
         });
     });
+}
+
+void Workspace::set_held_calls(const std::vector<evidence::HeldCall>& held) {
+    if (held != held_) {
+        held_ = held;
+        Q_EMIT held_calls_changed();
+    }
 }
 
 void Workspace::watch_likely_sessions() {
@@ -142,7 +154,7 @@ void Workspace::watch_likely_sessions() {
     for (std::size_t at = 0; !catalog_->loading && at < std::min(catalog_->summaries.size(), kMostWatched); ++at) {
         ids.insert(catalog_->summaries[at].id);
     }
-    watcher_->watch(std::move(ids));
+    watcher_.watch(locations_, std::move(ids));
 }
 
 }  // namespace aftertrace::viewer

@@ -4,6 +4,7 @@
 
 #include "evidence/approvals.h"
 #include "live/snapshots.h"
+#include "live/watcher.h"
 #include "live/worker.h"
 
 namespace aftertrace::library {
@@ -13,9 +14,8 @@ class Library;
 namespace aftertrace::viewer {
 
 class Reader;
-class Watcher;
 
-/// One store, followed live. The GUI thread sees only snapshots of it and never reads a log.
+/// One store, followed live. The GUI thread sees only snapshots of it, and never waits for the disk.
 class Workspace : public QObject {
     Q_OBJECT
 public:
@@ -48,9 +48,12 @@ Q_SIGNALS:
     void held_calls_changed();
 
 private:
+    void stop_reading();
+    void catch_up(const Watcher::Changes& changes);
     void read_sessions(Cause cause);
     void read_catalog();
     void read_held_calls();
+    void set_held_calls(const std::vector<evidence::HeldCall>& held);
     void watch_likely_sessions();
 
     std::array<Worker, 4> workers_;
@@ -59,7 +62,7 @@ private:
     Job held_job_{worker(Lane::Quick)};
     Locations locations_;
     std::shared_ptr<Reader> reader_;
-    std::unique_ptr<Watcher> watcher_;
+    Watcher watcher_;
     std::vector<std::string> open_ids_;
     CatalogPtr catalog_ = std::make_shared<Catalog>();
     OpenedPtr opened_ = std::make_shared<Opened>();

@@ -21,7 +21,7 @@ void State::open(const Locations& locations, const std::string& session) {
     workspace.open_store(locations);
     // A whole id opens without waiting for the rest of the store to be read.
     const bool is_whole_id =
-        store::is_plain_session_id(session) &&
+        session != kLatest && store::is_plain_session_id(session) &&
         stamp_of(locations.store + "/" + store::kSessionsFolder + "/" + session + "/" + store::kLogFile).exists();
     Place start{.pane = place().pane};
     if (is_whole_id) {
