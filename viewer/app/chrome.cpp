@@ -24,8 +24,7 @@ QLabel* centred(QLabel* label) {
 
 QToolButton* chip(const QString& name) {
     auto* button = new QToolButton;
-    button->setObjectName(name.toLower().replace(' ', '_'));
-    button->setAccessibleName(name);
+    set_names(button, name);
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     button->hide();
     return button;

@@ -63,7 +63,7 @@ Errands::Errands(State& state, Locations own)
       report_job_(state.workspace.worker(Workspace::Lane::Library)),
       label_(plain_label()),
       progress_(new QProgressBar) {
-    setObjectName("top_bar");
+    setObjectName("import_bar");
     setAttribute(Qt::WA_StyledBackground);
     progress_->setAccessibleName("Progress of the import");
     progress_->setTextVisible(false);
@@ -125,7 +125,7 @@ void Errands::show_example() {
 
 void Errands::save_report(const std::string& path) {
     report_job_.run(
-        Cause::NewData,
+        Cause::NewErrand,
         [path, access = state_.workspace.library_access(), opened = state_.workspace.opened()](const Ticket&) {
             return std::make_shared<Status>(write_report(access(), *opened, path));
         },

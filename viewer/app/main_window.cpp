@@ -130,8 +130,9 @@ void MainWindow::show_store() {
     const Catalog& catalog = *state_.workspace.catalog();
     const bool loading = catalog.loading || state_.workspace.opened()->loading;
     pages_->setCurrentIndex(!catalog.loading && catalog.summaries.empty() ? 1 : 0);
+    const bool counted = !catalog.loading || !catalog.summaries.empty();
     store_label_->setText((loading ? "Loading…  " : "") +
-                          text_of(report::counted(catalog.summaries.size(), "session")) + " in " +
+                          (counted ? text_of(report::counted(catalog.summaries.size(), "session")) + " in " : "") +
                           path_text(state_.workspace.locations().store, {.home = own_.home}));
 }
 

@@ -11,7 +11,7 @@
 #include "app/errands.h"
 #include "app/main_window.h"
 #include "base/resources.h"
-#include "models/record_pages.h"
+#include "models/sessions_page.h"
 #include "report/units.h"
 #include "widgets/drawing.h"
 #include "widgets/page_view.h"
@@ -26,12 +26,14 @@ constexpr double kZoomStep = 2;
 
 constexpr const char* kTimelineHelp =
     "Drag to select a time range. Click a bar or a mark to see it.\n"
-    "The wheel zooms. Shift and the wheel, or a drag on the ruler, pans.\n\n"
+    "The wheel zooms. Shift and the wheel, or a drag on the ruler, pans.\n"
+    "Over the lanes' titles, the wheel scrolls.\n\n"
     "W, S: zoom in and out\nA, D: pan\nLeft, Right: the call before or after\nUp, Down: another lane\n"
     "[ and ]: start or end the range at the selected call\nEnter: show it among the calls\n\n"
     "Bars: blue reads, green edits, violet commands, orange subagents, pink web and MCP.\n"
     "Marks: a cross failed, a barred ring was denied, a triangle is a finding, a zigzag is a gap in the record, "
-    "a bubble is a prompt and a diamond is a compaction. Hatching is folded idle time.";
+    "a bubble is a prompt and a diamond is a compaction. Hatching is folded idle time.\n"
+    "Trouble in a lane that is out of view shows in its session's lane, and in the strip at the bottom.";
 
 QAction* add(QMenu* menu, const QString& text, const QKeySequence& keys, const std::function<void()>& run) {
     QAction* action = menu->addAction(text);
@@ -168,6 +170,10 @@ void MainWindow::choose_store() {
 
 void MainWindow::choose_report() {
     const std::vector<std::string>& ids = state_.place().sessions;
+    if (ids.empty()) {
+        Q_EMIT state_.said("Select the sessions to report on first.");
+        return;
+    }
     const QString name = "aftertrace-" + (ids.size() == 1 ? text_of(report::short_id(ids.front())) : "report") + ".md";
     const QString path = QFileDialog::getSaveFileName(this, "Save a report", name, "Markdown or JSON (*.md *.json)");
     if (!path.isEmpty()) {

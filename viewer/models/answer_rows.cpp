@@ -1,6 +1,5 @@
 #include "models/answer_rows.h"
 
-#include "base/path.h"
 #include "models/call_rows.h"
 #include "models/session_rows.h"
 #include "report/answer_text.h"
@@ -9,8 +8,10 @@
 namespace aftertrace::viewer {
 namespace {
 
-Cell origin_cell(const analysis::Origin& origin) {
-    return code(gist_text(origin.gist, origin.project), Tone::Muted);
+Cell origin_cell(const analysis::Origin& origin, const Opened& opened) {
+    Cell cell = code(gist_text(origin.gist, origin.project), Tone::Muted);
+    cell.badge = opened.number_of(origin.session);
+    return cell;
 }
 
 class FindingRows : public RowsOf<analysis::Flagged> {
@@ -40,13 +41,17 @@ private:
             target.kind = Focus::Kind::Process;
             target.index = opened_->find(origin.session)->session.processes.activities[flagged.activity].process;
         }
-        return {.cells = {severity_cell(flagged.finding.severity),
-                          {capitalised(flagged.finding.title)},
-                          origin_cell(origin),
-                          muted(when_text(origin.time))},
-                .target = target,
-                .tooltip = line_of(flagged.finding.title + ": " + flagged.finding.detail) + '\n' +
-                           line_of(report::origin_text(origin))};
+        Cell call = origin_cell(origin, *opened_);
+        if (const std::string_view remark = report::outcome_remark(origin); !remark.empty()) {
+            call.text.prepend('(' + text_of(remark) + ") ");
+        }
+        return {
+            .cells = {severity_cell(flagged.finding.severity),
+                      {capitalised(flagged.finding.title)},
+                      call,
+                      muted(when_text(origin.time))},
+            .target = target,
+            .tooltip = line_of(report::finding_text(flagged.finding)) + '\n' + line_of(report::origin_text(origin))};
     }
 
     OpenedPtr opened_;
@@ -60,8 +65,8 @@ struct SecretItem {
 
 class SecretRows : public RowsOf<SecretItem> {
 public:
-    SecretRows(const Opened& opened, const TimeRange& range, const Folds& folds) {
-        for (const analysis::ReviewPtr& review : opened.reviews) {
+    SecretRows(OpenedPtr opened, const TimeRange& range, const Folds& folds) : opened_(std::move(opened)) {
+        for (const analysis::ReviewPtr& review : opened_->reviews) {
             auto found = analysis::secret_flows(*review);
             std::move(found.begin(), found.end(), std::back_inserter(flows_));
         }
@@ -100,7 +105,7 @@ private:
     Row describe(const SecretItem& item) const override {
         if (item.step != nullptr) {
             const analysis::Origin& origin = item.step->origin;
-            return {.cells = {flow_step_cell(*item.step), origin_cell(origin),
+            return {.cells = {flow_step_cell(*item.step), origin_cell(origin, *opened_),
                               muted(text_of(report::time_of_day(origin.time)))},
                     .target = focus_of(origin),
                     .depth = 1};
@@ -117,6 +122,7 @@ private:
                 .tooltip = line_of(report::secret_title(flow))};
     }
 
+    OpenedPtr opened_;
     std::vector<analysis::SecretFlow> flows_;
 };
 
@@ -132,6 +138,13 @@ Focus focus_of(const library::SearchHit& hit) {
         default:
             return viewer::focus_of(hit.origin);
     }
+}
+
+Cell snippet_cell(const library::SearchHit& hit) {
+    const library::Snippet& snippet = hit.snippet;
+    Cell cell = code(gist_text(snippet.text, hit.origin.project));
+    cell.match = line_of(std::string_view(snippet.text).substr(snippet.match.start, snippet.match.length));
+    return cell;
 }
 
 }  // namespace
@@ -153,7 +166,7 @@ Columns secret_columns() {
     return {{"Secret and its path", nullptr}, {"Call", nullptr}, {"", "only seen0", true}};
 }
 
-RowsPtr secret_rows(const Opened& opened, const TimeRange& range, const Folds& folds) {
+RowsPtr secret_rows(const OpenedPtr& opened, const TimeRange& range, const Folds& folds) {
     return std::make_shared<SecretRows>(opened, range, folds);
 }
 
@@ -181,7 +194,7 @@ RowsPtr search_rows(const library::SearchHits& found, const Catalog& catalog) {
         const Cell tool = target.kind == Focus::Kind::Call
                               ? tool_cell(hit.origin.tool)
                               : Cell{capitalised(name_of(hit.place)), Tone::Muted, Glyph::Prompt};
-        rows->add({.cells = {tool, code(gist_text(hit.snippet.text, hit.origin.project)),
+        rows->add({.cells = {tool, snippet_cell(hit),
                              muted(hit.place == analysis::Place::Touch ? "files" : text_of(name_of(hit.place))),
                              muted(summary != nullptr ? title_of(*summary) : line_of(hit.origin.session)),
                              muted(when_text(hit.origin.time))},

@@ -16,7 +16,7 @@ Columns finding_columns();
 RowsPtr finding_rows(const OpenedPtr& opened, const TimeRange& range);
 
 Columns secret_columns();
-RowsPtr secret_rows(const Opened& opened, const TimeRange& range, const Folds& folds);
+RowsPtr secret_rows(const OpenedPtr& opened, const TimeRange& range, const Folds& folds);
 /// Where a secret was read or used.
 Cell flow_step_cell(const analysis::FlowStep& step);
 

@@ -23,14 +23,16 @@ Millis time_of(const session::Session& session, Kind kind, Index index) {
     }
 }
 
-Millis sort_key(const session::Call& call, CallColumn order) {
+Millis sort_key(const session::Call& call, std::uint32_t review, CallColumn order) {
     switch (order) {
         case kTookColumn:
             return call.ended == 0 ? -1 : call.ended - call.started;
         case kOutcomeColumn:
+            // No two outcomes start with the same letter.
             return name_of(call.outcome).front();
         case kAgentColumn:
-            return call.agent == kNone ? -1 : Millis{call.agent};
+            // By session, then the main agent before its subagents.
+            return (Millis{review} << 32) + (call.agent == kNone ? 0 : Millis{call.agent} + 1);
         default:
             return call.started;
     }
@@ -85,7 +87,7 @@ void CallRows::add(std::uint32_t review, Kind kind, Index index, const CallOptio
     }
     if (kind == Kind::Call) {
         ++calls_shown_;
-        items_.push_back({sort_key(session.calls[index], options.order), index, review, kind});
+        items_.push_back({sort_key(session.calls[index], review, options.order), index, review, kind});
     } else if (options.order == kTimeColumn) {
         items_.push_back({time, index, review, kind});
     }
@@ -193,6 +195,12 @@ Row CallRows::describe_call(const analysis::Review& review, Index index) const {
 }
 
 Row CallRows::describe(const CallItem& item) const {
+    Row row = describe_item(item);
+    row.cells[kGistColumn].badge = opened_->number_of(row.target.session);
+    return row;
+}
+
+Row CallRows::describe_item(const CallItem& item) const {
     const analysis::Review& review = *opened_->reviews[item.review];
     const session::Session& session = review.session;
     if (item.kind == Kind::Call) {

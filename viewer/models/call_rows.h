@@ -45,6 +45,7 @@ private:
     void sort(const CallOptions& options);
 
     Row describe(const CallItem& item) const override;
+    Row describe_item(const CallItem& item) const;
     Row describe_call(const analysis::Review& review, Index index) const;
     Cell time_cell(Millis moment) const;
     Cell agent_cell(const session::Session& session, Index agent) const;

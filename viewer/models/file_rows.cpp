@@ -2,7 +2,6 @@
 
 #include <QStringList>
 
-#include "base/path.h"
 #include "report/units.h"
 
 namespace aftertrace::viewer {
@@ -12,8 +11,12 @@ using rules::Action;
 
 /// A tree of more nodes than this opens with its folders closed.
 constexpr std::size_t kSmallTree = 300;
+constexpr std::uint64_t kFirstRoundedCount = 100'000;
 
 Cell count_cell(std::uint64_t count, Tone tone) {
+    if (count >= kFirstRoundedCount) {
+        return {compact_number(static_cast<std::int64_t>(count)), tone};
+    }
     return {count == 0 ? "" : text_of(report::grouped(count)), tone};
 }
 
@@ -44,7 +47,7 @@ Columns FileRows::columns() {
     return {{"File", nullptr},
             {"Read", "00,000", true},
             {"Changed", "00,000", true},
-            {"Deleted", "0,000", true},
+            {"Deleted", "00,000", true},
             {"Evidence", "reported, inferred"}};
 }
 

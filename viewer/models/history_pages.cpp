@@ -1,11 +1,9 @@
 #include "models/history_pages.h"
 
 #include "base/path.h"
-#include "library/bodies.h"
 #include "library/questions.h"
 #include "models/answer_rows.h"
 #include "models/call_rows.h"
-#include "models/record_pages.h"
 #include "models/session_rows.h"
 #include "report/answer_text.h"
 #include "report/units.h"
@@ -18,18 +16,18 @@ using Style = Block::Style;
 constexpr std::size_t kMostEntries = 50;
 constexpr std::size_t kMostDiffs = 8;
 constexpr std::size_t kDiffLines = 30;
-constexpr qsizetype kLongestGist = 140;
+constexpr std::size_t kLongestGist = 140;
 
 /// Two lines: the call, as a link, and the session that it was in.
 void add_origin(Page& page, const library::Library& library, const analysis::Origin& origin) {
     if (!origin.gist.empty()) {
         const QString tool = origin.tool.empty() ? "" : line_of(origin.tool) + ": ";
-        Span call = page.link(tool + gist_text(origin.gist, origin.project).left(kLongestGist), focus_of(origin));
+        Span call = page.link(tool + shortened(gist_text(origin.gist, origin.project), kLongestGist), focus_of(origin));
         call.mono = true;
         page.add(Style::Text, {call});
     }
     const Result<analysis::Summary> summary = library.find(origin.session);
-    const QString title = summary ? title_of(*summary).left(kLongestGist) : line_of(origin.session);
+    const QString title = summary ? shortened(title_of(*summary), kLongestGist) : line_of(origin.session);
     page.note(when_text(origin.time) + " in “" + title + "”");
 }
 
@@ -46,23 +44,21 @@ class DiffReader {
 public:
     explicit DiffReader(const library::Library& library) : library_(library) {}
 
-    void add_to(Page& page, const analysis::FileTouch& touch) {
-        if (touch.origin.call == kNone || touch.touch.effect.action == rules::Action::Read || read_++ >= kMostDiffs) {
+    void add_to(Page& page, analysis::FileTouch& touch) {
+        const rules::FileEffect& effect = touch.touch.effect;
+        // Loading a session is dear, and only a reported change can have a diff.
+        if (effect.action == rules::Action::Read || effect.evidence != rules::Evidence::Reported ||
+            read_++ >= kMostDiffs) {
             return;
         }
         if (!review_ || review_->session.id != touch.origin.session) {
             review_ = library_.review(touch.origin.session).value_or(nullptr);
         }
-        const Index index = review_ ? session::find_call(review_->session, touch.origin.call_id) : kNone;
-        if (index == kNone) {
-            return;
-        }
-        if (const auto bodies = library::Bodies::open(*library_.store(), review_->session)) {
-            const library::CallDetail detail = bodies->detail(review_->session.calls[index]);
-            for (const auto& diff : analysis::diffs_of(touch.origin.tool, detail.input, detail.output, detail.cwd)) {
-                if (diff.path == touch.touch.effect.path) {
-                    add_diff(page, diff, kDiffLines);
-                }
+        // The log may have been replaced since the touch was found in it.
+        touch.touch.call = review_ ? session::find_call(review_->session, touch.origin.call_id) : kNone;
+        if (touch.touch.call != kNone && library::attach_diffs(*library_.store(), *review_, {&touch, 1})) {
+            for (const analysis::FileDiff& diff : touch.diffs) {
+                page.diff(diff, kDiffLines);
             }
         }
     }
@@ -139,9 +135,7 @@ Page secret_page(const library::Library& library, const std::string& fingerprint
         page.add(Style::Entry, {{QString("%1. ").arg(at + 1) + step.text, step.tone, false, true}});
         add_origin(page, library, flow->steps[at].origin);
     }
-    if (flow->steps.size() > kMostEntries) {
-        page.note("And " + text_of(report::counted(flow->steps.size() - kMostEntries, "more sighting")) + '.');
-    }
+    page.note_rest(flow->steps.size(), kMostEntries, "sighting");
     page.heading("What to do");
     page.recorded(Style::Text, report::secret_advice(*flow));
     add_problems(page, answer.problems);

@@ -29,6 +29,10 @@ QString line_of(std::string_view recorded) {
     return text_of(one_line(utf8_head(recorded, 8 * kLineColumns), kLineColumns));
 }
 
+QString shortened(const QString& line, std::size_t columns) {
+    return text_of(one_line(line.toStdString(), columns));
+}
+
 QString plain_tooltip(const QString& text) {
     return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }

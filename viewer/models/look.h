@@ -55,11 +55,15 @@ struct Cell {
     bool mono = false;
     bool strong = false;
     double share = 0;  ///< from 0 to 1, drawn as a bar under the text
+    int badge = 0;     ///< the number of its session, drawn before it; 0 for none
+    QString match;     ///< a part of the text to highlight
 };
 
 QString text_of(std::string_view utf8);
 /// Recorded text on one short line, with whatever could disguise it spelt out.
 QString line_of(std::string_view recorded);
+/// Cut with an ellipsis to a number of columns.
+QString shortened(const QString& line, std::size_t columns);
 /// Tooltips guess at markup, so every one goes through here.
 QString plain_tooltip(const QString& text);
 QString capitalised(std::string_view word);

@@ -47,9 +47,13 @@ void Navigator::focus(const Focus& target) {
 
 void Navigator::reveal(const Focus& target) {
     Place next = focused_on(target);
-    if (target.kind == Focus::Kind::Call) {
+    using Kind = Focus::Kind;
+    if (target.kind == Kind::Call || target.kind == Kind::Prompt || target.kind == Kind::Mark) {
         next.pane = Pane::Calls;
         next.filter.clear();
+        next.range = {};
+    } else if (target.kind == Kind::Process) {
+        next.pane = Pane::Processes;
         next.range = {};
     }
     go(std::move(next));

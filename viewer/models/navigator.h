@@ -15,7 +15,7 @@ public:
     void select_sessions(std::vector<std::string> ids);
     /// Also selects the session that it belongs to, if that is not selected.
     void focus(const Focus& target);
-    /// Like focus(), and shows it among the calls, without any filter or range that could hide it.
+    /// Like focus(), and shows it among the calls or processes, without any filter or range that could hide it.
     void reveal(const Focus& target);
     void set_range(const TimeRange& range);
     void show_pane(Pane pane);

@@ -23,6 +23,10 @@ bool breaches(const Summary& summary, const Setup& setup) {
     return std::any_of(checks.begin(), checks.end(), [](const analysis::GateCheck& check) { return check.breached; });
 }
 
+bool has_ungated_findings(const Summary& summary, const Setup& setup) {
+    return summary.findings > 0 && setup.gate && !setup.gate->max_severity;
+}
+
 Tile cost_tile(const std::vector<Summary>& summaries, const analysis::CostBreakdown& spend, const Setup& setup) {
     const analysis::Cost cost{
         .known = std::any_of(summaries.begin(), summaries.end(), [](const Summary& each) { return each.cost.known; }),
@@ -39,9 +43,10 @@ Tile health_tile(const std::vector<Summary>& summaries, const analysis::Tally& a
     for (const Summary& summary : summaries) {
         lowest = std::min(lowest, summary.tally.health());
     }
+    const std::string denied = all.denied == 0 ? "" : ", " + report::grouped(all.denied) + " denied";
     return {summaries.size() > 1 ? "Lowest health" : "Health",
             {QString::number(lowest), tone_of_health(lowest)},
-            text_of(report::grouped(all.failed) + " failed, " + report::grouped(all.denied) + " denied")};
+            text_of(report::grouped(all.failed) + " failed" + denied)};
 }
 
 Tile gate_tile(const std::vector<Summary>& summaries, const Setup& setup) {
@@ -51,7 +56,10 @@ Tile gate_tile(const std::vector<Summary>& summaries, const Setup& setup) {
     const auto breached = static_cast<std::uint64_t>(
         std::count_if(summaries.begin(), summaries.end(), [&](const Summary& each) { return breaches(each, setup); }));
     if (breached == 0) {
-        return {"Gate", {"Passed", Tone::Good}, "within every limit"};
+        const bool ungated = std::any_of(summaries.begin(), summaries.end(),
+                                         [&](const Summary& each) { return has_ungated_findings(each, setup); });
+        return ungated ? Tile{"Gate", {"Passed"}, "findings not gated"}
+                       : Tile{"Gate", {"Passed", Tone::Good}, "within every limit"};
     }
     const QString note = summaries.size() > 1 ? text_of("in " + report::counted(breached, "session")) : "past a limit";
     return {"Gate", {"Breached", Tone::Danger}, note};
@@ -107,15 +115,22 @@ CostCurve curve_of(const OpenedPtr& opened, const TimeRange& range) {
     return curve;
 }
 
+Span verdict_of(const analysis::GateCheck& check) {
+    if (check.breached) {
+        return {"Breached", Tone::Danger};
+    }
+    return check.applies ? Span{"Passed", Tone::Good} : Span{"Not gated", Tone::Muted};
+}
+
 void add_verdict(Page& page, const Summary& summary, const Setup& setup) {
     page.field("Health", {text_of(report::health_arithmetic(summary.tally))});
     for (const analysis::GateCheck& check : checks_of(summary, setup)) {
-        const Tone tone = check.breached ? Tone::Danger : check.applies ? Tone::Good : Tone::Muted;
-        page.add(Block::Style::Field, {{check.breached  ? "Breached"
-                                        : check.applies ? "Passed"
-                                                        : "Not gated",
-                                        tone},
-                                       {text_of(report::gate_text(check, summary, setup.billing()))}});
+        page.add(Block::Style::Field,
+                 {verdict_of(check), {text_of(report::gate_text(check, summary, setup.billing()))}});
+    }
+    if (has_ungated_findings(summary, setup)) {
+        page.field("Not gated",
+                   {"worst finding " + line_of(report::worst_finding_text(summary)) + ", with no max_severity set"});
     }
     page.field("Capture", {text_of(report::capture_text(summary.tally))});
     if (summary.gaps > 0) {
@@ -138,9 +153,7 @@ Page verdicts_of(std::vector<Summary> summaries, const Setup& setup) {
         }
         add_verdict(page, summaries[at], setup);
     }
-    if (summaries.size() > kMostVerdicts) {
-        page.note("And " + text_of(report::counted(summaries.size() - kMostVerdicts, "more session")) + '.');
-    }
+    page.note_rest(summaries.size(), kMostVerdicts, "session");
     return page;
 }
 
@@ -162,7 +175,7 @@ Columns Overview::spend_columns(const char* by) {
             {"Out", "00.0M", true},
             {"Cache write", "00.0M", true},
             {"Cache read", "00.0M", true},
-            {"Cost", "$000.000", true}};
+            {"Cost", "$00000.00", true}};
 }
 
 Overview::Overview(const OpenedPtr& opened, const TimeRange& range)

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/unicode.h"
+#include "redact/marker.h"
+#include "report/call_text.h"
 #include "report/units.h"
 
 namespace aftertrace::viewer {
@@ -13,8 +15,6 @@ constexpr std::size_t kHeadLines = 120;
 constexpr std::size_t kHeadBytes = 8000;
 constexpr std::size_t kTailLines = 30;
 constexpr std::size_t kTailBytes = 2000;
-constexpr std::size_t kMarkerBytes = 120;
-constexpr std::string_view kMarkerStart = "[REDACTED:";
 
 std::string_view take_line(std::string_view& text) {
     const std::string_view line = text.substr(0, text.find('\n'));
@@ -50,6 +50,12 @@ Span safe_span(std::string_view text) {
 
 }  // namespace
 
+void Page::note_rest(std::size_t total, std::size_t shown, std::string_view noun) {
+    if (total > shown) {
+        note("And " + text_of(report::counted(total - shown, fmt::format("more {}", noun))) + '.');
+    }
+}
+
 void Page::field(const QString& label, const Span& value) {
     if (!value.text.isEmpty()) {
         add(Block::Style::Field, {{label, Tone::Muted}, value});
@@ -69,21 +75,20 @@ Span Page::copy_link(const QString& text, std::string payload) {
 
 std::vector<Span> Page::marked_up(std::string_view line) {
     std::vector<Span> spans;
-    for (std::size_t start = line.find(kMarkerStart); start != std::string_view::npos;
-         start = line.find(kMarkerStart)) {
-        const std::size_t close = line.substr(start, kMarkerBytes).find(']');
-        const std::string_view marker =
-            line.substr(start, close == std::string_view::npos ? kMarkerStart.size() : close + 1);
-        spans.push_back(safe_span(line.substr(0, start)));
-        spans.push_back(safe_span(marker));
-        if (marker.ends_with(']')) {
-            const std::string_view last = marker.substr(marker.rfind(':') + 1);
-            spans.back() = link(spans.back().text, Focus::secret(std::string(last.substr(0, last.size() - 1))));
-            spans.back().tone = Tone::Warning;
+    std::size_t plain_from = 0;
+    for (std::size_t start = line.find(redact::kMarkerStart); start != std::string_view::npos;
+         start = line.find(redact::kMarkerStart, start + 1)) {
+        const std::string_view marker = line.substr(start, redact::marker_length(line.substr(start)));
+        if (marker.empty()) {
+            continue;
         }
-        line.remove_prefix(start + marker.size());
+        const std::string fingerprint(marker.substr(marker.rfind(':') + 1, redact::kFingerprintDigits));
+        spans.push_back(safe_span(line.substr(plain_from, start - plain_from)));
+        spans.push_back(link(text_of(marker), Focus::secret(fingerprint)));
+        spans.back().tone = Tone::Warning;
+        plain_from = start + marker.size();
     }
-    spans.push_back(safe_span(line));
+    spans.push_back(safe_span(line.substr(plain_from)));
     return spans;
 }
 
@@ -101,8 +106,11 @@ std::size_t Page::add_lines(Block::Style style, std::string_view text) {
     return left_out;
 }
 
-void Page::note_elision(const std::string& what, std::string_view whole) {
-    add(Block::Style::Text, {{text_of(what) + " not shown. ", Tone::Muted}, copy_link("Copy all", std::string(whole))});
+void Page::note_elision(std::size_t bytes, std::string_view whole) {
+    if (bytes > 0) {
+        add(Block::Style::Text, {{text_of(report::counted(bytes, "byte")) + " not shown. ", Tone::Muted},
+                                 copy_link("Copy all", std::string(whole))});
+    }
 }
 
 void Page::recorded(Block::Style style, std::string_view text) {
@@ -114,12 +122,11 @@ void Page::recorded(Block::Style style, std::string_view text) {
         add(style, {{"⋯", Tone::Muted}});
     }
     left_out += add_lines(style, tail);
-    if (left_out > 0) {
-        note_elision(report::counted(left_out, "byte"), text);
-    }
+    note_elision(left_out, text);
 }
 
-void Page::diff(std::string_view text, std::size_t max_lines) {
+void Page::diff(const analysis::FileDiff& change, std::size_t max_lines) {
+    const std::string text = report::hunks_text(change.hunks);
     std::string_view rest = text;
     std::size_t left_out = 0;
     std::size_t shown = 0;
@@ -134,9 +141,7 @@ void Page::diff(std::string_view text, std::size_t max_lines) {
             left_out += add_lines(line.starts_with('-') ? Block::Style::Removed : Block::Style::Code, line);
         }
     }
-    if (left_out + rest.size() > 0) {
-        note_elision(report::counted(left_out + rest.size(), "byte"), text);
-    }
+    note_elision(left_out + rest.size(), text);
 }
 
 }  // namespace aftertrace::viewer

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/diff.h"
 #include "models/look.h"
 #include "models/place.h"
 
@@ -46,13 +47,14 @@ public:
     void title(const QString& text) { add(Block::Style::Title, {{text}}); }
     void heading(const QString& text) { add(Block::Style::Heading, {{text}}); }
     void note(const QString& text, Tone tone = Tone::Muted) { add(Block::Style::Text, {{text, tone}}); }
+    /// "And 3 more prompts.", if a list of `total` was cut to `shown`.
+    void note_rest(std::size_t total, std::size_t shown, std::string_view noun);
     /// Left out when the value is empty.
     void field(const QString& label, const Span& value);
 
     /// Recorded text of any size. Its redaction markers become links to their secrets.
     void recorded(Block::Style style, std::string_view text);
-    /// A unified diff.
-    void diff(std::string_view text, std::size_t max_lines);
+    void diff(const analysis::FileDiff& change, std::size_t max_lines);
 
     Span link(const QString& text, const Focus& target);
     Span copy_link(const QString& text, std::string payload);
@@ -63,7 +65,7 @@ private:
     std::vector<Span> marked_up(std::string_view line);
     /// Returns how many bytes it left out.
     std::size_t add_lines(Block::Style style, std::string_view text);
-    void note_elision(const std::string& what, std::string_view whole);
+    void note_elision(std::size_t bytes, std::string_view whole);
 
     std::vector<Block> blocks_;
     std::vector<Link> links_;

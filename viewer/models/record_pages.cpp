@@ -19,10 +19,19 @@ using Kind = Focus::Kind;
 constexpr std::size_t kMostListed = 60;
 constexpr std::size_t kMostDiffs = 4;
 constexpr std::size_t kDiffLines = 300;
+constexpr std::size_t kLinkColumns = 80;
 constexpr const char* kGone = "This is no longer in the session's log.";
 
 Span span_of(const Cell& cell) {
     return {cell.text, cell.glyph_tone == Tone::Normal ? cell.tone : cell.glyph_tone};
+}
+
+/// A touch that may not have happened must not read as one that did.
+Span attempt_span(analysis::Attempt attempt) {
+    if (attempt == analysis::Attempt::Done) {
+        return {};
+    }
+    return {attempt == analysis::Attempt::Unknown ? "  no result" : "  only attempted", Tone::Warning};
 }
 
 /// Builds one page from one session.
@@ -76,9 +85,13 @@ private:
         }
     }
 
+    void add_link(const QString& label, const QString& text, const Focus& target) {
+        page_.field(label, page_.link(shortened(text, kLinkColumns), target));
+    }
+
     void add_when(Millis time) {
         page_.field("Time", {text_of(report::date_and_time(time))});
-        page_.field("Session", page_.link(title_of(session_), {Kind::Session, session_.id}));
+        add_link("Session", title_of(session_), {Kind::Session, session_.id});
     }
 
     void add_words(const QString& title, const session::Words& words, Form form) {
@@ -110,6 +123,7 @@ private:
                            {finding.detail.empty() ? "" : ": " + line_of(finding.detail), Tone::Muted}});
             }
         }
+        page_.note_rest(listed, kMostListed, "finding");
     }
 
     void add_call(Index index) {
@@ -140,7 +154,7 @@ private:
             page_.add(Style::Heading,
                       {{done ? "Change to " : "Attempted change to "},
                        page_.link(path_text(diffs[at].path, review_.places), Focus::file(diffs[at].path))});
-            add_diff(page_, diffs[at], kDiffLines / shown);
+            page_.diff(diffs[at], kDiffLines / shown);
         }
         if (shown < diffs.size()) {
             page_.add(Style::Text,
@@ -163,23 +177,17 @@ private:
             path.tone = touch.sensitive ? Tone::Danger : path.tone;
             page_.add(Style::Field, {{capitalised(name_of(effect.action)), Tone::Muted},
                                      path,
-                                     {"  " + text_of(name_of(effect.evidence)), Tone::Muted}});
+                                     {"  " + text_of(name_of(effect.evidence)), Tone::Muted},
+                                     attempt_span(analysis::attempt_of(review_, touch))});
         }
-        note_rest(count);
-    }
-
-    void note_rest(std::size_t count) {
-        if (count > kMostListed) {
-            page_.note("And " + text_of(report::grouped(count - kMostListed)) + " more.");
-        }
+        page_.note_rest(count, kMostListed, "touched file");
     }
 
     void add_context(Index index, const library::CallDetail& detail) {
         const session::Call& call = session_.calls[index];
         page_.heading("Context");
         if (const Index prompt = session::prompt_before(session_, call.started); prompt != kNone) {
-            page_.field("Prompt",
-                        page_.link(line_of(session_.prompts[prompt].gist), {Kind::Prompt, session_.id, {}, prompt}));
+            add_link("Prompt", line_of(session_.prompts[prompt].gist), {Kind::Prompt, session_.id, {}, prompt});
         }
         page_.field("Directory", {line_of(detail.cwd)});
         if (detail.sandboxed) {
@@ -218,13 +226,12 @@ private:
         page_.heading("Context");
         page_.field("Program", {line_of(process.executable)});
         if (process.parent != kNone) {
-            page_.field("Parent", page_.link(line_of(log.processes[process.parent].command),
-                                             {Kind::Process, session_.id, {}, process.parent}));
+            add_link("Parent", line_of(log.processes[process.parent].command),
+                     {Kind::Process, session_.id, {}, process.parent});
         }
         if (process.call != kNone) {
             const session::Call& call = session_.calls[process.call];
-            page_.field("Caused by",
-                        page_.link(line_of(call.tool + ": " + call.gist), Focus::call(session_.id, call.id)));
+            add_link("Caused by", line_of(call.tool + ": " + call.gist), Focus::call(session_.id, call.id));
         }
         page_.field("MCP server", {line_of(process.mcp_server)});
         page_.field("Took", {process.ended == 0 ? "" : text_of(report::duration(process.ended - process.started))});
@@ -240,7 +247,7 @@ private:
             page_.add(Style::Text,
                       {{activity_text(activity, review_.places) + "  "}, span_of(activity_result(activity))});
         }
-        note_rest(count);
+        page_.note_rest(count, kMostListed, "operation");
     }
 
     const analysis::Review& review_;
@@ -250,17 +257,6 @@ private:
 };
 
 }  // namespace
-
-void add_diff(Page& page, const analysis::FileDiff& diff, std::size_t max_lines) {
-    std::string text;
-    for (const analysis::Hunk& hunk : diff.hunks) {
-        text += report::hunk_heading(hunk) + '\n';
-        for (const analysis::DiffLine& line : hunk.lines) {
-            text += " +-"[static_cast<std::size_t>(line.kind)] + line.text + '\n';
-        }
-    }
-    page.diff(text, max_lines);
-}
 
 Page record_page(const Opened& opened, const Focus& target, Form form) {
     Page page;

@@ -91,7 +91,7 @@ struct Column {
     const char* title;
     const char* widest;  ///< a sample of its widest text; null for a column that takes what is left
     bool numeric = false;
-    bool optional = false;  ///< dropped, last first, when the table is narrow
+    bool optional = false;  ///< dropped, last first, when the table is narrow, and wider when it is wide
 };
 
 using Columns = std::vector<Column>;

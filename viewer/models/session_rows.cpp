@@ -52,14 +52,15 @@ QString title_of(const Summary& summary) {
 
 QString title_of(const session::Session& session) {
     for (const session::Words& prompt : session.prompts) {
-        if (!prompt.inherited) {
+        if (!prompt.inherited && !session.is_run) {
             return title_or_id(prompt.gist, session.id);
         }
     }
     return title_or_id(session.command, session.id);
 }
 
-SessionRows::SessionRows(CatalogPtr catalog, const SessionOptions& options) : catalog_(std::move(catalog)) {
+SessionRows::SessionRows(CatalogPtr catalog, const SessionOptions& options)
+    : catalog_(std::move(catalog)), home_(options.home) {
     const QStringList words = options.filter.split(' ', Qt::SkipEmptyParts);
     std::vector<const Summary*> shown;
     for (const Summary& summary : catalog_->summaries) {
@@ -131,7 +132,7 @@ Row SessionRows::describe_session(const Summary& summary) const {
     const QStringList lines{title_of(summary), line_of(summary.cwd),
                             text_of(report::date_and_time(summary.started)) + ", " + calls,
                             "Health " + text_of(report::health_arithmetic(summary.tally)),
-                            line_of(summary.problem.empty() ? summary.worst.title : summary.problem)};
+                            line_of(summary.problem.empty() ? report::worst_finding_text(summary) : summary.problem)};
     row.tooltip = lines.join('\n').trimmed();
     return row;
 }
@@ -146,7 +147,7 @@ Row SessionRows::describe_project(const Project& project) const {
     }
     const std::string_view name = file_name_of(folder).empty() ? folder : file_name_of(folder);
     return {.cells = {{.text = name.empty() ? "Unknown folder" : line_of(name), .strong = true},
-                      {},
+                      muted(name == folder ? "" : path_text(parent_of(folder), {.home = home_})),
                       muted(text_of(report::counted(project.sessions.size(), "session"))),
                       muted(usd > 0 ? text_of(report::dollars(usd, catalog_->billing)) : ""),
                       {},

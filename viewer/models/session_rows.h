@@ -12,9 +12,10 @@ struct SessionOptions {
     SessionOrder order = SessionOrder::Latest;
     bool grouped = true;
     Folds folds;
+    std::string home;  ///< shown as ~
 };
 
-/// Where each part of a session's or a project's row is among its cells.
+/// Where each part of a row is among its cells. In place of a time, a project has the folder that it lies in.
 enum SessionCell : std::uint8_t { kTitleCell, kWhenCell, kSizeCell, kCostCell, kHealthCell, kFindingCell };
 
 struct SessionItem {
@@ -42,6 +43,7 @@ private:
     Row describe_project(const Project& project) const;
 
     CatalogPtr catalog_;
+    std::string home_;
     std::vector<Project> projects_;
 };
 

@@ -1,5 +1,6 @@
+#include "models/sessions_page.h"
+
 #include "base/text.h"
-#include "models/record_pages.h"
 #include "models/session_rows.h"
 #include "report/units.h"
 #include "report/verification.h"
@@ -10,15 +11,16 @@ namespace {
 using Style = Block::Style;
 
 constexpr std::size_t kMostListed = 60;
+constexpr std::size_t kTitleColumns = 100;
 
-void note_rest(Page& page, std::size_t count, const char* noun) {
-    if (count > kMostListed) {
-        page.note("And " + text_of(report::counted(count - kMostListed, noun)) + '.');
-    }
+Span session_link(Page& page, const Opened& opened, const std::string& id) {
+    const analysis::ReviewPtr review = opened.find(id);
+    return review ? page.link(shortened(title_of(review->session), kTitleColumns), {Focus::Kind::Session, id})
+                  : Span{line_of(id)};
 }
 
 void add_facts(Page& page, const session::Session& session, const analysis::Summary* summary) {
-    page.title(title_of(session).left(160));
+    page.title(shortened(title_of(session), kTitleColumns));
     if (summary != nullptr && !summary->problem.empty()) {
         page.note(line_of(summary->problem), Tone::Danger);
     }
@@ -29,6 +31,9 @@ void add_facts(Page& page, const session::Session& session, const analysis::Summ
     page.field("Id", {line_of(session.id)});
     if (!session.forked_from.empty()) {
         page.field("Fork of", page.link(line_of(session.forked_from), {Focus::Kind::Session, session.forked_from}));
+    }
+    if (summary != nullptr && !summary->within_run.empty()) {
+        page.field("In run", page.link(line_of(summary->within_run), {Focus::Kind::Session, summary->within_run}));
     }
     if (const std::string command = resume_command(session); !command.empty()) {
         page.field("Resume", page.copy_link("Copy the command", command));
@@ -41,10 +46,10 @@ void add_prompts(Page& page, const session::Session& session) {
     }
     for (Index at = 0; at < std::min(session.prompts.size(), kMostListed); ++at) {
         const session::Words& prompt = session.prompts[at];
-        page.field(when_text(prompt.time),
-                   page.link(line_of(prompt.gist).left(120), {Focus::Kind::Prompt, session.id, {}, at}));
+        page.field(when_text(prompt.time), page.link(shortened(line_of(prompt.gist), kTitleColumns),
+                                                     {Focus::Kind::Prompt, session.id, {}, at}));
     }
-    note_rest(page, session.prompts.size(), "more prompt");
+    page.note_rest(session.prompts.size(), kMostListed, "prompt");
 }
 
 void add_evidence(Page& page, const evidence::SessionEvidence& checked) {
@@ -65,7 +70,7 @@ void add_evidence(Page& page, const evidence::SessionEvidence& checked) {
     }
 }
 
-void add_audit(Page& page, const Auditor::Audit& audit, const std::string& only) {
+void add_audit(Page& page, const Opened& opened, const Auditor::Audit& audit, const std::string& only) {
     page.heading("Is the record whole?");
     if (!audit.problem.empty()) {
         page.note(line_of(audit.problem), Tone::Danger);
@@ -78,9 +83,11 @@ void add_audit(Page& page, const Auditor::Audit& audit, const std::string& only)
         if (sessions[at].session == only) {
             add_evidence(page, sessions[at]);
         } else if (only.empty() && at < kMostListed) {
-            page.field(
-                line_of(report::short_id(sessions[at].session)),
-                {line_of(report::integrity_text(sessions[at])), integrity_cell(sessions[at].integrity).glyph_tone});
+            const evidence::Integrity integrity = sessions[at].integrity;
+            const Cell state = integrity_cell(integrity);
+            page.add(Style::Field,
+                     {{integrity == evidence::Integrity::Broken ? "Broken" : state.text, state.glyph_tone},
+                      session_link(page, opened, sessions[at].session)});
         }
     }
     if (!sessions.empty()) {
@@ -108,10 +115,9 @@ Page sessions_page(const Opened& opened, const Catalog& catalog, const Focus& ta
         page.title(text_of(report::counted(opened.ids.size(), "session")));
         for (std::size_t at = 0; at < std::min(opened.reviews.size(), kMostListed); ++at) {
             const session::Session& session = opened.reviews[at]->session;
-            page.field(when_text(session.started),
-                       page.link(title_of(session).left(120), {Focus::Kind::Session, session.id}));
+            page.field(when_text(session.started), session_link(page, opened, session.id));
         }
-        note_rest(page, opened.reviews.size(), "more session");
+        page.note_rest(opened.reviews.size(), kMostListed, "session");
     } else if (opened.ids.empty()) {
         page.note("Select a session to see it here.");
     } else if (!opened.problems.empty()) {
@@ -121,7 +127,7 @@ Page sessions_page(const Opened& opened, const Catalog& catalog, const Focus& ta
         page.note(line_of(opened.problems[at]), Tone::Warning);
     }
     if (audit != nullptr) {
-        add_audit(page, *audit, only);
+        add_audit(page, opened, *audit, only);
     }
     if (review) {
         add_prompts(page, review->session);

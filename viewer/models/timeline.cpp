@@ -1,5 +1,6 @@
 #include "models/timeline.h"
 
+#include "base/path.h"
 #include "models/call_rows.h"
 #include "models/session_rows.h"
 #include "report/units.h"
@@ -36,11 +37,7 @@ TimeAxis axis_of(const Opened& opened) {
     return builder.build();
 }
 
-void pin(Timeline::Lane& lane, PinKind kind, const Timeline::Pin& added) {
-    lane.pins[static_cast<std::size_t>(kind)].push_back(added);
-}
-
-/// Until the lane is finished, all of its bars wait in one track and `reach` is each one's own end.
+/// Until they are stacked, all of a lane's bars wait in one track and `reach` is each one's own end.
 void add_bar(Timeline::Lane& lane, const Timeline::Bar& bar) {
     lane.tracks.resize(1);
     lane.tracks.front().push_back(bar);
@@ -54,10 +51,7 @@ void sort_by(std::vector<T>& items, double T::*position) {
     }
 }
 
-void finish(Timeline::Lane& lane) {
-    for (std::vector<Timeline::Pin>& pins : lane.pins) {
-        sort_by(pins, &Timeline::Pin::at);
-    }
+void stack_bars(Timeline::Lane& lane) {
     if (lane.tracks.empty()) {
         return;
     }
@@ -78,15 +72,22 @@ void finish(Timeline::Lane& lane) {
     }
 }
 
+/// Parallel calls can begin in the same millisecond, so a position alone does not order bars.
+using Rank = std::pair<double, Index>;
+
+Rank rank_of(const Timeline::Bar& bar) {
+    return {bar.from, bar.index};
+}
+
+auto first_from(const std::vector<Timeline::Bar>& track, const Rank& rank) {
+    return std::partition_point(track.begin(), track.end(), [&](const auto& bar) { return rank_of(bar) < rank; });
+}
+
 PinKind pin_kind_of(rules::Severity severity) {
     if (severity >= rules::Severity::High) {
         return PinKind::Grave;
     }
     return severity == rules::Severity::Medium ? PinKind::Medium : PinKind::Minor;
-}
-
-bool shows_processes(const session::Session& session) {
-    return !session.processes.processes.empty();
 }
 
 Millis end_of(const session::Process& process, const session::Session& session) {
@@ -100,12 +101,14 @@ Focus Timeline::Lane::focus_of(Kind kind, Index index) const {
     return kind == Kind::Call ? Focus::call(session.id, session.calls[index].id) : Focus{kind, session.id, {}, index};
 }
 
-QString Timeline::Lane::label_of(const Bar& bar) const {
+std::pair<QString, QString> Timeline::Lane::labels_of(const Bar& bar) const {
     const session::Session& session = review->session;
     if (bar.kind == Kind::Process) {
-        return line_of(session.processes.processes[bar.index].command);
+        const session::Process& process = session.processes.processes[bar.index];
+        return {line_of(file_name_of(process.executable)), line_of(process.command)};
     }
-    return tool_cell(session.calls[bar.index].tool).text + "  " + gist_text(session.calls[bar.index].gist, session.cwd);
+    const QString tool = tool_cell(session.calls[bar.index].tool).text;
+    return {tool, tool + "  " + gist_text(session.calls[bar.index].gist, session.cwd)};
 }
 
 Timeline::Timeline(OpenedPtr opened) : opened_(std::move(opened)), axis_(axis_of(*opened_)) {
@@ -113,7 +116,10 @@ Timeline::Timeline(OpenedPtr opened) : opened_(std::move(opened)), axis_(axis_of
         add_session(review);
     }
     for (Lane& lane : lanes_) {
-        finish(lane);
+        stack_bars(lane);
+    }
+    for (std::vector<Pin>& pins : pins_) {
+        sort_by(pins, &Pin::at);
     }
 }
 
@@ -121,25 +127,26 @@ Timeline::Timeline(OpenedPtr opened) : opened_(std::move(opened)), axis_(axis_of
 void Timeline::add_session(const analysis::ReviewPtr& review) {
     const session::Session& session = review->session;
     const std::size_t main_lane = lanes_.size();
-    lanes_.push_back({review, title_of(session)});
+    lanes_.push_back({review, title_of(session), main_lane, opened_->number_of(session.id)});
     for (const session::Agent& agent : session.agents) {
-        lanes_.push_back({review, agent.description.empty() ? agent_name(agent) : line_of(agent.description), true});
+        lanes_.push_back(
+            {review, agent.description.empty() ? agent_name(agent) : line_of(agent.description), main_lane});
     }
-    if (shows_processes(session)) {
-        lanes_.push_back({review, "Processes", true});
-        add_processes(lanes_.back());
+    if (!session.processes.processes.empty() && lane_of_processes(main_lane) != main_lane) {
+        lanes_.push_back({review, "Processes", main_lane});
     }
     for (Index index = 0; index < session.prompts.size(); ++index) {
-        pin(lanes_[main_lane], PinKind::Prompt, {axis_.position_of(session.prompts[index].time), index, Kind::Prompt});
+        pin(PinKind::Prompt, {position_of(session.prompts[index].time), main_lane, index, Kind::Prompt});
     }
     for (Index index = 0; index < session.marks.size(); ++index) {
         const session::Mark& mark = session.marks[index];
         if (mark_cell(mark.kind).glyph != Glyph::None) {
-            pin(lanes_[main_lane], mark.kind == session::MarkKind::Gap ? PinKind::Gap : PinKind::Compaction,
-                {std::max(0.0, axis_.position_of(mark.time)), index, Kind::Mark});
+            pin(mark.kind == session::MarkKind::Gap ? PinKind::Gap : PinKind::Compaction,
+                {position_of(mark.time), main_lane, index, Kind::Mark});
         }
     }
     add_calls(main_lane);
+    add_processes(main_lane);
     add_findings(main_lane);
 }
 
@@ -148,16 +155,22 @@ std::size_t Timeline::lane_of_call(std::size_t main_lane, Index call) const {
     return agent == kNone ? main_lane : main_lane + 1 + agent;
 }
 
+// A plain run has no calls, so its processes take its own lane.
+std::size_t Timeline::lane_of_processes(std::size_t main_lane) const {
+    const session::Session& session = lanes_[main_lane].review->session;
+    return session.is_run && session.calls.empty() ? main_lane : main_lane + 1 + session.agents.size();
+}
+
 void Timeline::add_calls(std::size_t main_lane) {
     const session::Session& session = lanes_[main_lane].review->session;
     for (Index index = 0; index < session.calls.size(); ++index) {
         const session::Call& call = session.calls[index];
-        Lane& lane = lanes_[lane_of_call(main_lane, index)];
-        const double from = std::max(0.0, axis_.position_of(call.started));
-        add_bar(lane, {from, std::max(from, axis_.position_of(call.ended)), index,
-                       call.inherited ? Tone::Muted : tone_of_tool(call.tool)});
+        const std::size_t lane = lane_of_call(main_lane, index);
+        const double from = position_of(call.started);
+        add_bar(lanes_[lane], {from, std::max(from, position_of(call.ended)), index,
+                               call.inherited ? Tone::Muted : tone_of_tool(call.tool)});
         if (call.outcome == record::Outcome::Failed || call.outcome == record::Outcome::Denied) {
-            pin(lane, call.outcome == record::Outcome::Failed ? PinKind::Failure : PinKind::Denial, {from, index});
+            pin(call.outcome == record::Outcome::Failed ? PinKind::Failure : PinKind::Denial, {from, lane, index});
         }
     }
 }
@@ -167,28 +180,40 @@ void Timeline::add_findings(std::size_t main_lane) {
     for (const analysis::Risk& risk : review.risks) {
         const PinKind kind = pin_kind_of(risk.finding.severity);
         if (risk.call != kNone) {
-            pin(lanes_[lane_of_call(main_lane, risk.call)], kind,
-                {axis_.position_of(review.session.calls[risk.call].started), risk.call});
+            pin(kind,
+                {position_of(review.session.calls[risk.call].started), lane_of_call(main_lane, risk.call), risk.call});
         } else if (risk.activity != kNone) {
-            pin(lanes_.back(), kind,
-                {axis_.position_of(risk.time), review.session.processes.activities[risk.activity].process,
-                 Kind::Process});
+            pin(kind, {position_of(risk.time), lane_of_processes(main_lane),
+                       review.session.processes.activities[risk.activity].process, Kind::Process});
         }
     }
 }
 
-void Timeline::add_processes(Lane& lane) const {
-    const session::Session& session = lane.review->session;
+void Timeline::add_processes(std::size_t main_lane) {
+    const session::Session& session = lanes_[main_lane].review->session;
+    const std::size_t lane = lane_of_processes(main_lane);
     for (Index index = 0; index < session.processes.processes.size(); ++index) {
         const session::Process& process = session.processes.processes[index];
-        add_bar(lane, {axis_.position_of(process.started), axis_.position_of(end_of(process, session)), index,
-                       Tone::Shell, Kind::Process});
+        add_bar(lanes_[lane], {position_of(process.started), position_of(end_of(process, session)), index, Tone::Shell,
+                               Kind::Process});
     }
     for (const session::Activity& activity : session.processes.activities) {
         if (activity.blocked) {
-            pin(lane, PinKind::Denial, {axis_.position_of(activity.time), activity.process, Kind::Process});
+            pin(PinKind::Denial, {position_of(activity.time), lane, activity.process, Kind::Process});
         }
     }
+}
+
+Timeline::Spot Timeline::spot_of_bar(std::size_t lane, Index index, Millis from, Millis to) const {
+    Spot spot{lane, position_of(from), position_of(std::max(from, to)), 0, index};
+    const std::vector<std::vector<Bar>>& tracks = lanes_[lane].tracks;
+    for (std::size_t track = 0; track < tracks.size(); ++track) {
+        const auto bar = first_from(tracks[track], {spot.from, index});
+        if (bar != tracks[track].end() && bar->index == index) {
+            spot.track = track;
+        }
+    }
+    return spot;
 }
 
 std::optional<Timeline::Spot> Timeline::locate(const Focus& target) const {
@@ -197,23 +222,21 @@ std::optional<Timeline::Spot> Timeline::locate(const Focus& target) const {
     if (main == lanes_.end()) {
         return std::nullopt;
     }
-    const auto lane = static_cast<std::size_t>(main - lanes_.begin());
+    const std::size_t lane = main->session_lane;
     const session::Session& session = main->review->session;
-    const auto spot = [&](std::size_t at, Millis from, Millis to) {
-        return Spot{at, axis_.position_of(from), axis_.position_of(std::max(from, to))};
-    };
+    const auto instant = [&](Millis time) { return Spot{lane, position_of(time), position_of(time)}; };
     if (const Index call = session::find_call(session, target.key); target.kind == Kind::Call && call != kNone) {
-        return spot(lane_of_call(lane, call), session.calls[call].started, session.calls[call].ended);
+        return spot_of_bar(lane_of_call(lane, call), call, session.calls[call].started, session.calls[call].ended);
     }
     if (target.kind == Kind::Prompt && target.index < session.prompts.size()) {
-        return spot(lane, session.prompts[target.index].time, 0);
+        return instant(session.prompts[target.index].time);
     }
     if (target.kind == Kind::Mark && target.index < session.marks.size()) {
-        return spot(lane, session.marks[target.index].time, 0);
+        return instant(session.marks[target.index].time);
     }
     if (target.kind == Kind::Process && target.index < session.processes.processes.size()) {
         const session::Process& process = session.processes.processes[target.index];
-        return spot(lane + 1 + session.agents.size(), process.started, end_of(process, session));
+        return spot_of_bar(lane_of_processes(lane), target.index, process.started, end_of(process, session));
     }
     return std::nullopt;
 }
@@ -240,27 +263,32 @@ QString Timeline::describe(const Focus& target) const {
     if (call.ended != 0) {
         text += " after " + text_of(report::duration(call.ended - call.started));
     }
+    if (call.agent != kNone) {
+        text += ", by " + agent_name(session.agents[call.agent]);
+    }
     if (index < review.calls.size() && review.calls[index].worst != rules::Severity::None) {
         text += "\nHas a finding: " + text_of(name_of(review.calls[index].worst));
     }
     return text;
 }
 
-Focus Timeline::step(std::size_t lane, double position, bool backwards) const {
+Focus Timeline::step(const Spot& from, bool backwards) const {
+    const Rank here{from.from, from.bar};
     const Bar* best = nullptr;
-    for (const std::vector<Bar>& track : lanes_[lane].tracks) {
-        const auto next = std::partition_point(track.begin(), track.end(), [&](const Bar& bar) {
-            return backwards ? bar.from < position : bar.from <= position;
-        });
+    for (const std::vector<Bar>& track : lanes_[from.lane].tracks) {
+        auto next = first_from(track, here);
+        if (!backwards && next != track.end() && rank_of(*next) == here) {
+            ++next;
+        }
         if (next == (backwards ? track.begin() : track.end())) {
             continue;
         }
         const Bar& bar = backwards ? *std::prev(next) : *next;
-        if (best == nullptr || (bar.from < best->from) != backwards) {
+        if (best == nullptr || (rank_of(bar) < rank_of(*best)) != backwards) {
             best = &bar;
         }
     }
-    return best == nullptr ? Focus() : lanes_[lane].focus_of(best->kind, best->index);
+    return best == nullptr ? Focus() : lanes_[from.lane].focus_of(best->kind, best->index);
 }
 
 }  // namespace aftertrace::viewer

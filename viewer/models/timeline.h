@@ -9,8 +9,8 @@
 
 namespace aftertrace::viewer {
 
-/// The selected sessions laid out on one axis. Every list is in order of position, so that drawing costs a binary
-/// search for each pixel, however many calls there are.
+/// The selected sessions laid out on one axis. Every list is in order of position, so that drawing the bars costs a
+/// binary search for each pixel, however many calls there are.
 class Timeline {
 public:
     struct Bar {
@@ -24,9 +24,11 @@ public:
     /// Each kind has its own list, so that a crowd of one never hides another. Later ones are drawn on top.
     enum class PinKind : std::uint8_t { Prompt, Compaction, Denial, Failure, Gap, Minor, Medium, Grave };
     static constexpr std::size_t kPinKinds = 8;
+    static constexpr bool is_trouble(PinKind kind) { return kind >= PinKind::Denial; }
 
     struct Pin {
         double at = 0;
+        std::size_t lane = 0;
         Index index = kNone;
         Focus::Kind kind = Focus::Kind::Call;
     };
@@ -34,18 +36,21 @@ public:
     struct Lane {
         analysis::ReviewPtr review;
         QString title;
-        bool nested = false;
+        std::size_t session_lane = 0;  ///< itself, or the one that it hangs under
+        int badge = 0;
         std::vector<std::vector<Bar>> tracks;  ///< calls that overlap are stacked
-        std::array<std::vector<Pin>, kPinKinds> pins;
 
         Focus focus_of(Focus::Kind kind, Index index) const;
-        QString label_of(const Bar& bar) const;
+        /// Its tool or program, and then all of it.
+        std::pair<QString, QString> labels_of(const Bar& bar) const;
     };
 
     struct Spot {
         std::size_t lane = 0;
         double from = 0;
         double to = 0;
+        std::size_t track = 0;
+        Index bar = kNone;  ///< the index of its call or process; kNone for what has no bar
     };
 
     Timeline() = default;
@@ -53,23 +58,29 @@ public:
 
     const TimeAxis& axis() const { return axis_; }
     const std::vector<Lane>& lanes() const { return lanes_; }
+    const std::vector<Pin>& pins(PinKind kind) const { return pins_[static_cast<std::size_t>(kind)]; }
 
     std::optional<Spot> locate(const Focus& target) const;
     /// A few lines on it, for hovering.
     QString describe(const Focus& target) const;
-    /// The lane's first bar after a position, or with `backwards` its last before it.
-    Focus step(std::size_t lane, double position, bool backwards) const;
+    /// The first bar after a spot in its lane, or with `backwards` the last before it.
+    Focus step(const Spot& from, bool backwards) const;
 
 private:
     void add_session(const analysis::ReviewPtr& review);
     void add_calls(std::size_t main_lane);
     void add_findings(std::size_t main_lane);
-    void add_processes(Lane& lane) const;
+    void add_processes(std::size_t main_lane);
+    void pin(PinKind kind, const Pin& added) { pins_[static_cast<std::size_t>(kind)].push_back(added); }
     std::size_t lane_of_call(std::size_t main_lane, Index call) const;
+    std::size_t lane_of_processes(std::size_t main_lane) const;
+    Spot spot_of_bar(std::size_t lane, Index index, Millis from, Millis to) const;
+    double position_of(Millis moment) const { return std::max(0.0, axis_.position_of(moment)); }
 
     OpenedPtr opened_;
     TimeAxis axis_;
     std::vector<Lane> lanes_;
+    std::array<std::vector<Pin>, kPinKinds> pins_;
 };
 
 }  // namespace aftertrace::viewer

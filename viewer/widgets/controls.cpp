@@ -36,12 +36,12 @@ private:
     QWidget* list_;
 };
 
+}  // namespace
+
 void set_names(QWidget* widget, const QString& name) {
     widget->setObjectName(name.toLower().replace(' ', '_'));
     widget->setAccessibleName(name);
 }
-
-}  // namespace
 
 QLabel* plain_label(const QString& text, Tone tone) {
     auto* label = new QLabel;

@@ -16,6 +16,9 @@ class QWidget;
 // The stock controls, set up the one way that the window uses them.
 namespace aftertrace::viewer {
 
+/// The name that a screen reader says, and from it the object's name: "Filter calls" is filter_calls.
+void set_names(QWidget* widget, const QString& name);
+
 /// Never reads its text as markup.
 QLabel* plain_label(const QString& text = {}, Tone tone = Tone::Normal);
 void set_tone(QLabel* label, Tone tone);

@@ -12,6 +12,7 @@ namespace {
 
 constexpr double kReach = 8;
 constexpr double kLeadIn = 10;
+constexpr double kGridShares[] = {0, 0.5, 1};
 
 }  // namespace
 
@@ -25,11 +26,17 @@ CostChart::CostChart(std::function<void(const Focus&)> on_pick) : on_pick_(std::
 
 void CostChart::set_curve(std::shared_ptr<const CostCurve> curve) {
     curve_ = std::move(curve);
+    label_width_ = 0;
+    for (const double share : kGridShares) {
+        if (!curve_->steps.empty()) {
+            label_width_ = std::max(label_width_, width_of({dollars(curve_->steps.back().total * share)}));
+        }
+    }
     mark(marked_ && *marked_ < curve_->steps.size() ? marked_ : std::nullopt);
 }
 
 QRectF CostChart::plot() const {
-    return QRectF(rect()).adjusted(8, line_height() * 0.7, -line_height() * 4.6, -line_height() * 1.4);
+    return QRectF(rect()).adjusted(8, line_height() * 0.7, -label_width_ - 16, -line_height() * 1.4);
 }
 
 double CostChart::x_of(const Step& step) const {
@@ -92,7 +99,7 @@ void CostChart::draw_stairs(QPainter& painter) const {
 void CostChart::draw_labels(QPainter& painter) const {
     const QRect box = plot().toRect();
     const int line = line_height();
-    for (const double share : {0.0, 0.5, 1.0}) {
+    for (const double share : kGridShares) {
         const double usd = curve_->steps.back().total * share;
         const int y = qRound(y_of(usd));
         painter.fillRect(box.left(), y, box.width(), 1, theme().border);

@@ -38,6 +38,7 @@ private:
     std::function<void(const Focus&)> on_pick_;
     std::shared_ptr<const CostCurve> curve_ = std::make_shared<CostCurve>();
     std::optional<std::size_t> marked_;
+    int label_width_ = 0;
 };
 
 }  // namespace aftertrace::viewer

@@ -3,6 +3,7 @@
 
 #include "models/history_pages.h"
 #include "models/record_pages.h"
+#include "models/sessions_page.h"
 #include "widgets/controls.h"
 #include "widgets/live_pane.h"
 #include "widgets/page_view.h"

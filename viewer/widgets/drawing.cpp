@@ -12,6 +12,7 @@ namespace {
 
 constexpr double kGrid = 16;
 constexpr int kGlyphGap = 5;
+constexpr int kBadgeGap = 7;
 constexpr int kCellGap = 10;
 
 /// On a grid of 16 by 16.
@@ -87,6 +88,39 @@ int glyph_size() {
     return line_height() * 7 / 8;
 }
 
+QFont badge_font() {
+    return text_font(0.82, true);
+}
+
+int badge_width(int number) {
+    return std::max(line_height(), QFontMetrics(badge_font()).horizontalAdvance(QString::number(number)) + 6);
+}
+
+/// Takes the room that it used from `box`.
+void take_badge(QPainter& painter, QRect& box, int number) {
+    const QRectF badge(box.left(), box.top() + (box.height() - line_height()) / 2.0, badge_width(number),
+                       line_height());
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme().border);
+    painter.drawRoundedRect(badge, 4, 4);
+    painter.setFont(badge_font());
+    painter.setPen(theme()[Tone::Normal]);
+    painter.drawText(badge, Qt::AlignCenter, QString::number(number));
+    painter.restore();
+    box.setLeft(box.left() + badge_width(number) + kBadgeGap);
+}
+
+void highlight(QPainter& painter, const QRect& box, const QString& text, const QString& match) {
+    if (const qsizetype start = text.indexOf(match); !match.isEmpty() && start >= 0) {
+        const QFontMetrics metrics = painter.fontMetrics();
+        painter.fillRect(box.left() + metrics.horizontalAdvance(text.left(start)), box.top() + 3,
+                         metrics.horizontalAdvance(match), box.height() - 6,
+                         translucent(theme()[Tone::Warning], 0.25F));
+    }
+}
+
 }  // namespace
 
 void draw_glyph(QPainter& painter, Glyph glyph, QPointF centre, double size, Tone tone) {
@@ -122,7 +156,8 @@ QIcon icon_of(Glyph glyph, Tone tone) {
 
 int width_of(const Cell& cell) {
     const int text = cell.text.isEmpty() ? 0 : QFontMetrics(font_of(cell)).horizontalAdvance(cell.text) + 2;
-    return cell.glyph == Glyph::None ? text : text + glyph_size() + (text > 0 ? kGlyphGap : 0);
+    const int glyph = cell.glyph == Glyph::None ? 0 : glyph_size() + (text > 0 ? kGlyphGap : 0);
+    return (cell.badge == 0 ? 0 : badge_width(cell.badge) + kBadgeGap) + glyph + text;
 }
 
 void draw_cell(QPainter& painter, QRect box, const Cell& cell, Qt::Alignment alignment) {
@@ -133,6 +168,9 @@ void draw_cell(QPainter& painter, QRect box, const Cell& cell, Qt::Alignment ali
     if (alignment == Qt::AlignRight) {
         box.setLeft(std::max(box.left(), box.right() + 1 - width_of(cell)));
     }
+    if (cell.badge != 0) {
+        take_badge(painter, box, cell.badge);
+    }
     if (cell.glyph != Glyph::None) {
         const int size = glyph_size();
         draw_glyph(painter, cell.glyph, {box.left() + size / 2.0, QRectF(box).center().y()}, size,
@@ -142,8 +180,9 @@ void draw_cell(QPainter& painter, QRect box, const Cell& cell, Qt::Alignment ali
     if (!cell.text.isEmpty() && box.width() > 0) {
         painter.setFont(font_of(cell));
         painter.setPen(theme()[cell.tone]);
-        painter.drawText(box, Qt::AlignVCenter | Qt::TextSingleLine,
-                         painter.fontMetrics().elidedText(cell.text, Qt::ElideRight, box.width()));
+        const QString shown = painter.fontMetrics().elidedText(cell.text, Qt::ElideRight, box.width());
+        highlight(painter, box, shown, cell.match);
+        painter.drawText(box, Qt::AlignVCenter | Qt::TextSingleLine, shown);
     }
 }
 

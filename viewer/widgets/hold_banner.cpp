@@ -4,6 +4,7 @@
 #include <QLabel>
 #include <QPushButton>
 
+#include "models/session_rows.h"
 #include "models/state.h"
 #include "report/held_call.h"
 #include "report/units.h"
@@ -19,8 +20,9 @@ using evidence::Verdict;
 
 /// A click that was meant for what stood here before must not approve a call that has just appeared.
 constexpr int kArmingMillis = 600;
+constexpr std::size_t kTitleColumns = 80;
 
-std::shared_ptr<Page> page_of(const evidence::HeldCall& held) {
+std::shared_ptr<Page> page_of(const evidence::HeldCall& held, const Catalog& catalog) {
     auto page = std::make_shared<Page>();
     for (const evidence::HeldReason& reason : held.reasons) {
         page->add(Block::Style::Text, {{line_of(reason.title), Tone::Normal, false, true},
@@ -28,7 +30,18 @@ std::shared_ptr<Page> page_of(const evidence::HeldCall& held) {
                                        {"  " + line_of(reason.rule), Tone::Muted}});
     }
     page->recorded(Block::Style::Code, report::held_input_text(held));
-    page->note("In " + line_of(held.cwd));
+    const analysis::Summary* summary = catalog.find(held.session);
+    const QString title = summary != nullptr ? shortened(title_of(*summary), kTitleColumns) : line_of(held.session);
+    page->add(Block::Style::Text, {{"From ", Tone::Muted},
+                                   page->link(title, {Focus::Kind::Session, held.session}),
+                                   {" in " + line_of(held.cwd), Tone::Muted}});
+    QStringList pairs;
+    for (const evidence::SecretAndHost& pair : held.pairs) {
+        pairs << "secret " + line_of(pair.fingerprint) + " to " + line_of(pair.host);
+    }
+    if (!pairs.isEmpty()) {
+        page->note("“Always allow” covers " + pairs.join(", ") + '.');
+    }
     return page;
 }
 
@@ -58,6 +71,11 @@ public:
         connect(approve_, &QPushButton::clicked, this, [this] { answer(Verdict::Approve); });
         connect(always_, &QPushButton::clicked, this, [this] { answer(Verdict::ApproveAlways); });
         connect(&state.workspace, &Workspace::held_calls_changed, this, [this] { show_first(); });
+        connect(&state.workspace, &Workspace::catalog_changed, this, [this] {
+            if (!isHidden()) {
+                call_->set_page(page_of(held_, *state_.workspace.catalog()), true);
+            }
+        });
         countdown_.callOnTimeout(this, [this] { count_down(); });
         arming_.setSingleShot(true);
         arming_.callOnTimeout(this, [this] { arm(true); });
@@ -76,11 +94,12 @@ private:
         setVisible(!all.empty());
         if (all.empty()) {
             countdown_.stop();
+            held_ = {};
             return;
         }
         if (all.front() != held_) {
             held_ = all.front();
-            call_->set_page(page_of(held_), false);
+            call_->set_page(page_of(held_, *state_.workspace.catalog()), false);
             always_->setVisible(!held_.pairs.empty());
             refusal_->hide();
             arm(false);
@@ -126,7 +145,7 @@ private:
     QLabel* headline_ = shrinking(plain_label());
     QLabel* refusal_ = plain_label({}, Tone::Danger);
     PageView* call_ = new PageView("Held call");
-    QPushButton* always_ = push_button("Approve always", "Always allow this secret to this host");
+    QPushButton* always_ = push_button("Approve always", "Always allow");
     QPushButton* approve_ = push_button("Approve", "Approve once");
     QPushButton* deny_ = push_button("Deny", "&Deny", true);
 };

@@ -2,9 +2,11 @@
 
 #include <QAbstractTextDocumentLayout>
 #include <QContextMenuEvent>
+#include <QPainter>
 #include <QScrollBar>
 #include <QTextBlock>
 
+#include "widgets/controls.h"
 #include "widgets/theme.h"
 
 namespace aftertrace::viewer {
@@ -13,6 +15,7 @@ namespace {
 using Style = Block::Style;
 
 constexpr int kMargin = 12;
+constexpr int kCodePadding = 4;
 
 bool is_code(Style style) {
     return style == Style::Code || style == Style::Added || style == Style::Removed;
@@ -25,11 +28,11 @@ QTextBlockFormat block_format(Style style, bool first, bool follows_code) {
     if (is_code(style)) {
         const bool added = style == Style::Added;
         format.setBackground(style == Style::Code ? colours.sunken : added ? colours.added : colours.removed);
-
-        format.setTopMargin(follows_code ? 0 : 4);
+        format.setTopMargin(follows_code ? 0 : 4 + kCodePadding);
         return format;
     }
-    format.setTopMargin(style == Style::Heading ? line * 1.1 : style == Style::Entry ? line * 0.7 : 4);
+    const double gap = style == Style::Heading ? line * 1.1 : style == Style::Entry ? line * 0.7 : 4;
+    format.setTopMargin(gap + (follows_code ? kCodePadding : 0));
     format.setBottomMargin(style == Style::Title ? 4 : 0);
     if (first) {
         format.setTopMargin(0);
@@ -68,8 +71,7 @@ QTextCharFormat span_format(const Span& span, Style style) {
 }  // namespace
 
 PageView::PageView(const QString& name) {
-    setObjectName(name.toLower().replace(' ', '_'));
-    setAccessibleName(name);
+    set_names(this, name);
     setFrameShape(NoFrame);
     setOpenLinks(false);
     setUndoRedoEnabled(false);
@@ -132,6 +134,28 @@ void PageView::follow(const QUrl& url) {
     } else {
         Q_EMIT copied(text_of(link.copy));
     }
+}
+
+// A block's own background stops at its text, so the padding around code is painted here.
+void PageView::paintEvent(QPaintEvent* event) {
+    const auto is_shaded = [](const QTextBlock& block) {
+        return block.isValid() && block.blockFormat().background().style() != Qt::NoBrush;
+    };
+    QPainter painter(viewport());
+    for (QTextBlock block = cursorForPosition({0, 0}).block(); block.isValid(); block = block.next()) {
+        const QRectF box =
+            document()->documentLayout()->blockBoundingRect(block).translated(0, -verticalScrollBar()->value());
+        if (box.top() > viewport()->height() + kCodePadding) {
+            break;
+        }
+        if (is_shaded(block)) {
+            const QMarginsF padding(kCodePadding + 2, is_shaded(block.previous()) ? 0 : kCodePadding, kCodePadding + 2,
+                                    is_shaded(block.next()) ? 0 : kCodePadding);
+            painter.fillRect(box + padding, block.blockFormat().background());
+        }
+    }
+    painter.end();
+    QTextBrowser::paintEvent(event);
 }
 
 void PageView::changeEvent(QEvent* event) {

@@ -25,6 +25,7 @@ Q_SIGNALS:
     void copied(const QString& text);
 
 protected:
+    void paintEvent(QPaintEvent* event) override;
     void changeEvent(QEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
 

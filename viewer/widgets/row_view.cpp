@@ -6,14 +6,16 @@
 #include <QPainter>
 #include <QScopedValueRollback>
 
+#include "widgets/controls.h"
 #include "widgets/drawing.h"
 #include "widgets/theme.h"
 
 namespace aftertrace::viewer {
 namespace {
 
-/// In lines of text, for each column that takes what is left.
+/// In lines of text, for each column that takes what is left. Optional columns go below one, and widen above the other.
 constexpr int kNarrowestStretch = 16;
+constexpr int kRoomyStretch = 48;
 constexpr int kFarthestParent = 20000;
 
 class RowDelegate : public QAbstractItemDelegate {
@@ -42,8 +44,7 @@ private:
 
 RowView::RowView(const QString& name, Columns columns)
     : layout_(columns), table_(new TableModel(std::move(columns), this)) {
-    setObjectName(name.toLower().replace(' ', '_'));
-    setAccessibleName(name);
+    set_names(this, name);
     RowView::setModel(table_);
     setItemDelegate(new RowDelegate(this));
     setFrameShape(NoFrame);
@@ -256,6 +257,8 @@ void RowView::lay_out_columns() {
     for (std::size_t at = layout_.size(); at-- > 0;) {
         if (layout_[at].optional && left < stretching * kNarrowestStretch * line_height()) {
             left += std::exchange(widths[at], 0);
+        } else if (layout_[at].optional && !layout_[at].numeric && left > stretching * kRoomyStretch * line_height()) {
+            left -= std::exchange(widths[at], 2 * widths[at]);
         }
     }
     for (std::size_t at = 0; at < layout_.size(); ++at) {

@@ -47,8 +47,13 @@ public:
         QRect bottom = top.translated(0, line_height() + 3);
         draw_fold(painter, top, row);
         bottom.setLeft(top.left());
-        take_cell(painter, top, row.cells[kWhenCell], Qt::AlignRight);
-        draw_cell(painter, top, row.cells[kTitleCell]);
+        if (row.fold == Fold::Leaf) {
+            take_cell(painter, top, row.cells[kWhenCell], Qt::AlignRight);
+            draw_cell(painter, top, row.cells[kTitleCell]);
+        } else {
+            take_cell(painter, top, row.cells[kTitleCell]);
+            draw_cell(painter, top, row.cells[kWhenCell]);
+        }
         take_cell(painter, bottom, row.cells[kFindingCell], Qt::AlignRight);
         for (const SessionCell part : {kHealthCell, kCostCell, kSizeCell}) {
             if (width_of(row.cells[part]) <= bottom.width()) {
@@ -146,6 +151,7 @@ private:
 
     void rebuild(Cause cause) {
         const CatalogPtr& catalog = state_.workspace.catalog();
+        options_.home = state_.workspace.locations().home;
         list_->set_placeholder(catalog->loading ? "Reading the store…" : "No session matches.");
         job_.run(
             cause,

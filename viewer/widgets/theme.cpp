@@ -51,7 +51,7 @@ QToolButton::menu-indicator { image: none; }
 QLineEdit:focus, QPushButton:focus, QToolButton:focus { border-color: @accent; }
 QPushButton[primary="true"]:focus { border-color: @text; }
 #search_button { color: @muted; text-align: left; padding: 4px 10px; }
-#top_bar { border-bottom: 1px solid @border; }
+#top_bar, #import_bar { border-bottom: 1px solid @border; }
 #clear_the_time_range { background: @selection; }
 #sheet, QTabBar, QTabWidget { background: @surface; }
 #hold_banner { background: @alert; border-bottom: 2px solid @warning; }

@@ -7,7 +7,9 @@
 #include <QToolTip>
 #include <cmath>
 
+#include "widgets/controls.h"
 #include "widgets/theme.h"
+#include "widgets/timeline_painter.h"
 
 namespace aftertrace::viewer {
 namespace {
@@ -20,11 +22,10 @@ constexpr double kWheelZoom = 1.0025;
 }  // namespace
 
 TimelineView::TimelineView(State& state) : state_(state), job_(state.workspace.worker(Workspace::Lane::Quick)) {
-    setObjectName("timeline");
-    setAccessibleName("Timeline");
+    set_names(this, "Timeline");
     setFrameShape(NoFrame);
     setFocusPolicy(Qt::StrongFocus);
-    setMinimumHeight(line_height() * 5);
+    setMinimumHeight(line_height() * 6);
     viewport()->setMouseTracking(true);
     connect(&state.workspace, &Workspace::opened_changed, this, &TimelineView::rebuild);
     connect(&state.navigator, &Navigator::moved, this, [this](const Place& from) {
@@ -38,36 +39,38 @@ TimelineView::TimelineView(State& state) : state_(state), job_(state.workspace.w
 void TimelineView::rebuild(Cause cause) {
     if (cause == Cause::NewQuestion) {
         window_.reset();
+        verticalScrollBar()->setValue(0);
+        focus_found_ = false;
     }
     job_.run(
         cause, [opened = state_.workspace.opened()](const Ticket&) { return std::make_shared<Timeline>(opened); },
         [this](const std::shared_ptr<const Timeline>& timeline) {
             timeline_ = timeline;
             update_scroll_range();
+            if (!focus_found_) {
+                bring_focus_into_view();
+            }
             viewport()->update();
         });
 }
 
 TimelineFrame TimelineView::frame() const {
     const int line = line_height();
-    const QRect plot = viewport()->rect().adjusted(std::min(width() / 4, line * 19), line + 8, 0, 0);
-    const int lanes = std::max(1, static_cast<int>(timeline_->lanes().size()));
     const TimeAxis& axis = timeline_->axis();
     const double margin = std::max(axis.length() * kMarginShare, kNarrowestMillis / 2);
-    return {*timeline_,
-            plot,
-            window_ ? axis.position_of(window_->from) : -margin,
-            window_ ? axis.position_of(window_->to) : axis.length() + margin,
-            std::clamp(plot.height() / lanes, line * 2 + 6, line * 4),
-            verticalScrollBar()->value()};
+    TimelineFrame shown{.timeline = *timeline_,
+                        .from = window_ ? axis.position_of(window_->from) : -margin,
+                        .to = window_ ? axis.position_of(window_->to) : axis.length() + margin};
+    shown.fit_lanes(viewport()->rect().adjusted(std::min(width() / 4, line * 19), line + 8, 0, 0),
+                    static_cast<std::size_t>(verticalScrollBar()->value()));
+    return shown;
 }
 
+// It scrolls by whole lanes.
 void TimelineView::update_scroll_range() {
-    const TimelineFrame shown = frame();
-    verticalScrollBar()->setPageStep(shown.plot.height());
-    verticalScrollBar()->setSingleStep(shown.lane_height / 2);
-    verticalScrollBar()->setRange(
-        0, static_cast<int>(timeline_->lanes().size()) * shown.lane_height - shown.plot.height());
+    const std::size_t shown = frame().lanes_shown;
+    verticalScrollBar()->setPageStep(static_cast<int>(shown));
+    verticalScrollBar()->setRange(0, static_cast<int>(timeline_->lanes().size() - shown));
 }
 
 void TimelineView::show_positions(double from, double to) {
@@ -118,6 +121,7 @@ void TimelineView::pan(double pixels) {
 void TimelineView::bring_focus_into_view() {
     setAccessibleDescription(timeline_->describe(state_.place().focus));
     const auto spot = timeline_->locate(state_.place().focus);
+    focus_found_ = spot.has_value();
     if (!spot) {
         return;
     }
@@ -125,26 +129,34 @@ void TimelineView::bring_focus_into_view() {
     if (spot->to < shown.from || spot->from > shown.to) {
         pan(shown.x_of(spot->from) - shown.plot.center().x());
     }
-    const QRect lane = shown.lane_box(spot->lane);
-    const int beyond = std::min(0, lane.top() - shown.plot.top()) + std::max(0, lane.bottom() - shown.plot.bottom());
-    verticalScrollBar()->setValue(shown.scroll + beyond);
+    if (!shown.shows(spot->lane)) {
+        const std::size_t first = spot->lane < shown.first_lane ? spot->lane : spot->lane + 1 - shown.lanes_shown;
+        verticalScrollBar()->setValue(static_cast<int>(first));
+    }
 }
 
-void TimelineView::step(int lanes, bool backwards) {
-    const auto spot = timeline_->locate(state_.place().focus);
-    const double position = spot ? spot->from : frame().from;
-    const auto count = static_cast<int>(timeline_->lanes().size());
-    Focus next;
-    for (int lane = spot ? static_cast<int>(spot->lane) + lanes : 0; !next && lane >= 0 && lane < count;
-         lane += lanes) {
-        next = timeline_->step(static_cast<std::size_t>(lane), position, backwards);
-        if (lanes == 0) {
-            break;
-        }
-        next = next ? next : timeline_->step(static_cast<std::size_t>(lane), position + 1, true);
-    }
-    if (next) {
+Timeline::Spot TimelineView::current_spot() const {
+    const TimelineFrame shown = frame();
+    return timeline_->locate(state_.place().focus).value_or(Timeline::Spot{shown.first_lane, shown.from});
+}
+
+void TimelineView::step_along(bool backwards) {
+    if (const Focus next = timeline_->lanes().empty() ? Focus() : timeline_->step(current_spot(), backwards)) {
         state_.navigator.focus(next);
+    }
+}
+
+void TimelineView::step_across(bool up) {
+    Timeline::Spot spot = current_spot();
+    spot.bar = kNone;
+    while (up ? spot.lane > 0 : spot.lane + 1 < timeline_->lanes().size()) {
+        spot.lane = up ? spot.lane - 1 : spot.lane + 1;
+        for (const bool backwards : {false, true}) {
+            if (const Focus next = timeline_->step(spot, backwards)) {
+                state_.navigator.focus(next);
+                return;
+            }
+        }
     }
 }
 
@@ -173,16 +185,18 @@ void TimelineView::hover(const Focus& target) {
 
 void TimelineView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(viewport());
-    if (hasFocus()) {
-        painter.fillRect(0, 0, 3, height(), theme()[Tone::Accent]);
-    }
     if (timeline_->lanes().empty()) {
         painter.setPen(theme()[Tone::Muted]);
         painter.drawText(viewport()->rect(), Qt::AlignCenter, "The selected sessions appear here, one lane each.");
         return;
     }
     const bool selecting = drag_ && drag_->moved && !drag_->pans;
-    frame().paint(painter, selecting ? dragged_range() : state_.place().range, state_.place().focus, hovered_);
+    paint_timeline(painter, frame(), selecting ? dragged_range() : state_.place().range, state_.place().focus,
+                   hovered_);
+    if (hasFocus()) {
+        painter.setClipping(false);
+        painter.fillRect(0, 0, 3, height(), theme()[Tone::Accent]);
+    }
 }
 
 void TimelineView::resizeEvent(QResizeEvent* /*event*/) {
@@ -254,9 +268,9 @@ void TimelineView::keyPressEvent(QKeyEvent* event) {
     } else if (key == Qt::Key_A || key == Qt::Key_D) {
         pan((key == Qt::Key_A ? -1 : 1) * width() / 6.0);
     } else if (key == Qt::Key_Left || key == Qt::Key_Right) {
-        step(0, key == Qt::Key_Left);
+        step_along(key == Qt::Key_Left);
     } else if (key == Qt::Key_Up || key == Qt::Key_Down) {
-        step(key == Qt::Key_Up ? -1 : 1, false);
+        step_across(key == Qt::Key_Up);
     } else if (key == Qt::Key_BracketLeft || key == Qt::Key_BracketRight) {
         set_range_edge(key == Qt::Key_BracketLeft);
     } else if (key == Qt::Key_Return || key == Qt::Key_Enter) {

@@ -47,7 +47,10 @@ private:
     void zoom_at(double x, double factor);
     void pan(double pixels);
     void bring_focus_into_view();
-    void step(int lanes, bool backwards);
+    /// The selected bar, or failing that the top left corner.
+    Timeline::Spot current_spot() const;
+    void step_along(bool backwards);
+    void step_across(bool up);
     void set_range_edge(bool start);
     TimeRange dragged_range() const;
     void hover(const Focus& target);
@@ -58,6 +61,7 @@ private:
     std::optional<Window> window_;  ///< nothing while it shows everything
     std::optional<Drag> drag_;
     Focus hovered_;
+    bool focus_found_ = false;  ///< a search selects a call before its session has loaded
 };
 
 }  // namespace aftertrace::viewer

@@ -99,7 +99,7 @@ private:
         job_.run(
             cause,
             [opened = state_.workspace.opened(), range = state_.place().range, folds = folds_](const Ticket&) {
-                return secret_rows(*opened, range, folds);
+                return secret_rows(opened, range, folds);
             },
             [this](const RowsPtr& rows) { table_->set_rows(rows); });
     }
