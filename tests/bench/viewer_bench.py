@@ -45,6 +45,8 @@ def make_huge_store(folder, scale):
 def probe(home, session, cold=False, idle_seconds=0):
     if cold:
         shutil.rmtree(home.store / "cache", ignore_errors=True)
+    # Writing out the gigabyte that was just made would hold up every read from the disk, Qt's own code included.
+    os.sync()
     display = {name: os.environ[name] for name in ("QT_QPA_PLATFORM", "DISPLAY", "XAUTHORITY") if name in os.environ}
     env = {**home.env, "AFTERTRACE_BIN": str(BIN), "QT_QPA_PLATFORM": "offscreen", **display}
     command = [BIN / "viewer_probe", session, str(time.monotonic() * 1000), str(idle_seconds)]
@@ -66,7 +68,8 @@ def huge_store_rows(folder, scale, idle_seconds):
         yield f"first rows, {name}", run["first_rows_ms"], 500, "ms"
         yield f"every call shown, {name}", run["open_ms"], None, "ms"
         for phase, figures in run["phases"].items():
-            unit = f"ms ({figures['busy_ms']:.0f} ms of it on the CPU; the phase took {figures['took_ms']:.0f} ms)"
+            unit = ("ms ({running_ms:.0f} running, {queued_ms:.0f} queued for a core, {disk_reads:.0f} blocks read; "
+                    "the phase took {took_ms:.0f} ms)").format(**figures)
             yield f"longest stall while {phase}, {name}", figures["blocked_ms"], 50, unit
         yield f"peak memory, {name}", run["peak_mb"], 400, "MB"
     worked = runs["huge session"]

@@ -2,6 +2,9 @@
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QStatusBar>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QTest>
@@ -19,6 +22,11 @@ void require(bool condition, const QString& complaint) {
     if (!condition) {
         throw std::runtime_error(complaint.toStdString());
     }
+}
+
+std::string next_call_id() {
+    static int calls = 0;
+    return fmt::format("toolu_{}_{}", QCoreApplication::applicationPid(), ++calls);
 }
 
 int index_of(const QStringList& rows, const QString& text) {
@@ -43,7 +51,9 @@ void wait_until(const std::function<bool()>& done, const std::string& what) {
     require(loop.exec() == 0, QString::fromStdString("gave up waiting for " + what));
 }
 
-void put_cli_on_path() {
+void prepare_process() {
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    viewer::apply_scheme(viewer::Scheme::Light);
     qputenv("PATH", qgetenv("AFTERTRACE_BIN") + ':' + qgetenv("PATH"));
 }
 
@@ -69,6 +79,10 @@ std::string Agent::payload(const char* event, json::Value fields) const {
     fields.set("session_id", session);
     fields.set("cwd", cwd);
     fields.set("hook_event_name", event);
+    if (!subagent.empty()) {
+        fields.set("agent_id", subagent);
+        fields.set("agent_type", "Explore");
+    }
     return json::write(fields);
 }
 
@@ -81,8 +95,7 @@ void Agent::prompt(const std::string& text) const {
 }
 
 std::string Agent::call(const char* tool, json::Value input, json::Value output, bool failed) const {
-    static int calls = 0;
-    std::string id = fmt::format("toolu_{}_{}", QCoreApplication::applicationPid(), ++calls);
+    std::string id = next_call_id();
     json::Value fields = Object{{"tool_name", tool}, {"tool_input", std::move(input)}, {"tool_use_id", id}};
     event("PreToolUse", fields);
     fields.set(failed ? "error" : "tool_response", std::move(output));
@@ -94,7 +107,20 @@ std::string Agent::bash(const std::string& command, const std::string& printed) 
     return call("Bash", Object{{"command", command}}, Object{{"stdout", printed}, {"stderr", ""}});
 }
 
+std::unique_ptr<QProcess> Agent::ask_guard(json::Value input) const {
+    const std::string call = payload(
+        "PreToolUse", Object{{"tool_name", "Bash"}, {"tool_input", std::move(input)}, {"tool_use_id", next_call_id()}});
+    // A shell stands in for the agent, because an approval from the hook's own parent is refused.
+    auto shell = std::make_unique<QProcess>();
+    shell->start("/bin/sh",
+                 {"-c", R"(printf %s "$0" | "$AFTERTRACE_BIN/aftertrace" hook --guard; true)", viewer::text_of(call)});
+    require(shell->waitForStarted(kPatience), "cannot start a shell");
+    return shell;
+}
+
 Driver::Driver(const Locations& locations, const std::string& session, Start start) : window(state, locations) {
+    QObject::connect(window.statusBar(), &QStatusBar::messageChanged, &window,
+                     [this](const QString& message) { said = message.isEmpty() ? said : message; });
     state.open(locations, session);
     window.resize(1280, 720);
     window.show();
@@ -134,12 +160,25 @@ QString Driver::detail() const {
     return find<viewer::PageView>("detail")->toPlainText();
 }
 
+void Driver::wait_for_row(const char* table_name, const QString& text) {
+    wait_until([&] { return !rows(table_name).filter(text).isEmpty(); }, "a row with " + text.toStdString());
+    settle();
+}
+
+void Driver::wait_for_detail(const QString& text) {
+    wait_until([&] { return detail().contains(text); }, "the detail to say " + text.toStdString());
+}
+
 void Driver::click(QWidget* widget, QPoint point, Qt::KeyboardModifiers modifiers) {
+    click_without_settling(widget, point, modifiers);
+    settle();
+}
+
+void Driver::click_without_settling(QWidget* widget, QPoint point, Qt::KeyboardModifiers modifiers) {
     const QPoint at = point.isNull() ? widget->rect().center() : point;
     require(widget->isVisible() && widget->visibleRegion().contains(at), "what was to be clicked is not on screen");
     ++clicks;
     QTest::mouseClick(widget->window()->windowHandle(), Qt::LeftButton, modifiers, widget->mapTo(widget->window(), at));
-    settle();
 }
 
 void Driver::click_row(const char* table_name, const QString& text, Qt::KeyboardModifiers modifiers) {
@@ -172,13 +211,39 @@ void Driver::type(const QString& text) {
     settle();
 }
 
-void Driver::search(const QString& text) {
+viewer::RowView* Driver::open_search() {
     press(Qt::Key_K, Qt::ControlModifier);
     wait_until([] { return QApplication::activeModalWidget() && QApplication::activeModalWidget()->isActiveWindow(); },
                "the search box");
+    auto* results = QApplication::activeModalWidget()->findChild<viewer::RowView*>();
+    new QAbstractItemModelTester(results->model(), results->model());
+    return results;
+}
+
+void Driver::search(const QString& text) {
+    open_search();
     type(text);
     press(Qt::Key_Return);
     wait_until([] { return QApplication::activeModalWidget() == nullptr; }, "a result for " + text.toStdString());
+    activate();
+    settle();
+}
+
+void Driver::choose_file(Qt::Key key, const std::string& path) {
+    // The dialog runs its own event loop inside the key press, so only a timer can reach it.
+    bool answered = false;
+    QTimer look;
+    look.callOnTimeout([&] {
+        auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+        if (dialog != nullptr) {
+            answered = true;
+            dialog->findChild<QLineEdit*>("fileNameEdit")->setText(viewer::text_of(path));
+            QMetaObject::invokeMethod(dialog, path.empty() ? "reject" : "accept");
+        }
+    });
+    look.start(2);
+    press(key, Qt::ControlModifier);
+    require(answered, "no file dialog opened");
     activate();
     settle();
 }

@@ -6,14 +6,17 @@
 #include "json/value.h"
 #include "widgets/page_view.h"
 #include "widgets/row_view.h"
+#include "widgets/timeline_view.h"
+
+#define VERIFY_HAS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(text))
 
 namespace aftertrace::test {
 
 /// Runs the event loop until it is true. Throws if that takes too long, which fails the test.
 void wait_until(const std::function<bool()>& done, const std::string& what);
 
-/// Recording the example needs it there.
-void put_cli_on_path();
+/// The light theme, Qt's own dialogs, and `aftertrace` on the PATH, where recording the example looks for it.
+void prepare_process();
 
 /// Starts the real `aftertrace` with `input` on its stdin.
 std::unique_ptr<QProcess> start_cli(const QStringList& arguments, const std::string& input = {});
@@ -24,6 +27,7 @@ std::string run_cli(const QStringList& arguments, const std::string& input = {})
 struct Agent {
     std::string session = "s1";
     std::string cwd = "/srv/shop";
+    std::string subagent;  ///< empty for the main agent
 
     std::string payload(const char* event, json::Value fields) const;
     void event(const char* event, json::Value fields) const;
@@ -31,6 +35,8 @@ struct Agent {
     /// Returns the call's id.
     std::string call(const char* tool, json::Value input, json::Value output = "", bool failed = false) const;
     std::string bash(const std::string& command, const std::string& printed = "") const;
+    /// Asks the guard about a command. Its output is the guard's decision.
+    std::unique_ptr<QProcess> ask_guard(json::Value input) const;
 };
 
 /// The real window on a store, worked with the mouse and the keys. Every model is under QAbstractItemModelTester.
@@ -55,20 +61,31 @@ public:
     QStringList rows(const char* table_name) const;
     QString row(const char* table_name, const QString& text) const;
     QString detail() const;
+    viewer::TimelineView* timeline() const { return static_cast<viewer::TimelineView*>(find("timeline")); }
+
+    void wait_for_row(const char* table_name, const QString& text);
+    void wait_for_detail(const QString& text);
 
     void click(QWidget* widget, QPoint point = {}, Qt::KeyboardModifiers modifiers = {});
+    /// For when the work that it starts is not meant to finish yet.
+    void click_without_settling(QWidget* widget, QPoint point = {}, Qt::KeyboardModifiers modifiers = {});
     void click_row(const char* table_name, const QString& text, Qt::KeyboardModifiers modifiers = {});
     void click_tab(viewer::Pane pane);
     void click_link(const QString& text);
     /// To whichever widget has the focus.
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void type(const QString& text);
+    /// Ctrl+K. Returns the dialog's table.
+    viewer::RowView* open_search();
     /// Ctrl+K, the text, Enter.
     void search(const QString& text);
+    /// Opens a file dialog with Ctrl and a key, and chooses a path in it. An empty one cancels.
+    void choose_file(Qt::Key key, const std::string& path);
 
+    int clicks = 0;
+    QString said;  ///< the status bar's last message, which unlike the bar does not expire
     viewer::State state;
     viewer::MainWindow window;
-    int clicks = 0;
 
 private:
     void activate();

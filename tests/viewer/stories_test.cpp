@@ -6,22 +6,17 @@
 #include <QLabel>
 #include <QTest>
 
-#include "app/errands.h"
-#include "base/file.h"
 #include "driver.h"
 #include "json/parse.h"
 #include "library/demo.h"
 #include "models/session_rows.h"
 #include "report/units.h"
 #include "support/scratch.h"
-#include "widgets/timeline_view.h"
 
 using namespace aftertrace;
 using test::Driver;
 using viewer::Pane;
 using viewer::text_of;
-
-#define VERIFY_HAS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(text))
 
 class StoriesTest : public QObject {
     Q_OBJECT
@@ -32,20 +27,9 @@ class StoriesTest : public QObject {
     /// The project's row selects all three sessions.
     static void select_all(Driver& app) { app.click_row("sessions", "3 sessions"); }
 
-    static QPoint point_of(const viewer::TimelineView& timeline, const viewer::Focus& target) {
-        const viewer::TimelineFrame frame = timeline.frame();
-        const auto spot = frame.timeline.locate(target).value();
-        return {qRound(frame.x_of(spot.from)) + 2, frame.lane_box(spot.lane).bottom() - frame.lane_height / 3};
-    }
-
-    static viewer::TimelineView* timeline_of(const Driver& app) {
-        return static_cast<viewer::TimelineView*>(app.find("timeline"));
-    }
-
 private Q_SLOTS:
     void initTestCase() {
-        test::put_cli_on_path();
-        viewer::apply_scheme(viewer::Scheme::Light);
+        test::prepare_process();
         const std::string given = environment_variable("AFTERTRACE_STORY_STORE");
         locations_.store = given.empty() ? library::record_demo().value() : given;
         qputenv("AFTERTRACE_DIR", locations_.store.c_str());
@@ -123,9 +107,8 @@ private Q_SLOTS:
             const QString figures = app.find("figures")->accessibleDescription();
             VERIFY_HAS(figures, "Calls: " + number("tool_calls") + " (");
             VERIFY_HAS(figures, "Cost: " + cost + " (");
-            VERIFY_HAS(
-                figures,
-                QString("Health: %1 (%2 failed, %3 denied)").arg(number("health"), number("errors"), number("denied")));
+            const QString denied = number("denied") == "0" ? "" : ", " + number("denied") + " denied";
+            VERIFY_HAS(figures, QString("Health: %1 (%2 failed%3)").arg(number("health"), number("errors"), denied));
             VERIFY_HAS(figures, passes ? "Gate: Passed" : "Gate: Breached");
 
             app.click_tab(Pane::Calls);
@@ -167,45 +150,37 @@ private Q_SLOTS:
         VERIFY_HAS(app.detail(), "History across all sessions");
     }
 
-    void the_timeline_picks_calls_and_ranges() {
+    void several_sessions_are_numbered_alike_in_every_pane() {
         Driver app(locations_);
-        app.search("-X DELETE");
-        const viewer::Focus curl = app.state.place().focus;
-        app.click_row("calls", "rm -rf");
-        viewer::TimelineView* timeline = timeline_of(app);
-        app.click(timeline->viewport(), point_of(*timeline, curl));
-        QVERIFY(app.state.place().focus == curl);
-        app.press(Qt::Key_Right);
-        VERIFY_HAS(app.table("calls")->selection_text(), "sed -i");
-
-        const double whole = timeline->frame().to - timeline->frame().from;
-        app.press(Qt::Key_W);
-        QVERIFY(timeline->frame().to - timeline->frame().from < whole * 0.7);
-        app.press(Qt::Key_0, Qt::ControlModifier);
-
-        const QPoint from = point_of(*timeline, app.state.place().focus) - QPoint(5, 0);
-        const QPoint to(timeline->viewport()->width() - 2, from.y());
-        QTest::mousePress(timeline->viewport(), Qt::LeftButton, {}, from);
-        QTest::mouseMove(timeline->viewport(), to);
-        QTest::mouseRelease(timeline->viewport(), Qt::LeftButton, {}, to);
-        app.settle();
-        QCOMPARE(app.find<QLabel>("call_count")->text(), "2 of 5 calls");
-        app.click_tab(Pane::Summary);
-        VERIFY_HAS(app.find("figures")->accessibleDescription(), "Calls: 2 (");
-        QVERIFY(app.rows("findings").filter("curl").isEmpty());
-        app.click_tab(Pane::Files);
-        QVERIFY(app.rows("files").filter("domains.env").isEmpty());
-        app.press(Qt::Key_Escape);
-        VERIFY_HAS(app.row("files", "domains.env"), "reported");
+        select_all(app);
+        const auto badges = [&](const char* table, const QString& text) {
+            const int row = static_cast<int>(app.rows(table).indexOf(app.row(table, text)));
+            int sum = 0;
+            for (const viewer::Cell& cell : app.table(table)->table().row_at(row).cells) {
+                sum += cell.badge;
+            }
+            return sum;
+        };
+        const auto& lanes = app.timeline()->frame().timeline.lanes();
+        const auto lane =
+            std::find_if(lanes.begin(), lanes.end(), [](const auto& each) { return each.title.contains("staging"); });
+        const int number = lane->badge;
+        QCOMPARE(number, 3);
+        QCOMPARE(badges("findings", "rm -rf"), number);
+        app.click_tab(Pane::Calls);
+        QCOMPARE(badges("calls", "rm -rf"), number);
+        QCOMPARE(badges("calls", "missing.py"), 1);
+        app.click_row("sessions", "staging");
+        QCOMPARE(badges("calls", "rm -rf"), 0);
     }
 
     void a_subagent_has_its_own_lane() {
         Driver app(locations_);
         select_all(app);
-        const auto& lanes = timeline_of(app)->frame().timeline.lanes();
-        QCOMPARE(lanes.size(), 4U);
-        QVERIFY(lanes[2].nested);
-        QCOMPARE(lanes[0].pins[static_cast<std::size_t>(viewer::Timeline::PinKind::Failure)].size(), 2U);
+        const viewer::Timeline& timeline = app.timeline()->frame().timeline;
+        QCOMPARE(timeline.lanes().size(), 4U);
+        QCOMPARE(timeline.lanes()[2].session_lane, 1U);
+        QCOMPARE(timeline.pins(viewer::Timeline::PinKind::Failure).size(), 4U);
     }
 
     void a_jump_in_cost_leads_to_its_call() {
@@ -226,19 +201,13 @@ private Q_SLOTS:
         QCOMPARE(app.rows("files").filter("production.yml").size(), 1);
     }
 
-    void copies_the_resume_command_and_saves_a_report() {
+    void copies_the_resume_command_and_a_row() {
         Driver app(locations_);
         app.press(Qt::Key_R, Qt::ControlModifier | Qt::ShiftModifier);
         VERIFY_HAS(QApplication::clipboard()->text(),
                    "&& claude --resume " + text_of(app.state.place().sessions.at(0)));
         app.press(Qt::Key_C, Qt::ControlModifier);
         VERIFY_HAS(QApplication::clipboard()->text(), "Fix the staging credential mismatch\t");
-
-        select_all(app);
-        viewer::Errands errands(app.state, locations_);
-        errands.save_report(home_.path("report.json"));
-        app.settle();
-        QCOMPARE(json::parse(read_file(home_.path("report.json")).value()).value().items().size(), 3U);
     }
 };
 

@@ -1,5 +1,6 @@
 // Opens the real window, works it, and prints what it measured as JSON. tests/bench/viewer_bench.py runs it.
 
+#include <fcntl.h>
 #include <sys/resource.h>
 
 #include <QApplication>
@@ -8,10 +9,10 @@
 #include <chrono>
 #include <cstdio>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "driver.h"
 #include "json/write.h"
-#include "widgets/timeline_view.h"
 
 namespace aftertrace::test {
 namespace {
@@ -27,6 +28,35 @@ double millis_on(clockid_t clock) {
 double wall() {
     return millis_on(CLOCK_MONOTONIC);
 }
+
+/// Where a thread's time went, in milliseconds. What it spent neither running nor queued for a core, it slept.
+struct Spent {
+    double wall = 0;
+    double running = 0;
+    double queued = 0;
+    double disk_reads = 0;  ///< blocks, page faults included
+
+    Spent operator-(const Spent& earlier) const {
+        return {wall - earlier.wall, running - earlier.running, queued - earlier.queued,
+                disk_reads - earlier.disk_reads};
+    }
+};
+
+/// Of the thread that makes it.
+class ThreadMeter {
+public:
+    Spent read() const {
+        rusage usage{};
+        getrusage(RUSAGE_THREAD, &usage);
+        // Nanoseconds running, nanoseconds queued, and a count. A kernel may be built without this file.
+        const std::string text = read_at(schedule_.get(), 0, 80).value_or("0 0 0");
+        return {wall(), millis_on(CLOCK_THREAD_CPUTIME_ID), parse_number(split(text, ' ').at(1)).value_or(0) / 1e6,
+                static_cast<double>(usage.ru_inblock)};
+    }
+
+private:
+    Fd schedule_{open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC)};
+};
 
 class Probe : public QObject {
 public:
@@ -64,7 +94,7 @@ public:
         });
         phase("zooming", [&] {
             for (int step = 0; step < 40; ++step) {
-                static_cast<viewer::TimelineView*>(app_.find("timeline"))->zoom(step < 20 ? 2 : 0.5);
+                app_.timeline()->zoom(step < 20 ? 2 : 0.5);
                 app_.settle();
             }
         });
@@ -130,20 +160,26 @@ private:
 
     /// The longest time between two beats is the longest that the window could not answer.
     void beat() {
-        const double thread = millis_on(CLOCK_THREAD_CPUTIME_ID);
-        longest_ = std::max(longest_, wall() - std::exchange(last_beat_, wall()));
-        busiest_ = std::max(busiest_, thread - std::exchange(last_thread_, thread));
+        const Spent present = spent_.read();
+        const Spent since_last = present - std::exchange(last_beat_, present);
+        if (since_last.wall > longest_.wall) {
+            longest_ = since_last;
+        }
     }
 
     void phase(const char* name, const std::function<void()>& run) {
         const double began = wall();
         beat();
-        longest_ = busiest_ = 0;
+        longest_ = {};
         heartbeat_.start(1);
         run();
         app_.settle();
         heartbeat_.stop();
-        phases_.set(name, json::Object{{"took_ms", wall() - began}, {"blocked_ms", longest_}, {"busy_ms", busiest_}});
+        phases_.set(name, json::Object{{"took_ms", wall() - began},
+                                       {"blocked_ms", longest_.wall},
+                                       {"running_ms", longest_.running},
+                                       {"queued_ms", longest_.queued},
+                                       {"disk_reads", longest_.disk_reads}});
     }
 
     Driver app_;
@@ -152,10 +188,9 @@ private:
     double first_paint_ = 0;
     int rows_painted_ = 0;
     QTimer heartbeat_;
-    double last_beat_ = 0;
-    double last_thread_ = 0;
-    double longest_ = 0;
-    double busiest_ = 0;
+    ThreadMeter spent_;
+    Spent last_beat_;
+    Spent longest_;
     json::Value results_;
     json::Value phases_;
 };

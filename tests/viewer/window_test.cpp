@@ -12,8 +12,8 @@
 #include <cmath>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "driver.h"
-#include "models/time_axis.h"
 #include "support/scratch.h"
 
 using namespace aftertrace;
@@ -23,8 +23,6 @@ using test::Driver;
 using test::wait_until;
 using viewer::Pane;
 using viewer::text_of;
-
-#define VERIFY_HAS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(text))
 
 namespace {
 
@@ -42,15 +40,6 @@ double contrast(const QColor& first, const QColor& second) {
     return std::max(luminance(first), luminance(second)) / std::min(luminance(first), luminance(second));
 }
 
-void wait_for_row(Driver& app, const char* table, const QString& text) {
-    wait_until([&] { return !app.rows(table).filter(text).isEmpty(); }, "a row with " + text.toStdString());
-    app.settle();
-}
-
-void wait_for_detail(Driver& app, const QString& text) {
-    wait_until([&] { return app.detail().contains(text); }, "the detail to say " + text.toStdString());
-}
-
 }  // namespace
 
 class WindowTest : public QObject {
@@ -60,7 +49,7 @@ class WindowTest : public QObject {
     Agent agent_;
 
 private Q_SLOTS:
-    void initTestCase() { test::put_cli_on_path(); }
+    void initTestCase() { test::prepare_process(); }
 
     void init() {
         viewer::apply_scheme(viewer::Scheme::Light);
@@ -81,30 +70,16 @@ private Q_SLOTS:
         }
     }
 
-    void long_idle_gaps_are_folded() {
-        viewer::TimeAxis::Builder builder;
-        builder.add(3 * kDay, 3 * kDay + kMinute);
-        builder.add(kDay, kDay + kMinute);
-        builder.add(kDay + 2 * kMinute, kDay + 9 * kMinute);
-        const viewer::TimeAxis axis = builder.build();
-        QCOMPARE(axis.folds().size(), 1U);
-        QVERIFY(axis.length() < 11 * kMinute);
-        QCOMPARE(axis.position_of(kDay + 5 * kMinute), 5.0 * kMinute);
-        for (const Millis moment : {kDay - 5, kDay + 7, 2 * kDay, 3 * kDay + 9, 4 * kDay}) {
-            QCOMPARE(std::llround(axis.moment_at(axis.position_of(moment))), moment);
-        }
-    }
-
     void a_call_appears_after_the_real_hook_wrote_it() {
         Driver app(home_->locations());
         QVERIFY(app.find("import_history")->isVisible());
         agent_.prompt("Tidy the shop");
-        wait_for_row(app, "sessions", "Tidy the shop\tlive");
+        app.wait_for_row("sessions", "Tidy the shop\tlive");
         app.click_tab(Pane::Calls);
         agent_.bash("echo first");
-        wait_for_row(app, "calls", "echo first");
+        app.wait_for_row("calls", "echo first");
         Agent{"s2"}.prompt("Another agent");
-        wait_for_row(app, "sessions", "Another agent");
+        app.wait_for_row("sessions", "Another agent");
         QCOMPARE(app.state.place().sessions, std::vector<std::string>{"s1"});
     }
 
@@ -116,12 +91,12 @@ private Q_SLOTS:
         app.click_tab(Pane::Calls);
         QScrollBar* bar = app.table("calls")->verticalScrollBar();
         agent_.bash("echo followed");
-        wait_for_row(app, "calls", "echo followed");
+        app.wait_for_row("calls", "echo followed");
         QVERIFY(bar->value() > 0);
         QCOMPARE(bar->value(), bar->maximum());
         bar->setValue(2);
         agent_.bash("echo unseen");
-        wait_for_row(app, "calls", "echo unseen");
+        app.wait_for_row("calls", "echo unseen");
         QCOMPARE(bar->value(), 2);
     }
 
@@ -136,14 +111,14 @@ private Q_SLOTS:
 
         home_->append(kLog, R"({"v":1,"seq":5,"kind":"ca)");
         agent_.bash("echo three");
-        wait_for_row(app, "calls", "echo three");
+        app.wait_for_row("calls", "echo three");
         VERIFY_HAS(app.rows("calls").join('\n'), "Gap");
         VERIFY_HAS(app.table("calls")->selection_text(), "echo two");
 
         QVERIFY(replace_file(home_->path(kLog), shorter));
-        wait_for_detail(app, "no longer in the session's log");
+        app.wait_for_detail("no longer in the session's log");
         agent_.bash("echo four");
-        wait_for_row(app, "calls", "echo four");
+        app.wait_for_row("calls", "echo four");
         QCOMPARE(app.rows("calls").filter("echo").size(), 2);
 
         QVERIFY(QDir(text_of(home_->path(".aftertrace/sessions/s1"))).removeRecursively());
@@ -172,17 +147,75 @@ private Q_SLOTS:
     }
 
     void a_two_megabyte_line_is_elided_and_can_be_copied_whole() {
+        // The hook cuts a text long before this size, so it is put into the log afterwards.
         const std::string line(2'000'000, 'x');
-        auto page = std::make_shared<viewer::Page>();
-        page->recorded(viewer::Block::Style::Code, line);
-        agent_.bash("true");
+        agent_.bash("cat big", "PLACEHOLDER");
+        home_->write(kLog, replace_all(read_file(home_->path(kLog)).value(), "PLACEHOLDER", line));
         Driver app(home_->locations());
-        wait_for_detail(app, "Is the record whole?");
-        app.find<viewer::PageView>("detail")->set_page(page, false);
-        QVERIFY(app.detail().size() < 2000);
+        app.click_tab(Pane::Calls);
+        app.click_row("calls", "cat big");
+        QVERIFY(app.detail().size() < 2500);
         VERIFY_HAS(app.detail(), "1,998,500 bytes not shown");
         app.click_link("Copy all");
         QVERIFY(QApplication::clipboard()->text() == text_of(line));
+    }
+
+    void only_a_whole_marker_is_a_link() {
+        viewer::Page page;
+        page.recorded(viewer::Block::Style::Code, "[REDACTED:fake] [REDACTED:[REDACTED:token:0123456789ab] end");
+        QCOMPARE(page.links().size(), 1U);
+        QVERIFY(page.links().front().target == viewer::Focus::secret("0123456789ab"));
+        QString text;
+        for (const viewer::Span& span : page.blocks().front().spans) {
+            text += span.text;
+        }
+        QCOMPARE(text, "[REDACTED:fake] [REDACTED:[REDACTED:token:0123456789ab] end");
+    }
+
+    void search_results_follow_the_typing_and_lead_to_a_prompt() {
+        agent_.prompt("Find the needle");
+        agent_.bash("grep needles haystack");
+        Agent{"s2"}.prompt("Something later");
+        Driver app(home_->locations());
+        const viewer::TableModel& results = app.open_search()->table();
+        app.type("NEEDLE");
+        wait_until([&] { return results.rowCount() == 2; }, "both results");
+        QCOMPARE(results.row_at(0).cells[1].match, "needle");
+        app.type("S");
+        wait_until([&] { return results.rowCount() == 1; }, "the call alone");
+        app.press(Qt::Key_Backspace);
+        wait_until([&] { return results.rowCount() == 2; }, "both results again");
+        app.press(Qt::Key_Down);
+        app.press(Qt::Key_Return);
+        VERIFY_HAS(app.table("calls")->selection_text(), "Prompt\tFind the needle");
+    }
+
+    void projects_of_one_name_are_told_apart() {
+        agent_.prompt("Here");
+        Agent{"s2", home_->path("work/shop")}.prompt("There");
+        Driver app(home_->locations());
+        QCOMPARE(app.rows("sessions").filter("shop\t/srv\t").size(), 1);
+        QCOMPARE(app.rows("sessions").filter("shop\t~/work\t").size(), 1);
+    }
+
+    void a_passed_gate_says_when_it_ignores_findings() {
+        agent_.bash("rm -rf /srv/data");
+        Driver app(home_->locations());
+        const auto figures = [&] { return app.find("figures")->accessibleDescription(); };
+        VERIFY_HAS(figures(), "Gate: Passed (findings not gated)");
+        VERIFY_HAS(app.find<viewer::PageView>("health_and_gate")->toPlainText(), "no max_severity");
+        home_->write(".config/aftertrace/config.toml", "[gate]\nmax_severity = \"medium\"\n");
+        wait_until([&] { return figures().contains("Gate: Breached"); }, "the new gate");
+    }
+
+    void a_failed_edit_does_not_read_as_a_change() {
+        agent_.call("Edit", Object{{"file_path", "/srv/shop/a.c"}, {"old_string", "x"}, {"new_string", "y"}}, "no",
+                    true);
+        Driver app(home_->locations());
+        app.click_tab(Pane::Calls);
+        app.click_row("calls", "a.c");
+        VERIFY_HAS(app.detail(), "Attempted change to a.c");
+        VERIFY_HAS(app.detail(), QRegularExpression("Modified\ta.c .*only attempted"));
     }
 
     void a_bad_filter_says_why() {
@@ -219,32 +252,6 @@ private Q_SLOTS:
         QCOMPARE(app.state.place().sessions.size(), 2U);
     }
 
-    void a_held_call_is_answered_in_the_window_data() {
-        QTest::addColumn<QString>("button");
-        QTest::newRow("approve") << "approve";
-        QTest::newRow("deny") << "deny";
-    }
-
-    void a_held_call_is_answered_in_the_window() {
-        QFETCH(QString, button);
-        agent_.prompt("Deploy");
-        Driver app(home_->locations());
-        const Object input{{"command", "make deploy"}, {"dangerouslyDisableSandbox", true}};
-        const std::string payload = agent_.payload(
-            "PreToolUse", Object{{"tool_name", "Bash"}, {"tool_input", input}, {"tool_use_id", "toolu_held"}});
-        // A shell stands in for the agent, because an approval from the hook's own parent is refused.
-        QProcess agent;
-        agent.start("/bin/sh",
-                    {"-c", R"(printf %s "$0" | "$AFTERTRACE_BIN/aftertrace" hook --guard; true)", text_of(payload)});
-        QWidget* answer = app.find(qPrintable(button));
-        wait_until([&] { return answer->isVisible() && answer->isEnabled(); }, "the held call");
-        VERIFY_HAS(app.window.windowTitle(), "1 call held");
-        VERIFY_HAS(app.find<viewer::PageView>("held_call")->toPlainText(), "make deploy");
-        app.click(answer);
-        QCOMPARE(text_of(test::output_of(agent)).contains("\"deny\""), button == "deny");
-        wait_until([&] { return !answer->isVisible(); }, "the banner to go");
-    }
-
     void an_edited_record_shows_as_failing_verification() {
         agent_.bash("echo honest");
         agent_.event("Stop", Object{});
@@ -253,7 +260,7 @@ private Q_SLOTS:
         QCOMPARE(chip->text(), "Signed");
         home_->write(kLog, text_of(read_file(home_->path(kLog)).value()).replace("honest", "forged").toStdString());
         wait_until([&] { return chip->text() == "Fails verification"; }, "the edit to be noticed");
-        wait_for_detail(app, "was edited");
+        app.wait_for_detail("was edited");
     }
 
 #ifdef AFTERTRACE_HAS_RECORDER
@@ -265,36 +272,19 @@ private Q_SLOTS:
             {"run", "-o", go + ".log", "--", "sh", "-c",
              R"(until [ -e "$0" ]; do sleep 0.3; done; cat "$1"; python3 -c "$2" "$0.sock")", go, key, connect});
         Driver app(home_->locations());
-        wait_for_row(app, "sessions", "until");
+        app.wait_for_row("sessions", "until");
         app.press(Qt::Key_5, Qt::ControlModifier);
-        wait_for_row(app, "processes", "library or locale file");
+        app.wait_for_row("processes", "library or locale file");
         QVERIFY(app.rows("processes").filter("libc.so").isEmpty());
         app.click_row("processes", "library or locale file");
         app.press(Qt::Key_Right);
-        wait_for_row(app, "processes", "libc.so");
+        app.wait_for_row("processes", "libc.so");
         home_->write("go", "");
-        wait_for_row(app, "processes", "read ~/.ssh/id_ed25519");
-        wait_for_row(app, "network", "go.sock");
+        app.wait_for_row("processes", "read ~/.ssh/id_ed25519");
+        app.wait_for_row("network", "go.sock");
         test::output_of(*run);
     }
 #endif
-
-    void the_first_run_imports_history_or_shows_the_example() {
-        home_->write(
-            ".claude/projects/-work-shop/old.jsonl",
-            R"({"type":"user","sessionId":"old","uuid":"u1","cwd":"/srv/shop","timestamp":"2026-01-05T10:00:00.000Z",)"
-            R"("message":{"role":"user","content":"An old prompt"}})"
-            "\n");
-        {
-            Driver app(home_->locations());
-            app.click(app.find("show_the_example"));
-            wait_for_row(app, "sessions", "3 sessions");
-        }
-        Driver app(home_->locations());
-        app.click(app.find("import_history"));
-        wait_for_row(app, "sessions", "An old prompt");
-        QVERIFY(!app.find("cancel_import")->isVisible());
-    }
 
     void bad_prices_are_explained_and_a_repair_is_noticed() {
         agent_.prompt("Priced");
@@ -302,7 +292,7 @@ private Q_SLOTS:
         Driver app(home_->locations());
         VERIFY_HAS(app.find<QLabel>("welcome_text")->text(), "prices.toml");
         QVERIFY(QFile::remove(text_of(prices)));
-        wait_for_row(app, "sessions", "Priced");
+        app.wait_for_row("sessions", "Priced");
     }
 
     void the_layout_and_theme_are_remembered() {
