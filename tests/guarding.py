@@ -94,6 +94,10 @@ def decisions(home, session="s1"):
     return [record for record in home.records(session) if record["kind"] == "decision"]
 
 
+def kinds(observations):
+    return [observation["kind"] for observation in observations]
+
+
 def as_user(uid):
     return {"user": uid, "group": uid, "extra_groups": []}
 
@@ -142,8 +146,9 @@ class Machine:
         self.agent, self.approver = UserHome(self, AGENT), UserHome(self, APPROVER)
         self.process = None
 
-    def signer_command(self, *arguments):
-        return [self.path / "aftertrace-signer", *map(str, arguments), "--config", self.settings]
+    def signer_command(self, action, *arguments):
+        config = [] if action == "init" else ["--config", self.settings]
+        return [self.path / "aftertrace-signer", action, *map(str, arguments), *config]
 
     def signer(self, uid, *arguments, status=0):
         done = subprocess.run(self.signer_command(*arguments), capture_output=True, text=True, timeout=120,

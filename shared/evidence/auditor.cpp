@@ -142,7 +142,7 @@ void Auditor::locate_rewrite(ChainCheck& check) const {
     }
     (void)signer_->read_copy(check.evidence().session, [&](std::string_view lines) -> Status {
         for (const std::string_view line : split(lines, '\n')) {
-            if (const auto parts = record::split_line(line); parts && check.hash_of(parts->seq) != parts->hash) {
+            if (const auto parts = record::split_line(line); parts && !check.seen().has(parts->seq, parts->hash)) {
                 problems.front().seq = parts->seq;
                 problems.front().message =
                     fmt::format("the history was rewritten from record {} on: the signer's copy differs", parts->seq);
@@ -165,9 +165,9 @@ Status Auditor::check_into(ChainCheck& check) const {
         return {};
     }
     RETURN_IF_ERROR(log);
+    check.begin(known.head);
     RETURN_IF_ERROR(feed(*log, check));
-    const auto head = trusted_statement(known.head, Claim::Head, key, check);
-    check.finish(head ? &*head : nullptr);
+    check.finish(key);
     locate_rewrite(check);
     if (check.needs_answers()) {
         ASSIGN_OR_RETURN(known, statements(session));

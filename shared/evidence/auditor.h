@@ -25,6 +25,9 @@ public:
     /// The signer's statements, or the store's where the signer has none.
     Result<Statements> statements(const std::string& session) const;
 
+    /// Whether a session with these statements was signed before the machine went over to system mode.
+    bool predates_signer(const Statements& known) const;
+
     Verification verify(const std::vector<std::string>& sessions) const;
 
 private:
@@ -34,8 +37,6 @@ private:
     void check_absent(ChainCheck& check, const Statements& known, const PinnedKey& key) const;
     /// With the signer's copy, a rewritten history can be traced to its first changed record.
     void locate_rewrite(ChainCheck& check) const;
-    /// Whether this session was signed before the machine went over to system mode.
-    bool predates_signer(const Statements& known) const;
 
     Verification outline_;
     std::optional<store::Store> store_;

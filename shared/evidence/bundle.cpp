@@ -55,6 +55,7 @@ public:
     void add(std::string_view line) {
         if (++number_ == 2) {
             head_ = line;
+            chain_.begin(line);
         } else if (line.starts_with(kAnswerStart) && number_ == answers_.size() + 3) {
             answers_.emplace_back(line);
         } else if (const auto link =
@@ -77,9 +78,8 @@ public:
         if (head_.empty()) {
             chain_.report(Fault::BadSignature, 0, 2, "the signed head is missing");
         }
-        const auto head = trusted_statement(head_, Claim::Head, key, chain_);
-        chain_.finish(head ? &*head : nullptr);
-        if (const std::uint64_t next = chain_.evidence().signed_through + 1; head && chain_.hash_of(next)) {
+        chain_.finish(key);
+        if (const std::uint64_t next = chain_.evidence().signed_through + 1; next > 1 && chain_.seen().has(next)) {
             chain_.report(Fault::Inserted, next, 0, fmt::format("record {} was added after the signed head", next));
         }
         chain_.match_answers(trusted_answers(answers_, key, chain_));
@@ -112,8 +112,10 @@ Result<std::string> make_bundle(const Locations& locations, const std::string& s
     ASSIGN_OR_RETURN(const store::Store store, store::Store::open(locations.store, IfMissing::Fail));
     ASSIGN_OR_RETURN(const auto signer, signer_settings(locations));
     ASSIGN_OR_RETURN(const Checkpointer checkpointer, Checkpointer::open(store, signer));
-    const Status signed_to_end = checkpointer.sign(session, Durability::Synced);
     ASSIGN_OR_RETURN(const Auditor auditor, Auditor::open(locations, {}));
+    // The signer cannot vouch for approvals from before its time, so such a session keeps the signature that it has.
+    const bool predates_signer = auditor.predates_signer(auditor.statements(session).value_or(Statements{}));
+    const Status signed_to_end = predates_signer ? Status() : checkpointer.sign_to_end(session);
     // Verification goes first, because it says better what is wrong.
     RETURN_IF_ERROR(require_sound(auditor.verify({session})));
     RETURN_IF_ERROR(signed_to_end);

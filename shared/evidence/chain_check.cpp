@@ -47,7 +47,9 @@ std::optional<Link> Link::of_log_line(std::string_view line) {
 }
 
 ChainCheck::ChainCheck(const std::string& session)
-    : evidence_{.session = session}, in_order_{record::chain_start(session)} {}
+    : evidence_{.session = session}, last_(record::chain_start(session)) {
+    seen_.add(last_.seq, last_.hash);
+}
 
 void ChainCheck::report(Fault fault, std::uint64_t seq, std::uint64_t line, std::string message) {
     if (evidence_.problems.size() < kMostProblems) {
@@ -59,37 +61,36 @@ void ChainCheck::remark(Remark kind, std::uint64_t seq, std::uint64_t line, std:
     evidence_.notes.push_back({kind, evidence_.session, seq, line, std::move(message)});
 }
 
-std::optional<crypto::Digest> ChainCheck::hash_of(std::uint64_t seq) const {
-    const auto before = [](const record::ChainHead& head, std::uint64_t wanted) { return head.seq < wanted; };
-    if (const auto found = std::lower_bound(in_order_.begin(), in_order_.end(), seq, before);
-        found != in_order_.end() && found->seq == seq) {
-        return found->hash;
+void ChainCheck::begin(std::string_view head) {
+    head_ = head;
+    if (const auto stated = Statement::read(head, Claim::Head)) {
+        signed_chain_ = stated->chain();
     }
-    const auto found = out_of_order_.find(seq);
-    return found == out_of_order_.end() ? std::nullopt : std::optional(found->second);
 }
 
 void ChainCheck::add_record(const Link& link, std::uint64_t line) {
     const bool skip_explained = debris_.lines > 0 && explain_debris(link);
     debris_ = {};
-    if (link.seq <= last().seq) {
+    if (link.seq <= last_.seq) {
         add_earlier(link, line);
         return;
     }
-    if (link.seq == last().seq + 1) {
+    if (link.seq == last_.seq + 1) {
         add_next(link, line);
     } else {
         if (!skip_explained) {
-            holes_.push_back({last().seq + 1, link.seq - 1, line});
+            holes_.push_back({last_.seq + 1, link.seq - 1, line});
         }
         other_last_hash_.reset();
     }
-    in_order_.push_back({link.seq, link.hash});
+    last_ = {link.seq, link.hash};
+    met_signed_chain_ = met_signed_chain_ || last_ == signed_chain_;
+    seen_.add(link.seq, link.hash);
     tally(link, line);
 }
 
 void ChainCheck::add_next(const Link& link, std::uint64_t line) {
-    const crypto::Digest expected = record::link_hash(last().hash, link.commitment, link.head);
+    const crypto::Digest expected = record::link_hash(last_.hash, link.commitment, link.head);
     if (expected == link.hash ||
         (other_last_hash_ && record::link_hash(*other_last_hash_, link.commitment, link.head) == link.hash)) {
         other_last_hash_.reset();
@@ -101,18 +102,18 @@ void ChainCheck::add_next(const Link& link, std::uint64_t line) {
 }
 
 void ChainCheck::add_earlier(const Link& link, std::uint64_t line) {
-    const std::optional<crypto::Digest> known = hash_of(link.seq);
-    if (!known) {
-        if (!out_of_order_.contains(link.seq - 1)) {
+    if (!seen_.has(link.seq)) {
+        // Records that were moved together are one fault.
+        if (std::exchange(last_out_of_order_, link.seq) != link.seq - 1) {
             report(Fault::Reordered, link.seq, line,
-                   fmt::format("{} is out of order: it comes after record {}", place(link.seq, line), last().seq));
+                   fmt::format("{} is out of order: it comes after record {}", place(link.seq, line), last_.seq));
         }
-        out_of_order_.emplace(link.seq, link.hash);
+        seen_.add(link.seq, link.hash);
         tally(link, line);
-    } else if (known == link.hash) {
+    } else if (seen_.has(link.seq, link.hash)) {
         report(Fault::Repeated, link.seq, line, fmt::format("{} repeats an earlier line", place(link.seq, line)));
     } else {
-        if (link.seq == last().seq) {
+        if (link.seq == last_.seq) {
             // The first of the two may be the forgery, and was then taken for an edit.
             std::erase_if(evidence_.problems,
                           [&link](const Problem& old) { return old.kind == Fault::Edited && old.seq == link.seq; });
@@ -135,7 +136,7 @@ void ChainCheck::add_other(std::string_view text, std::uint64_t line, bool ended
 }
 
 bool ChainCheck::explain_debris(const Link& link) {
-    const std::uint64_t next = last().seq + 1;
+    const std::uint64_t next = last_.seq + 1;
     const std::uint64_t line = debris_.first_line;
     if (link.seq > next && link.seq - next <= debris_.lines) {
         report(Fault::Edited, next, line, fmt::format("{} was edited, and no longer reads as one", place(next, line)));
@@ -194,17 +195,16 @@ void ChainCheck::tally_guard(const Link& link, std::uint64_t line) {
 
 void ChainCheck::report_holes() {
     for (const Hole& hole : holes_) {
-        std::uint64_t first = hole.first;
-        while (out_of_order_.contains(first)) {
-            ++first;
-        }
-        if (first <= hole.last) {
-            const auto next_found = out_of_order_.lower_bound(first);
-            const std::uint64_t end =
-                next_found == out_of_order_.end() ? hole.last : std::min(hole.last, next_found->first - 1);
+        // Records that came later may have filled parts of it.
+        for (std::uint64_t first = hole.first; first <= hole.last; ++first) {
+            if (seen_.has(first)) {
+                continue;
+            }
+            const std::uint64_t end = seen_.next_after(first).value_or(hole.last + 1) - 1;
             report(Fault::Dropped, first, hole.line,
                    fmt::format("{} {} dropped, before line {}", records_text(first, end), first == end ? "was" : "were",
                                hole.line));
+            first = end;
         }
     }
 }
@@ -213,11 +213,11 @@ void ChainCheck::check_head(const Statement& head) {
     const record::ChainHead chain = head.chain();
     evidence_.signed_through = chain.seq;
     evidence_.signed_at = head.time();
-    if (chain.seq > last().seq) {
-        report(Fault::CutTail, last().seq + 1, 0,
-               fmt::format("the tail was cut: {} had been signed, and {} gone", records_text(last().seq + 1, chain.seq),
-                           last().seq + 1 == chain.seq ? "is" : "are"));
-    } else if (evidence_.problems.empty() && hash_of(chain.seq) != chain.hash) {
+    if (chain.seq > last_.seq) {
+        report(Fault::CutTail, last_.seq + 1, 0,
+               fmt::format("the tail was cut: {} had been signed, and {} gone", records_text(last_.seq + 1, chain.seq),
+                           last_.seq + 1 == chain.seq ? "is" : "are"));
+    } else if (evidence_.problems.empty() && !met_signed_chain_) {
         report(Fault::Rewritten, chain.seq, 0,
                fmt::format("the history was rewritten at or before record {}: it is not the one that was signed",
                            chain.seq));
@@ -231,22 +231,23 @@ void ChainCheck::check_head(const Statement& head) {
     }
 }
 
-void ChainCheck::finish(const Statement* head) {
+void ChainCheck::finish(const PinnedKey& key) {
+    const auto head = trusted_statement(head_, Claim::Head, key, *this);
     const bool torn_tail = debris_.lines > 0 && debris_.could_be_torn && !debris_.ended;
     if (debris_.lines > 0 && !torn_tail) {
         report_debris();
     }
     report_holes();
-    if (head != nullptr) {
+    if (head) {
         check_head(*head);
     }
-    if (torn_tail && evidence_.signed_through <= last().seq) {
+    if (torn_tail && evidence_.signed_through <= last_.seq) {
         remark(Remark::TornLine, 0, debris_.first_line,
                fmt::format("a crash tore line {}, the last, which is no sign of tampering", debris_.first_line));
     }
-    if (const std::uint64_t first = evidence_.signed_through + 1; first <= last().seq) {
+    if (const std::uint64_t first = evidence_.signed_through + 1; first <= last_.seq) {
         remark(Remark::Unsigned, first, 0,
-               fmt::format("{} {} unsigned", records_text(first, last().seq), first == last().seq ? "is" : "are"));
+               fmt::format("{} {} unsigned", records_text(first, last_.seq), first == last_.seq ? "is" : "are"));
     }
 }
 
@@ -273,7 +274,7 @@ SessionEvidence ChainCheck::take() {
     } else if (std::any_of(evidence_.notes.begin(), evidence_.notes.end(), is_prune)) {
         evidence_.integrity = Integrity::Pruned;
     } else if (evidence_.signed_through > 0) {
-        evidence_.integrity = evidence_.signed_through == last().seq ? Integrity::Signed : Integrity::PartlySigned;
+        evidence_.integrity = evidence_.signed_through == last_.seq ? Integrity::Signed : Integrity::PartlySigned;
     }
     return std::move(evidence_);
 }

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "evidence/seen_records.h"
 #include "evidence/statement.h"
 #include "evidence/verify.h"
 
@@ -29,18 +29,20 @@ class ChainCheck {
 public:
     explicit ChainCheck(const std::string& session);
 
+    /// Before the first record: the session's signed head, which nobody has checked yet. It may be empty.
+    void begin(std::string_view head);
+
     void add_record(const Link& link, std::uint64_t line);
     void add_other(std::string_view text, std::uint64_t line, bool ended);
 
-    /// After the last line. `head` is a statement that the caller trusts, or null.
-    void finish(const Statement* head);
+    /// After the last line. The head must be signed with `key`.
+    void finish(const PinnedKey& key);
 
     /// Every record of a person's answer must have a signed answer of its own.
     void match_answers(std::vector<Statement> answers);
     bool needs_answers() const { return !answered_.empty(); }
 
-    /// The hash that the log gives a record.
-    std::optional<crypto::Digest> hash_of(std::uint64_t seq) const;
+    const SeenRecords& seen() const { return seen_; }
 
     void report(Fault fault, std::uint64_t seq, std::uint64_t line, std::string message);
     void remark(Remark kind, std::uint64_t seq, std::uint64_t line, std::string message);
@@ -70,7 +72,6 @@ private:
         GuardedCall call;
     };
 
-    const record::ChainHead& last() const { return in_order_.back(); }
     void add_next(const Link& link, std::uint64_t line);
     void add_earlier(const Link& link, std::uint64_t line);
     /// Returns whether the debris stands in the place of the records that `link` skips.
@@ -82,8 +83,12 @@ private:
     void tally_guard(const Link& link, std::uint64_t line);
 
     SessionEvidence evidence_;
-    std::vector<record::ChainHead> in_order_;  ///< ascending, from the chain's start
-    std::map<std::uint64_t, crypto::Digest> out_of_order_;
+    std::string head_;
+    record::ChainHead signed_chain_;  ///< as the head claims
+    bool met_signed_chain_ = false;
+    SeenRecords seen_;
+    record::ChainHead last_;  ///< the record with the highest number
+    std::optional<std::uint64_t> last_out_of_order_;
     /// Another hash that the last record may have had, so that one fault is not blamed on its successor too.
     std::optional<crypto::Digest> other_last_hash_;
     std::vector<Hole> holes_;

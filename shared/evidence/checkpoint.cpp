@@ -27,6 +27,17 @@ Status Checkpointer::sign(const std::string& session, Durability durability) con
     return witness_->sign_head(session, log, durability);
 }
 
+Status Checkpointer::sign_to_end(const std::string& session) const {
+    const Ledger ledger(store_->root());
+    while (true) {
+        const std::string before = ledger.head(session).value_or("");
+        Status signed_all = sign(session, Durability::Synced);
+        if (signed_all || ledger.head(session).value_or("") == before) {
+            return signed_all;
+        }
+    }
+}
+
 Status Checkpointer::note_prune(const std::string& session) const {
     // A damaged session can still be pruned; its note then names the last head that was signed.
     [[maybe_unused]] const Status signed_to_end = sign(session, Durability::Buffered);

@@ -21,6 +21,9 @@ public:
     /// It reads only the records since then. A failure leaves an unsigned stretch, which `verify` reports.
     Status sign(const std::string& session, Durability durability) const;
 
+    /// For a caller that no agent waits for: it goes on for as long as the signer makes headway, and syncs.
+    Status sign_to_end(const std::string& session) const;
+
     /// Leaves the signed note that explains a session's absence. Call it just before Store::prune, and do not prune
     /// if it fails.
     Status note_prune(const std::string& session) const;

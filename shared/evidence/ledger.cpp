@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
+#include <future>
 
 #include "base/text.h"
 #include "store/store.h"
@@ -97,6 +99,25 @@ Result<std::vector<std::string>> Ledger::sessions() const {
 
 Status Ledger::put_head(const std::string& session, std::string_view line, Durability durability) const {
     return put_on(root_, kHeads, session, line, durability);
+}
+
+Status Ledger::put_head_after(const std::function<Status()>& sync_records, const std::string& session,
+                              std::string_view line) const {
+    ASSIGN_OR_RETURN(const Directory folder, root_.child(kHeads.folder, IfMissing::Create));
+    const std::string name = kHeads.file_for(session);
+    const std::string staged = ".next." + name;
+    // With no thread to be had, get() does the work.
+    auto records = std::async(std::launch::async | std::launch::deferred, sync_records);
+    const Status written = folder.replace(staged, std::string(line) + "\n", Durability::Synced);
+    const Status synced = records.get();
+    Status put = synced ? written : synced;
+    if (put && renameat(folder.descriptor(), staged.c_str(), folder.descriptor(), name.c_str()) != 0) {
+        put = fail_errno("write", folder.path_of(name));
+    }
+    if (!put) {
+        (void)folder.remove(staged);
+    }
+    return put;
 }
 
 Status Ledger::put_prune_note(const std::string& session, std::string_view line) const {

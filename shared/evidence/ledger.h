@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,10 @@ public:
     Result<std::vector<std::string>> sessions() const;
 
     Status put_head(const std::string& session, std::string_view line, Durability durability) const;
+    /// Syncs the head while `sync_records` runs, and puts it in place only once both are done: otherwise a power cut
+    /// could leave a signed head whose records never reached the disk. One caller at a time for each session.
+    Status put_head_after(const std::function<Status()>& sync_records, const std::string& session,
+                          std::string_view line) const;
     Status put_prune_note(const std::string& session, std::string_view line) const;
     Status put_answers(const std::string& session, const std::vector<std::string>& lines) const;
     Status add_answer(const std::string& session, std::string_view line) const;

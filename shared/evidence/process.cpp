@@ -27,6 +27,10 @@ Process look_up(std::int64_t process) {
             fields.size() > 2 ? parse_integer(fields[2]).value_or(0) : 0};
 }
 
+bool could_be_agent(const Process& process) {
+    return process.name.starts_with("claude") || process.name == "node";
+}
+
 }  // namespace
 
 bool started_by_agent() {
@@ -43,7 +47,7 @@ std::int64_t agent_process() {
     std::int64_t candidate = getppid();
     for (int generation = 0; generation < 2 && is_hook; ++generation) {
         const Process process = look_up(candidate);
-        if (process.name.starts_with("claude") || process.name == "node") {
+        if (could_be_agent(process)) {
             return candidate;
         }
         candidate = process.parent;
@@ -53,6 +57,10 @@ std::int64_t agent_process() {
 
 bool descends_from(std::int64_t process, std::int64_t ancestor) {
     constexpr int kMostGenerations = 4096;
+    // A container's agent may be its process 1. Outside, that id is init's, from which everyone descends.
+    if (ancestor == 1 && !could_be_agent(look_up(ancestor))) {
+        return false;
+    }
     for (int generation = 0; generation < kMostGenerations && process > 0 && ancestor > 0; ++generation) {
         if (process == ancestor) {
             return true;

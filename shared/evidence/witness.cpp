@@ -33,11 +33,11 @@ public:
         if (head == before) {
             return {};
         }
+        const std::string line = notary_.head(session, head);
         if (durability == Durability::Synced) {
-            // Or else a power cut could leave a signed head whose records never reached the disk.
-            RETURN_IF_ERROR(log.sync());
+            return ledger_.put_head_after([&log] { return log.sync(); }, session, line);
         }
-        return ledger_.put_head(session, notary_.head(session, head), durability);
+        return ledger_.put_head(session, line, durability);
     }
 
     Result<std::string> prune_note(const std::string& session) const override {

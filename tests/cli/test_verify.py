@@ -5,12 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from guarding import record_turn
-from tampering import delete_session, head_file, on_records, rewrite
-
-
-def kinds(observations):
-    return [observation["kind"] for observation in observations]
+from guarding import kinds, record_turn
+from tampering import delete_session, head_file, on_lines, on_records, rewrite
 
 
 def tear(home):
@@ -53,6 +49,15 @@ def test_a_crashs_torn_line_is_not_tampering(home):
     assert (kinds(report["notes"]), report["sessions"][0]["state"]) == (["torn_line"], "signed")
     home.log().write_bytes(home.log().read_bytes().replace(b'"ts":"20\n', b'"ts":"2026\n'))
     assert kinds(home.json("verify", status=1)["problems"]) == ["inserted"]
+
+
+def test_several_faults_are_each_placed(home):
+    record_turn(home, calls=6)
+    order = [1, 2, 3, 9, 10, 11, 5, 6, 10, 12]
+    on_lines(lambda lines: [lines[seq - 1] for seq in order] + lines[12:])(home)
+    assert [(problem["kind"], problem["seq"], problem["line"]) for problem in home.json("verify", status=1)["problems"]
+            ] == [("reordered", 5, 7), ("repeated", 10, 9), ("dropped", 4, 4), ("dropped", 7, 4)]
+    assert "records 7 to 8 were dropped" in home.run("verify", status=1).stdout
 
 
 def test_a_rewritten_history_is_never_signed_again(home):
