@@ -1,5 +1,7 @@
 #include "hook/guard.h"
 
+#include <unistd.h>
+
 #include <csignal>
 
 #include "base/unicode.h"
@@ -27,6 +29,29 @@ void note_interruptions() {
         std::signal(signal, [](int) { interrupted = 1; });
     }
 }
+
+const std::string* volatile overdue_denial = nullptr;
+
+/// Each wait has a limit of its own, but they can add up, and Claude Code runs the call of a hook that times out.
+class Deadline {
+public:
+    explicit Deadline(Millis hold_time) {
+        // For reading and recording the payload, which came before.
+        constexpr Millis kSpentAlready = 5 * kSecond;
+        overdue_denial = &denial_;
+        std::signal(SIGALRM, [](int) {
+            [[maybe_unused]] const ssize_t written =
+                write(STDOUT_FILENO, overdue_denial->data(), overdue_denial->size());
+            _exit(0);
+        });
+        alarm(static_cast<unsigned>((hold_time + evidence::kGuardMargin - kSpentAlready) / kSecond));
+    }
+    Deadline(const Deadline&) = delete;
+    ~Deadline() { alarm(0); }
+
+private:
+    std::string denial_ = denial("the guard ran out of time");
+};
 
 std::string denial_line(std::string_view reason) {
     const json::Object output{{"hookEventName", "PreToolUse"},
@@ -81,10 +106,9 @@ std::string deny_held(Event& event, const HeldCall& held, const char* cause, std
     record_denial(event, held.rule,
                   {{"hold", held.id}, {"cause", cause}, {"text", fmt::format("Denied: {}", what_happened)}}, approver);
     return denial_line(fmt::format(
-        "aftertrace held this call by {}, and it is denied: {}. Do not try another way round it; tell the user. If "
-        "they "
-        "want it run, make the same call again, and they can approve it with `aftertrace approvals` in another "
-        "terminal or in aftertrace-viewer.",
+        "aftertrace held this call by {}, and it is denied: {}. Do not try another way round it; tell the user. "
+        "If they want it run, make the same call again, and they can approve it with `aftertrace approvals` in "
+        "another terminal or in aftertrace-viewer.",
         reason_text(held), what_happened));
 }
 
@@ -141,7 +165,9 @@ std::optional<std::string> hold(Event& event, const HeldCall& held) {
 
 std::optional<std::string> guard(Event& event) {
     const Millis began = now();
-    const Result<Ruling> ruling = rule_on(event);
+    const Result<Millis> hold_time = evidence::hold_time(event.config.root);
+    const Deadline deadline(hold_time.value_or(0));
+    const Result<Ruling> ruling = hold_time.and_then([&event](Millis) { return rule_on(event); });
     if (!ruling) {
         return deny_unjudged(event, ruling.error());
     }
@@ -153,7 +179,7 @@ std::optional<std::string> guard(Event& event) {
         return deny_by_rule(event, call);
     }
     call.held_at = began;
-    call.expires_at = began + ruling->hold_time;
+    call.expires_at = began + *hold_time;
     return hold(event, call);
 }
 

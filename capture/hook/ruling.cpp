@@ -95,7 +95,6 @@ Status check_judgeable(const Event& event) {
 
 Result<Ruling> rule_on(const Event& event) {
     RETURN_IF_ERROR(check_judgeable(event));
-    ASSIGN_OR_RETURN(const Millis hold_time, evidence::hold_time(event.config.root));
     ASSIGN_OR_RETURN(const rules::RuleSet rule_set, rules::RuleSet::load(event.locations.config));
 
     const std::string_view cwd = event.payload["cwd"].string();
@@ -115,7 +114,6 @@ Result<Ruling> rule_on(const Event& event) {
     if (ruling.decision == rules::Decision::Hold && !history.file_secrets.empty() && !judgement.effects.hosts.empty()) {
         ruling = reconsider(event, rule_set, call, history, judgement.effects.hosts);
     }
-    ruling.hold_time = hold_time;
     return ruling;
 }
 

@@ -12,7 +12,6 @@ struct Ruling {
     rules::Decision decision = rules::Decision::Allow;
     std::vector<rules::Finding> findings;        ///< those that made the decision, gravest first
     std::vector<evidence::SecretAndHost> pairs;  ///< what a person could allow for good
-    Millis hold_time = 0;
 };
 
 /// An error says why the call cannot be judged.

@@ -7,6 +7,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -131,6 +132,20 @@ def test_an_approval_from_the_agents_process_tree_is_refused(home):
         assert "process tree" in output and output.endswith("2\n")
         home.run("approvals", "approve", hold.id)
         assert hold.reason() is None
+
+
+def test_an_agent_that_is_process_1_of_a_container_can_be_answered_from_outside(home):
+    if Path("/proc/1/comm").read_text().startswith(("claude", "node")):
+        pytest.skip("SKIPPED because this machine's process 1 could be an agent")
+    with Hold(home, env={"CLAUDE_PID": "1"}) as hold:
+        home.run("approvals", "approve", hold.id)
+        assert hold.reason() is None
+
+
+def test_the_guard_denies_when_its_own_deadline_comes(home):
+    with Hold(home) as hold:
+        hold.hook.send_signal(signal.SIGALRM)
+        assert "ran out of time" in hold.reason()
 
 
 def test_an_interrupted_hold_is_recorded_and_a_killed_one_leaves_the_list(home):
