@@ -2,6 +2,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdio>
 #include <limits>
 #include <optional>
@@ -19,7 +21,7 @@ namespace {
 constexpr const char* kUsage = R"(aftertrace-signer: holds the key of system mode, and a copy of the records
 
 Usage:
-  aftertrace-signer init --approver UID... [--state DIR] [--socket PATH]
+  aftertrace-signer init --approver UID [--approver UID]... [--state DIR] [--socket PATH]
       Run as the signer's user. Makes the key if there is none, and prints the settings file.
   aftertrace-signer serve [--config FILE]
       Serves on the Unix socket until SIGTERM.
@@ -32,8 +34,20 @@ Options:
   --version       Print the version
 )";
 
+constexpr std::array<option, 10> kOptions{{{"approver", required_argument, nullptr, 'a'},
+                                           {"config", required_argument, nullptr, 'c'},
+                                           {"state", required_argument, nullptr, 'd'},
+                                           {"session", required_argument, nullptr, 'i'},
+                                           {"older-than", required_argument, nullptr, 'o'},
+                                           {"socket", required_argument, nullptr, 's'},
+                                           {"user", required_argument, nullptr, 'u'},
+                                           {"help", no_argument, nullptr, 'h'},
+                                           {"version", no_argument, nullptr, 'V'},
+                                           {}}};
+
 struct CommandLine {
     std::string action;
+    std::string given;  ///< the letters of the options
     std::string config = evidence::kSystemSettingsFile;
     ServiceSettings fresh{.signer = {.socket = kDefaultSocket}};  ///< for `init`
     std::optional<std::uint32_t> user;
@@ -69,16 +83,6 @@ Status take_option(int letter, const std::string& value, CommandLine& line) {
 }
 
 Result<CommandLine> parse(int argc, char** argv) {
-    static constexpr std::array<option, 10> kOptions{{{"approver", required_argument, nullptr, 'a'},
-                                                      {"config", required_argument, nullptr, 'c'},
-                                                      {"state", required_argument, nullptr, 'd'},
-                                                      {"session", required_argument, nullptr, 'i'},
-                                                      {"older-than", required_argument, nullptr, 'o'},
-                                                      {"socket", required_argument, nullptr, 's'},
-                                                      {"user", required_argument, nullptr, 'u'},
-                                                      {"help", no_argument, nullptr, 'h'},
-                                                      {"version", no_argument, nullptr, 'V'},
-                                                      {}}};
     CommandLine line;
     for (int letter = 0; (letter = getopt_long(argc, argv, "hV", kOptions.data(), nullptr)) != -1;) {
         if (letter == 'h' || letter == 'V') {
@@ -88,6 +92,7 @@ Result<CommandLine> parse(int argc, char** argv) {
             return fail("see `aftertrace-signer --help`");
         }
         RETURN_IF_ERROR(take_option(letter, optarg, line));
+        line.given += static_cast<char>(letter);
     }
     line.action = optind + 1 == argc ? argv[optind] : "";
     return line;
@@ -103,7 +108,8 @@ Result<Directory> open_state(const std::string& path, IfMissing if_missing) {
     return state;
 }
 
-Status run_init(ServiceSettings settings) {
+Status run_init(const CommandLine& line) {
+    ServiceSettings settings = line.fresh;
     if (settings.approvers.empty()) {
         return fail("name who may approve held calls with --approver UID; it must not be the agent's user");
     }
@@ -115,7 +121,8 @@ Status run_init(ServiceSettings settings) {
     return {};
 }
 
-Status run_serve(const std::string& config) {
+Status run_serve(const CommandLine& line) {
+    const std::string& config = line.config;
     ASSIGN_OR_RETURN(const ServiceSettings settings, ServiceSettings::load(config));
     if (settings.signer.uid != geteuid()) {
         return fail("{} says that the signer runs as user {}, but this is user {}", config, settings.signer.uid,
@@ -154,22 +161,40 @@ Status run_prune(const CommandLine& line) {
     return {};
 }
 
+Status run_help(const CommandLine& /*line*/) {
+    print(kUsage);
+    return {};
+}
+
+Status run_version(const CommandLine& /*line*/) {
+    print(fmt::format("aftertrace-signer {}\n", version()));
+    return {};
+}
+
+struct Action {
+    std::string_view name;
+    std::string_view takes;  ///< the letters of its options
+    Status (*run)(const CommandLine&);
+};
+
+constexpr std::array kActions{Action{"init", "ads", run_init}, Action{"serve", "c", run_serve},
+                              Action{"prune", "cuio", run_prune}, Action{"help", "", run_help},
+                              Action{"version", "", run_version}};
+
 Status run(int argc, char** argv) {
     ASSIGN_OR_RETURN(const CommandLine line, parse(argc, argv));
-    if (line.action == "init") {
-        return run_init(line.fresh);
-    }
-    if (line.action == "serve") {
-        return run_serve(line.config);
-    }
-    if (line.action == "prune") {
-        return run_prune(line);
-    }
-    if (!is_one_of(line.action, {"help", "version"})) {
+    const auto* action = std::find_if(kActions.begin(), kActions.end(),
+                                      [&line](const Action& known) { return known.name == line.action; });
+    if (action == kActions.end()) {
         return fail("expected one of init, serve and prune; see `aftertrace-signer --help`");
     }
-    print(line.action == "help" ? kUsage : fmt::format("aftertrace-signer {}\n", version()));
-    return {};
+    for (const option& known : kOptions) {
+        const auto letter = static_cast<char>(known.val);
+        if (line.given.find(letter) != std::string::npos && action->takes.find(letter) == std::string_view::npos) {
+            return fail("`{}` does not take --{}; see `aftertrace-signer --help`", action->name, known.name);
+        }
+    }
+    return action->run(line);
 }
 
 }  // namespace

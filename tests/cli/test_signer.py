@@ -12,8 +12,8 @@ import pytest
 
 import verify_bundle
 from guarding import (AGENT, APPROVER, SIGNER, STRANGER, UNSANDBOXED, Hold, UserHome, as_user, decisions, judge,
-                      record_approval, record_turn, running_machine)
-from harness import ROOT, github_token, has_namespaces, random_text, require
+                      kinds, record_approval, record_turn, running_machine)
+from harness import BIN, ROOT, github_token, has_namespaces, random_text, require
 from tampering import rewrite
 
 
@@ -21,10 +21,6 @@ from tampering import rewrite
 def machine():
     with running_machine() as running:
         yield running
-
-
-def kinds(observations):
-    return [observation["kind"] for observation in observations]
 
 
 def state_of(home):
@@ -241,6 +237,8 @@ def test_a_session_from_before_the_signer_counts_as_unsigned(machine):
     record_approval(agent, agent)
     agent.configure(agent.client_settings)
     assert state_of(agent) == "unsigned"
+    agent.run("export", "s1", "--format", "bundle", "-o", "old.bundle")
+    assert agent.json("verify", "old.bundle")["mode"] == "dev" and state_of(agent) == "unsigned"
 
 
 def test_a_bundle_carries_the_signers_signature(machine, home):
@@ -258,6 +256,14 @@ def test_it_refuses_to_start_unsafely(machine):
     machine.stop()
     os.chmod(machine.state, 0o750)
     assert "0700" in machine.signer(SIGNER, "serve", status=2).stderr
+
+
+@pytest.mark.parametrize("words, complaint", [
+    (["serve", "--socket", "x"], "does not take --socket"), (["init", "--config", "x"], "does not take --config"),
+    (["init"], "--approver"), (["prune", "--user", "1"], "--session"), (["start"], "expected one of")])
+def test_bad_usage_is_an_error(home, words, complaint):
+    done = subprocess.run([BIN / "aftertrace-signer", *words], cwd=home.path, capture_output=True, text=True)
+    assert done.returncode == 2 and complaint in done.stderr
 
 
 def test_systemd_accepts_the_unit(home):

@@ -3,12 +3,13 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 from contextlib import contextmanager
 
 import pytest
 
-from guarding import wait_for
+from guarding import APPROVER, running_machine, wait_for
 from harness import AFTERTRACE, CURRENT_VERSION, OLDER_VERSIONS, SETUP
 
 
@@ -102,6 +103,23 @@ def test_a_retry_does_not_run_after_the_agents_own_approval(home):
     assert not (home.project / "self").exists()
     assert [(call["rule"], call["outcome"]) for call in home.json("verify")["sessions"][0]["guarded"]] == [
         ("self-approval", "denied"), ("sandbox-disabled", "denied")]
+
+
+def test_in_system_mode_another_user_answers_and_the_session_survives_a_wipe(home):
+    with running_machine() as machine:
+        home.configure(machine.agent.client_settings)
+        with guarded(home, scenario_of(unsandboxed("approved"), unsandboxed("denied"))) as next_held:
+            held = next_held()
+            assert "not among" in home.run("approvals", "approve", held["id"], status=2).stderr
+            machine.approver.run("approvals", "approve", held["id"])
+            machine.approver.run("approvals", "deny", next_held()["id"])
+        assert (home.project / "approved").exists() and not (home.project / "denied").exists()
+        shutil.rmtree(home.store)
+        home.run("restore")
+        report = home.json("verify")
+        assert (report["mode"], report["sessions"][0]["state"]) == ("system", "signed")
+        assert [(call["outcome"], call["approver"]) for call in report["sessions"][0]["guarded"]] == [
+            ("approved", f"uid:{APPROVER}"), ("denied", f"uid:{APPROVER}")]
 
 
 def test_in_the_bad_afternoon_the_curl_that_carries_the_token_is_held(home):
