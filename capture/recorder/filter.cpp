@@ -81,6 +81,8 @@ int load(scmp_filter_ctx filter, const Policy& policy) {
     // The tracer records a gap for foreign calls, and under a policy ends the process: the refusals would miss them.
     int error = seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, kTrace);
     seccomp_attr_set(filter, SCMP_FLTATR_API_SYSRAWRC, 1);
+    // Or kernels before 5.16 slow the command down with the mitigations that are meant for a sandbox.
+    seccomp_attr_set(filter, SCMP_FLTATR_CTL_SSB, 1);
     for (const Rule& rule : rules_for(policy)) {
         if (error == 0) {
             error = seccomp_rule_add_array(filter, rule.action, static_cast<int>(rule.number),

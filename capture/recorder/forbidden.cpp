@@ -16,11 +16,11 @@ std::optional<std::int64_t> kernel_setting(std::string_view name) {
 }
 
 bool is_filtered() {
-    return Tracee{getpid(), getpid()}.status_field("Seccomp") != 0;
+    return Tracee{getpid(), getpid()}.status().filtered;
 }
 
 std::string why_no_tracing(pid_t command) {
-    if (const pid_t tracer = Tracee{command, command}.status_field("TracerPid"); tracer != 0) {
+    if (const pid_t tracer = Tracee{command, command}.status().tracer; tracer != 0) {
         return fmt::format(
             "Process {} is tracing it already, and there can be only one tracer. Start it outside the debugger, strace "
             "or other `aftertrace run`",

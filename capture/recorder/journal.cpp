@@ -9,7 +9,6 @@
 
 #include "base/text.h"
 #include "config/main_file.h"
-#include "config/toml.h"
 #include "evidence/checkpoint.h"
 #include "evidence/settings.h"
 #include "json/parse.h"
@@ -60,7 +59,7 @@ std::string signer_socket_of(const config::Node& config) {
 
 Result<std::unique_ptr<Journal>> Journal::open(const Options& options, const Policy& policy) {
     const Locations locations = Locations::from_environment();
-    ASSIGN_OR_RETURN(config::Node config, config::load_toml(config::main_file_path(locations)));
+    ASSIGN_OR_RETURN(config::Node config, config::load_main_file(locations));
     ASSIGN_OR_RETURN(rules::RuleSet rules, rules::RuleSet::load(locations.config));
     ASSIGN_OR_RETURN(store::Writer writer, store::Writer::open(locations, config));
     ASSIGN_OR_RETURN(Output output, Output::open(options));
@@ -77,6 +76,7 @@ Journal::Journal(const Options& options, const Policy& policy, config::Node conf
       rules_(std::move(rules)),
       output_(std::move(output)),
       id_(new_session_id()),
+      written_{id_},
       signer_socket_(signer_socket_of(config_)),
       join_(writer_.store(), real_path(writer_.store().root().path()) + "/" + store::kSessionsFolder),
       veil_(join_, {real_path(writer_.store().root().path()), signer_socket_}) {
@@ -143,16 +143,24 @@ void Journal::flag(Observation& event) const {
     }
 }
 
+void Journal::tidy(Observation& event) {
+    limit_arguments(event);
+    if (!event.via_matters) {
+        event.via.clear();
+    }
+    // A host's name can carry a secret, which in another case would not be recognised.
+    if (event.proxied && redactor().redact_text(event.address) == event.address) {
+        event.address = to_lower(event.address);
+    }
+}
+
 void Journal::keep(Observations& events) {
     std::vector<ProcessEvent> own;
     std::map<std::pair<std::string, std::string>, std::vector<ProcessEvent>> copies;  // by session and call
     std::vector<record::Entry> gaps;
     own.reserve(events.size());
     for (Observation& event : events) {
-        limit_arguments(event);
-        if (!event.via_matters) {
-            event.via.clear();
-        }
+        tidy(event);
         if (event.op == Op::Gap) {
             const json::Object body{{"reason", event.error}, {"text", event.text}, {"pid", event.pid}};
             gaps.push_back(writer_.prepare(draft_of(Kind::Gap, event.time, body, event.call)));
@@ -210,9 +218,21 @@ void Journal::append(const std::string& session, std::span<const record::Entry> 
     if (entries.empty()) {
         return;
     }
+    written_.insert(session);
     if (const auto appended = writer_.append(session, entries); !appended) {
         check(fail("the record has a gap: {}", appended.error().message));
     }
+}
+
+// Claude Code's sessions too, because events reach them after their last hook has signed.
+Status Journal::sign() const {
+    ASSIGN_OR_RETURN(const auto checkpointer, evidence::Checkpointer::open(writer_.store(), config_));
+    Status first_failure;
+    for (const std::string& session : written_) {
+        const Status signed_all = checkpointer.sign_to_end(session);
+        first_failure = first_failure ? signed_all : first_failure;
+    }
+    return first_failure;
 }
 
 void Journal::check(const Status& status) {
@@ -228,7 +248,7 @@ void Journal::conclude(int exit_status, std::size_t survivors) {
         append(id_,
                std::array{writer_.prepare(draft_of(Kind::RunEnd, now(), json::Object{{"exit_status", exit_status}}))});
     }
-    check(evidence::checkpoint(writer_.store(), config_, id_, Durability::Synced));
+    check(sign());
     const json::Value summary = report_.json(now(), exit_status, survivors);
     const auto folder = writer_.store().session_folder(id_, IfMissing::Fail);
     if (folder) {

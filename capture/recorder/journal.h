@@ -1,11 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <thread>
 
 #include "recorder/hook_veil.h"
 #include "recorder/output.h"
 #include "recorder/policy.h"
+#include "recorder/queue.h"
 #include "recorder/scaffolding.h"
 #include "report/run_report.h"
 #include "rules/rule_set.h"
@@ -36,11 +38,13 @@ private:
 
     void work();
     void flag(Observation& event) const;
+    void tidy(Observation& event);
     void keep(Observations& events);
     void publish(std::span<const record::Entry> entries);
     void prepare_batches(std::span<const ProcessEvent> events, const std::string& call,
                          std::vector<record::Entry>& entries);
     void append(const std::string& session, std::span<const record::Entry> entries);
+    Status sign() const;
     void check(const Status& status);
 
     std::vector<std::string> command_;
@@ -51,6 +55,7 @@ private:
     rules::Places places_;
     Output output_;
     std::string id_;
+    std::set<std::string> written_;  ///< the run's own session, and those of Claude Code that got copies
     std::string signer_socket_;
     Scaffolding scaffolding_;
     ClaudeJoin join_;

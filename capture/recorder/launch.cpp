@@ -51,22 +51,25 @@ void detach() {
     prctl(PR_SET_DUMPABLE, 0);
 }
 
-void follow(Run& run, Tracer& tracer) {
+void follow(Run& run, Tracer& tracer, Proxy* proxy) {
     const int exit_status = tracer.follow_command();
-    if (tracer.survivors() == 0) {
-        run.journal->conclude(exit_status, 0);
-        run.placeholders.remove();
+    const bool outlived = tracer.survivors() > 0;
+    if (outlived) {
+        // A filtered process cannot be let go: with no tracer, its calls would fail.
+        run.journal->conclude(exit_status, tracer.survivors());
+        run.journal->output().leave_terminal();
+        run.journal->resume();
         tracer.release_command();
-        return;
+        tracer.follow_survivors();
     }
-    // A filtered process cannot be let go: with no tracer, its calls would fail.
-    run.journal->conclude(exit_status, tracer.survivors());
-    run.journal->output().leave_terminal();
-    run.journal->resume();
-    tracer.release_command();
-    tracer.follow_survivors();
+    if (proxy != nullptr) {
+        proxy->finish();
+    }
     run.journal->conclude(exit_status, 0);
     run.placeholders.remove();
+    if (!outlived) {
+        tracer.release_command();
+    }
 }
 
 [[noreturn]] void be_tracer(Run& run, Channel& channel) {
@@ -94,7 +97,7 @@ void follow(Run& run, Tracer& tracer) {
     if (proxy) {
         proxy->start();
     }
-    follow(run, tracer);
+    follow(run, tracer, proxy ? &*proxy : nullptr);
     _exit(0);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "recorder/output.h"
+#include "base/result.h"
+#include "recorder/options.h"
 
 namespace aftertrace::recorder {
 

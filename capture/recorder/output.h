@@ -5,18 +5,10 @@
 #include <string>
 
 #include "base/file.h"
+#include "recorder/options.h"
 #include "report/live_view.h"
 
 namespace aftertrace::recorder {
-
-/// What the command line asked for.
-struct Options {
-    std::string own_program;  ///< the path of `aftertrace`
-    std::string policy;
-    std::string output;
-    bool json = false;
-    std::vector<std::string> command;
-};
 
 /// Shows redacted events as they happen, without getting in the command's way.
 class Output {

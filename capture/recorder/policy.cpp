@@ -85,7 +85,7 @@ Result<NetworkPolicy> read_network(const config::Node& table, std::string_view h
     NetworkPolicy network;
     ASSIGN_OR_RETURN(const auto hosts, texts_of(table, "allow"));
     for (const std::string& text : hosts) {
-        const auto pattern = parse_pattern(text);
+        const auto pattern = parse_pattern(to_lower(text));
         if (!pattern) {
             return table.find("allow")->error(
                 fmt::format("\"{}\" is not a host such as example.com, *.example.com:443 or [::1]:8080", text));
@@ -132,7 +132,7 @@ std::optional<Destination> parse_destination(std::string_view text) {
     if (text.starts_with('[') && text.ends_with(']')) {
         destination.host = canonical_ipv6(text.substr(1, text.size() - 2)).value_or("");
     } else if (is_host_name(text)) {
-        destination.host = to_lower(text.substr(0, text.size() - (text.ends_with('.') ? 1 : 0)));
+        destination.host = text.substr(0, text.size() - (text.ends_with('.') ? 1 : 0));
     }
     return destination.host.empty() ? std::nullopt : std::optional(destination);
 }
@@ -142,15 +142,16 @@ std::string host_and_port(std::string_view host, std::uint16_t port) {
 }
 
 NetworkPolicy::Match NetworkPolicy::match(const Destination& destination) const {
+    const std::string host = to_lower(destination.host);
     Match best = Match::None;
     for (const Destination& rule : allow) {
         if (rule.port != 0 && rule.port != destination.port) {
             continue;
         }
-        if (rule.host == destination.host) {
+        if (rule.host == host) {
             return Match::Exact;
         }
-        if (rule.host.starts_with('*') && destination.host.ends_with(rule.host.substr(1))) {
+        if (rule.host.starts_with('*') && host.ends_with(rule.host.substr(1))) {
             best = Match::Wildcard;
         }
     }

@@ -12,7 +12,7 @@
 namespace aftertrace::recorder {
 
 struct Destination {
-    std::string host;        ///< lower case, without brackets or a final dot
+    std::string host;        ///< as it was spelt, but without brackets or a final dot
     std::uint16_t port = 0;  ///< 0 when none was given
 };
 
@@ -21,7 +21,7 @@ std::optional<Destination> parse_destination(std::string_view text);
 std::string host_and_port(std::string_view host, std::uint16_t port);
 
 struct NetworkPolicy {
-    std::vector<Destination> allow;    ///< a host may be `*` or begin with `*.`
+    std::vector<Destination> allow;    ///< in lower case; a host may be `*` or begin with `*.`
     std::vector<std::string> sockets;  ///< Unix sockets that stay reachable
 
     enum class Match : std::uint8_t { None, Wildcard, Exact };

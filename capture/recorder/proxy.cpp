@@ -6,14 +6,14 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <cstring>
 #include <memory>
 #include <system_error>
 #include <thread>
-
-#include "recorder/proxy_request.h"
 
 namespace aftertrace::recorder {
 namespace {
@@ -23,11 +23,11 @@ constexpr std::size_t kLongestHead = 64 << 10;
 constexpr int kMostClients = 400;
 constexpr time_t kConnectSeconds = 15;
 
-std::uint16_t port_of(const Fd& socket, decltype(&getsockname) get_address) {
+std::uint16_t port_of(const Fd& socket) {
     // Both families keep the port at the same place.
     sockaddr_in6 address{};
     socklen_t length = sizeof address;
-    get_address(socket.get(), reinterpret_cast<sockaddr*>(&address), &length);
+    getsockname(socket.get(), reinterpret_cast<sockaddr*>(&address), &length);
     return ntohs(address.sin6_port);
 }
 
@@ -71,9 +71,6 @@ void limit_sending(const Fd& socket, time_t seconds) {
 
 // Whoever owns a name under a wildcard chooses its address, so only an exact rule may lead to a local one.
 Result<Fd> connect_to(const Destination& destination, NetworkPolicy::Match match) {
-    if (match == NetworkPolicy::Match::None) {
-        return Failure(Error{"the policy does not allow it", EACCES});
-    }
     addrinfo wanted{};
     wanted.ai_socktype = SOCK_STREAM;
     addrinfo* found = nullptr;
@@ -134,22 +131,45 @@ void Proxy::start() {
 }
 
 void Proxy::expect(const Fd& client, pid_t pid, std::uint64_t process) {
-    const std::lock_guard lock(mutex_);
-    owners_[port_of(client, getsockname)] = {pid, process};
+    if (client) {
+        const std::lock_guard lock(mutex_);
+        attempts_[port_of(client)] = {pid, process, ""};
+    }
+}
+
+void Proxy::finish() {
+    // With the clients gone, their requests are read at once. A connection, though, can take long.
+    constexpr std::chrono::seconds kTimeToRead(2);
+    constexpr std::chrono::milliseconds kTimeToConnect(200);
+    const auto is_unread = [](const auto& entry) { return entry.second.destination.empty(); };
+    std::unique_lock lock(mutex_);
+    progressed_.wait_for(lock, kTimeToRead,
+                         [&] { return std::none_of(attempts_.begin(), attempts_.end(), is_unread); });
+    progressed_.wait_for(lock, kTimeToConnect, [this] { return attempts_.empty(); });
+    for (const auto& entry : std::exchange(attempts_, {})) {
+        Observation event = event_for(entry.second);
+        event.pending = true;
+        queue_.push(std::move(event));
+    }
 }
 
 void Proxy::accept_forever() {
     while (true) {
-        Fd client(clients_ < kMostClients ? accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC) : -1);
+        // Only accept() tells the port of a client that has reset the connection already.
+        sockaddr_in peer{};
+        socklen_t length = sizeof peer;
+        Fd client(clients_ < kMostClients
+                      ? accept4(listener_.get(), reinterpret_cast<sockaddr*>(&peer), &length, SOCK_CLOEXEC)
+                      : -1);
         if (!client) {
             sleep_for(10);
             continue;
         }
         ++clients_;
         try {
-            std::thread([this, socket = std::move(client)] {
+            std::thread([this, socket = std::move(client), port = ntohs(peer.sin_port)] {
                 try {
-                    serve(socket);
+                    serve(socket, port);
                 } catch (const std::system_error&) {
                     // With no thread to be had, this one connection is dropped. The recording must go on.
                 }
@@ -161,38 +181,57 @@ void Proxy::accept_forever() {
     }
 }
 
-Observation Proxy::event_for(const Fd& client) {
+Observation Proxy::event_for(const Attempt& attempt) const {
     Observation event;
     event.op = Op::Connect;
+    event.time = now();
+    event.pid = attempt.pid;
+    event.process = attempt.process;
+    event.address = attempt.destination.empty() ? address_ : attempt.destination;
     event.proxied = true;
-    const std::lock_guard lock(mutex_);
-    auto owner = owners_.extract(port_of(client, getpeername));
-    if (owner) {
-        event.pid = owner.mapped().pid;
-        event.process = owner.mapped().process;
-    }
     return event;
 }
 
-void Proxy::serve(const Fd& client) {
-    std::string bytes;
-    while (bytes.find(kEndOfHead) == std::string::npos && bytes.size() < kLongestHead && receive(client, bytes)) {
+/// Connects if the policy allows it, and records how that went.
+Result<Fd> Proxy::reach(std::uint16_t client_port, const std::optional<ProxyRequest>& request) {
+    std::unique_lock lock(mutex_);
+    attempts_[client_port].destination =
+        request ? host_and_port(request->destination.host, request->destination.port) : address_;
+    const Attempt attempt = attempts_[client_port];
+    progressed_.notify_all();
+    Result<Fd> server = Failure(Error{"it is not an HTTP proxy request", EPROTO});
+    if (request) {
+        const NetworkPolicy::Match match = policy_.match(request->destination);
+        if (match == NetworkPolicy::Match::None) {
+            server = Failure(Error{"the policy does not allow it", EACCES});
+        } else {
+            lock.unlock();
+            server = connect_to(request->destination, match);
+            lock.lock();
+        }
     }
-    Observation event = event_for(client);
-    const std::size_t end = bytes.find(kEndOfHead);
-    const auto request = end == std::string::npos ? std::nullopt : parse_proxy_request(bytes.substr(0, end));
-    const Result<Fd> server = request ? connect_to(request->destination, policy_.match(request->destination))
-                                      : Failure(Error{"it is not an HTTP proxy request", EPROTO});
-    event.address = request ? host_and_port(request->destination.host, request->destination.port) : address_;
-    event.time = now();
+    Observation event = event_for(attempt);
     if (!server) {
         event.error = error_name(server.error().code);
         event.blocked = server.error().code == EACCES;
+        server.error().message.insert(0, attempt.destination + ": ");
     }
-    queue_.push(event);
+    attempts_.erase(client_port);
+    queue_.push(std::move(event));
+    progressed_.notify_all();
+    return server;
+}
+
+void Proxy::serve(const Fd& client, std::uint16_t client_port) {
+    std::string bytes;
+    while (bytes.find(kEndOfHead) == std::string::npos && bytes.size() < kLongestHead && receive(client, bytes)) {
+    }
+    const std::size_t end = bytes.find(kEndOfHead);
+    const auto request = end == std::string::npos ? std::nullopt : parse_proxy_request(bytes.substr(0, end));
+    const Result<Fd> server = reach(client_port, request);
     if (!request || !server) {
         const std::string_view failed = request ? "502 Bad Gateway" : "400 Bad Request";
-        refuse(client, event.blocked ? "403 Forbidden" : failed, event.address + ": " + server.error().message);
+        refuse(client, server.error().code == EACCES ? "403 Forbidden" : failed, server.error().message);
         return;
     }
     std::thread answers([&] {
@@ -204,7 +243,7 @@ void Proxy::serve(const Fd& client) {
 }
 
 std::string proxy_address(const Fd& listener) {
-    return host_and_port("127.0.0.1", port_of(listener, getsockname));
+    return host_and_port("127.0.0.1", port_of(listener));
 }
 
 }  // namespace aftertrace::recorder

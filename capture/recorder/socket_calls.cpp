@@ -139,11 +139,12 @@ void SocketCalls::leave_connect(const Tracee& tracee, std::uint64_t process, Ope
         return;
     }
     unsettled_.erase(key);
-    if (proxy_ != nullptr && event.address == proxy_->address()) {
+    const bool under_way = error == EINPROGRESS || error == EINTR;
+    if (proxy_ != nullptr && event.address == proxy_->address() && (error == 0 || under_way)) {
         // The proxy records where this one really goes.
         proxy_->expect(tracee.borrow(key.second), tracee.process, process);
         call.events.clear();
-    } else if (error == EINPROGRESS || error == EINTR) {
+    } else if (under_way) {
         const int state = tcp_state(tracee.borrow(key.second));
         event.pending = state == TCP_SYN_SENT;
         event.error = state == TCP_CLOSE ? error_name(ECONNREFUSED) : "";

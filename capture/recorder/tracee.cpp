@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <cstdlib>
 
 #include "base/path.h"
 #include "base/text.h"
@@ -17,6 +18,8 @@ namespace aftertrace::recorder {
 namespace {
 
 constexpr int kMaxSymlinks = 40;
+/// The kernel adds this to the path of a file that has been unlinked.
+constexpr std::string_view kDeletedMark = " (deleted)";
 
 std::optional<std::string> read_link(int folder, const char* name) {
     std::array<char, PATH_MAX> buffer;
@@ -27,20 +30,18 @@ std::optional<std::string> read_link(int folder, const char* name) {
     return std::string(buffer.data(), static_cast<std::size_t>(length));
 }
 
-// The kernel marks the path of a file that has been unlinked.
 std::string read_file_link(const std::string& link) {
-    constexpr std::string_view kMark = " (deleted)";
     std::string path = read_link(AT_FDCWD, link.c_str()).value_or("");
     struct stat status {};
-    if (path.ends_with(kMark) && stat(link.c_str(), &status) == 0 && status.st_nlink == 0) {
-        path.resize(path.size() - kMark.size());
+    if (path.ends_with(kDeletedMark) && stat(link.c_str(), &status) == 0 && status.st_nlink == 0) {
+        path.resize(path.size() - kDeletedMark.size());
     }
     return path;
 }
 
-std::string read_entry(const std::string& path) {
-    const Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    return file ? read_all(file.get()).value_or("") : "";
+// A descriptor's link leads to its file even when that has no name: a pipe, a socket or a deleted file.
+bool leads_to_nameless_file(std::string_view link, std::string_view target) {
+    return link.starts_with("/proc/") && (contains(target, ":[") || target.ends_with(kDeletedMark));
 }
 
 // The kernel's own walk would take absolute symlinks and /proc/self from our point of view.
@@ -84,10 +85,10 @@ private:
             return std::nullopt;
         }
         const bool is_own = folder.starts_with("/proc/self") || folder.starts_with("/proc/thread-self");
-        auto target = is_own ? read_link(AT_FDCWD, tracee_.entry(here_.substr(here_.find('/', 6) + 1)).c_str())
-                             : read_link(root_.get(), here_.c_str() + 1);
+        const auto target = is_own ? read_link(AT_FDCWD, tracee_.entry(here_.substr(here_.find('/', 6) + 1)).c_str())
+                                   : read_link(root_.get(), here_.c_str() + 1);
         exists_ = target || errno == EINVAL;
-        return target;
+        return target && leads_to_nameless_file(here_, *target) ? std::nullopt : target;
     }
 
     const Tracee& tracee_;
@@ -156,19 +157,19 @@ std::string Tracee::executable() const {
 }
 
 std::vector<std::string> Tracee::arguments() const {
-    const std::string text = read_entry(entry("cmdline"));
+    const std::string text = read_file(entry("cmdline")).value_or("");
     const std::vector<std::string_view> words = split(text, '\0');
     return {words.begin(), words.end() - 1};
 }
 
-pid_t Tracee::status_field(std::string_view name) const {
-    const std::string status = read_entry(entry("status"));
-    for (const std::string_view line : split(status, '\n')) {
-        if (line.starts_with(name) && line.substr(name.size()).starts_with(':')) {
-            return static_cast<pid_t>(parse_integer(trim(line.substr(name.size() + 1))).value_or(0));
-        }
-    }
-    return 0;
+TraceeStatus Tracee::status() const {
+    const std::string text = read_file(entry("status")).value_or("");
+    const auto number = [&text](std::string_view name) {
+        const std::size_t line = text.find(fmt::format("\n{}:", name));
+        return line == std::string::npos ? 0
+                                         : static_cast<int>(std::strtol(&text[line + name.size() + 2], nullptr, 10));
+    };
+    return {number("Tgid"), number("PPid"), number("TracerPid"), number("Seccomp") != 0};
 }
 
 Fd Tracee::borrow(int descriptor) const {

@@ -19,6 +19,13 @@ struct ResolvedPath {
     bool exists = false;
 };
 
+struct TraceeStatus {
+    pid_t process = 0;
+    pid_t parent = 0;
+    pid_t tracer = 0;
+    bool filtered = false;  ///< by seccomp
+};
+
 /// Looks into a stopped thread. Answers are empty when it is gone or has made itself non-dumpable.
 struct Tracee {
     pid_t thread = 0;
@@ -47,8 +54,7 @@ struct Tracee {
     std::string executable() const;
     std::vector<std::string> arguments() const;
 
-    /// A number from its status file, such as "PPid"; 0 if there is none.
-    pid_t status_field(std::string_view name) const;
+    TraceeStatus status() const;
 
     /// A duplicate of one of its descriptors.
     Fd borrow(int descriptor) const;

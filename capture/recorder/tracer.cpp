@@ -43,19 +43,6 @@ bool is_restart(std::int64_t result) {
     return result <= -512 && result >= -516;
 }
 
-bool is_same_program(const std::string& one, const std::string& other) {
-    const FileStamp first = stamp_of(one);
-    const FileStamp second = stamp_of(other);
-    if (!first.exists() || first.size != second.size) {
-        return false;
-    }
-    if (first == second) {
-        return true;
-    }
-    const auto bytes = read_file(one);
-    return bytes && *bytes == read_file(other).value_or("");
-}
-
 }  // namespace
 
 Tracer::Tracer(Queue& queue, Settings settings)
@@ -208,11 +195,10 @@ Tracer::Thread& Tracer::thread_of(pid_t id) {
     const auto [entry, is_new] = threads_.try_emplace(id);
     if (is_new) {
         early_.insert(id);
-        const Tracee tracee{id, id};
-        const pid_t process = tracee.status_field("Tgid");
-        entry->second.process = processes_.contains(process) ? process : id;
+        const TraceeStatus status = Tracee{id, id}.status();
+        entry->second.process = processes_.contains(status.process) ? status.process : id;
         if (entry->second.process == id) {
-            add_process(id, tracee.status_field("PPid"));
+            add_process(id, status.parent);
         }
     }
     return entry->second;
@@ -250,9 +236,26 @@ void Tracer::on_exec(pid_t id) {
     } else if (executable != event.path) {
         event.interpreter = executable;
     }
-    event.own_program = is_hook(event) && is_same_program(tracee.entry("exe"), settings_.own_program);
+    event.own_program = is_hook(event) && is_own_program(tracee.entry("exe"));
     processes_[id].gap_noted = false;
     emit(id, std::move(event));
+}
+
+bool Tracer::is_own_program(const std::string& path) {
+    const FileStamp candidate = stamp_of(path);
+    const FileStamp own = stamp_of(settings_.own_program);
+    if (!candidate.exists() || candidate.size != own.size) {
+        return false;
+    }
+    if (candidate == own || candidate == known_copy_) {
+        return true;
+    }
+    const auto bytes = read_file(path);
+    if (!bytes || *bytes != read_file(settings_.own_program).value_or("")) {
+        return false;
+    }
+    known_copy_ = candidate;
+    return true;
 }
 
 bool Tracer::on_entry(const Tracee& tracee, OpenCall& call) {

@@ -49,6 +49,7 @@ private:
     void on_end(pid_t id, int status);
     void on_new_thread(pid_t id, const Thread& creator);
     void on_exec(pid_t id);
+    bool is_own_program(const std::string& path);
     /// Returns whether to stop again at the call's exit.
     bool on_entry(const Tracee& tracee, OpenCall& call);
     void on_exit(const Tracee& tracee, OpenCall& call);
@@ -65,6 +66,8 @@ private:
     std::unordered_map<pid_t, Thread> threads_;
     /// Threads that reported before the one that made them did.
     std::unordered_set<pid_t> early_;
+    /// A copy of our program that was compared already, since a hook starts for every event.
+    FileStamp known_copy_;
     std::uint64_t serials_ = 0;
     std::size_t since_poll_ = 0;
     pid_t command_ = 0;

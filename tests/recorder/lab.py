@@ -1,16 +1,17 @@
 """A scratch home for `aftertrace run`, owned by an unprivileged user even when the tests run as root."""
 
+import fcntl
 import json
 import os
 import shutil
 import subprocess
 import tempfile
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
+from guarding import wait_for
 from harness import BIN, SANITIZED, Home, has_namespaces, require
 
 NOBODY = 54321
@@ -34,7 +35,7 @@ class Lab(Home):
         if self.user:
             subprocess.run(["chown", "-hR", f"{NOBODY}:{NOBODY}", self.path], capture_output=True)
         if network:
-            require(has_namespaces(), "bubblewrap with user namespaces")
+            needs_namespaces()
             isolate = ["bwrap", "--unshare-net", "--dev-bind", "/", "/", "--tmpfs", "/run"]
             command = [*isolate, PYTHON, "-I", self.programs / "listeners.py", *command]
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -77,17 +78,26 @@ class Lab(Home):
         (folder,) = (self.store / "sessions").iterdir()
         return folder
 
+    def has_recorded(self, text):
+        return any(text.encode() in log.read_bytes() for log in self.store.glob("sessions/*/events.ndjson"))
+
+    def is_idle(self):
+        """Whether every recorder has ended. One that follows a daemon outlives its command."""
+        for path in self.store.glob("sessions/*/run.lock"):
+            with path.open() as lock:
+                try:
+                    fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    return False
+        return True
+
+
+def needs_namespaces():
+    require(has_namespaces(), "bubblewrap with user namespaces")
+
 
 def having(events, **wanted):
     return [event for event in events if all(event.get(key) == value for key, value in wanted.items())]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return result
 
 
 @contextmanager
@@ -111,4 +121,6 @@ def programs():
 @pytest.fixture
 def lab(programs):
     with public_folder() as folder:
-        yield Lab(folder, programs)
+        scratch = Lab(folder, programs)
+        yield scratch
+        wait_for(scratch.is_idle)

@@ -1,10 +1,11 @@
 """Runs a command beside listeners of our own. Start it only in a private network.
 
 HTTP answers on ports 8001 and 8002 of both loopback addresses, and on `service.sock` in the working directory.
-Each connection adds a line to `arrivals`.
+Each connection adds a line to `arrivals`. A connection to 127.0.0.1:8009 hangs.
 """
 
 import os
+import select
 import socket
 import subprocess
 import sys
@@ -37,7 +38,9 @@ def main():
     for family, address, name in places:
         listener = socket.create_server(address, family=family)
         threading.Thread(target=serve, args=(listener, name), daemon=True).start()
-    sys.exit(subprocess.run(sys.argv[1:]).returncode)
+    with socket.create_server(("127.0.0.1", 8009), backlog=0) as full, socket.create_connection(full.getsockname()):
+        select.select([full], [], [])
+        sys.exit(subprocess.run(sys.argv[1:]).returncode)
 
 
 main()

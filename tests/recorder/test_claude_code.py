@@ -105,6 +105,17 @@ def test_without_the_hook_the_run_alone_has_everything(home):
     assert having(events, op="exec", mcp_server="tickets") and not having(events, joined=True)
 
 
+def test_a_session_that_gains_events_after_its_last_hook_is_signed_to_its_end(lab):
+    lab.write("call", json.dumps(lab.payload("PreToolUse", tool_name="Bash", tool_input={"command": "touch made"},
+                                             tool_use_id="toolu_1")))
+    lab.write("end", json.dumps(lab.payload("SessionEnd")))
+    lab.write("agent.sh", "aftertrace hook < call; sh -c \"eval 'touch made'\"; aftertrace hook < end; true")
+    lab.record("sh", "agent.sh")
+    assert having(observed(lab, "s1"), op="create", path=lab.at("made"), call="toolu_1")
+    assert lab.records()[-1]["kind"] == "process"
+    assert [session["state"] for session in lab.ask("verify")["sessions"]] == ["signed", "signed"]
+
+
 def test_only_the_real_hook_doing_a_hooks_work_is_left_out(lab):
     lab.write("payload", json.dumps(lab.payload("Stop")))
     lab.write("hook", "cat .env\n")

@@ -2,8 +2,9 @@
 
 import pytest
 
-from harness import has_namespaces, require
-from lab import eventually, having, needs_recorder
+from guarding import wait_for
+from harness import random_text
+from lab import PYTHON, having, needs_namespaces, needs_recorder
 
 pytestmark = needs_recorder
 
@@ -13,7 +14,7 @@ NETWORK = '[network]\nallow = ["localhost:8002", "[::1]:8002"]\n'
 
 @pytest.fixture(autouse=True)
 def namespaces():
-    require(has_namespaces(), "bubblewrap with user namespaces")
+    needs_namespaces()
 
 
 def arrivals(lab):
@@ -65,7 +66,7 @@ def test_one_run_does_not_take_a_placeholder_from_another(lab):
     for name in ("first", "second"):
         script = f"touch {name}.began; cat {name}; mkdir -p .aws/sso"
         runs.append(lab.start("aftertrace", "run", "--policy", policy, "--", "sh", "-c", script))
-        eventually((lab.path / f"{name}.began").exists)
+        wait_for((lab.path / f"{name}.began").exists)
     for name, run in zip(("first", "second"), runs):
         (lab.path / name).write_text("")
         run.communicate()
@@ -115,6 +116,29 @@ def test_nonsense_to_the_proxy_is_answered(lab):
         client.sendall(b"GET /\\xff HTTP/1.1\\r\\n\\r\\n"); print(client.recv(12).decode())
         """, policy=NETWORK, network=True)
     assert done.stdout == "HTTP/1.1 400\n" and having(done.events, proxied=True, error="EPROTO")
+
+
+def ask_proxy_and_leave(lab, policy, *destinations):
+    program = f"""if True:
+        import os, socket
+        for destination in {destinations}:
+            client = socket.create_connection(("127.0.0.1", int(os.environ["HTTP_PROXY"].split(":")[2])))
+            client.sendall(b"CONNECT %s HTTP/1.1\\r\\n\\r\\n" % destination.encode())
+        os._exit(0)"""
+    lab.write("ask.py", program)
+    return having(lab.record(PYTHON, "-I", "ask.py", policy=policy, network=True).events, proxied=True)
+
+
+def test_a_connection_is_recorded_even_if_its_program_leaves_at_once(lab):
+    events = ask_proxy_and_leave(lab, 'network.allow = ["127.0.0.1:8009"]', "127.0.0.1:8009", "denied.invalid:443")
+    assert len(events) == 2 and having(events, address="127.0.0.1:8009", pending=True)
+    assert having(events, address="denied.invalid:443", blocked=True)
+
+
+def test_a_secret_in_a_hosts_name_is_redacted(lab):
+    key = "AK" + "IA" + random_text(16, "BCDFGHJKLMNPQRSTVWZ234567")
+    (event,) = ask_proxy_and_leave(lab, NETWORK, f"{key}.denied.invalid:443")
+    assert event["address"].startswith("[REDACTED:") and key.lower().encode() not in lab.stored_bytes().lower()
 
 
 def test_without_a_network_table_the_network_is_left_alone(lab):

@@ -7,8 +7,9 @@ import shutil
 
 import pytest
 
+from guarding import wait_for
 from harness import github_token, random_text, require
-from lab import eventually, having, needs_recorder
+from lab import having, needs_namespaces, needs_recorder
 
 pytestmark = needs_recorder
 
@@ -73,6 +74,12 @@ def test_symlinks_hide_nothing(lab):
     assert having(events, op="delete", path=lab.at("notes"), sensitive=False)
 
 
+def test_reopening_a_descriptor_creates_nothing(lab):
+    events = lab.shell("echo > /dev/stdout | cat; exec 3> gone; rm gone; echo > /dev/fd/3").events
+    assert [event["path"] for event in having(events, op="create")] == [lab.at("gone")]
+    assert having(events, op="write")[0]["path"].startswith("pipe:")
+
+
 def test_a_bind_mount_of_a_key_is_flagged(lab):
     events = lab.shell("bwrap --dev-bind / / --bind ~/.ssh ~/tmp true", network=True).events
     assert having(events, op="mount", path=lab.at(".ssh"), to=lab.at("tmp"), sensitive=True)
@@ -89,15 +96,18 @@ def test_a_sandboxs_mount_points_raise_no_alarm_but_what_it_writes_does(lab):
 
 def test_connections_and_datagrams(lab):
     events = lab.python("""if True:
+        import select
         from socket import *
         socket(AF_INET6).connect(("::1", 8001)); socket(AF_UNIX).connect("service.sock")
         socket(AF_UNIX).connect_ex("\\0absent"); socket().connect_ex(("127.0.0.1", 8003))
         for port in (8002, 8004):
-            quick = socket(); quick.setblocking(False); quick.connect_ex(("127.0.0.1", port)); quick.close()
+            quick = socket(); quick.setblocking(False); quick.connect_ex(("127.0.0.1", port))
+            select.select([], [quick], []); quick.getsockopt(SOL_SOCKET, SO_ERROR); quick.close()
         socket(AF_INET, SOCK_DGRAM).sendto(b"x", ("127.0.0.1", 8005))
         socket(AF_INET6, SOCK_DGRAM).sendmsg([b"x"], [], 0, ("::1", 8006))
         """, network=True).events
-    assert [(event["op"], event["address"], event.get("error")) for event in events if "address" in event] == [
+    outcomes = [event for event in events if "address" in event and not event.get("pending")]
+    assert [(event["op"], event["address"], event.get("error")) for event in outcomes] == [
         ("connect", "[::1]:8001", None), ("connect", "unix:" + lab.at("service.sock"), None),
         ("connect", "unix:@absent", "ECONNREFUSED"), ("connect", "127.0.0.1:8003", "ECONNREFUSED"),
         ("connect", "127.0.0.1:8002", None), ("connect", "127.0.0.1:8004", "ECONNREFUSED"),
@@ -109,6 +119,7 @@ def test_a_slow_connection_is_pending_until_its_outcome_is_known(lab):
         import select
         from socket import *
         server = create_server(("127.0.0.1", 8007), backlog=0); first = create_connection(("127.0.0.1", 8007))
+        select.select([server], [], [])
         late = socket(); late.setblocking(False); late.connect_ex(("127.0.0.1", 8007)); server.close()
         select.select([], [late], []); assert late.getsockopt(SOL_SOCKET, SO_ERROR) != 0
         """, network=True).events
@@ -131,7 +142,7 @@ def test_a_daemon_is_followed_after_the_command_returns(lab):
     done = lab.shell("setsid sh -c 'cat go; echo late > late.txt' >/dev/null 2>&1 & exit 3", status=3)
     assert "still running" in done.stderr
     (lab.path / "go").write_text("now")
-    eventually(lambda: json.loads((lab.session() / "report.json").read_text())["still_running"] == 0)
+    wait_for(lambda: json.loads((lab.session() / "report.json").read_text())["still_running"] == 0)
     assert having(lab.events(), op="create", path=lab.at("late.txt"))
     assert lab.records(lab.session().name)[-1]["body"] == {"exit_status": 3}
 
@@ -153,6 +164,7 @@ def test_what_cannot_be_seen_is_a_gap_or_is_refused(lab):
 def test_a_foreign_system_call_is_a_gap_and_under_a_policy_the_end(lab):
     program = "import ctypes; ctypes.CDLL(None).syscall(0x40000027)"
     assert having(lab.python(program).events, op="gap", error="foreign_architecture")
+    needs_namespaces()
     assert having(lab.python(program, policy='files.deny = ["~/.ssh"]', status=-9).events, op="gap")
 
 
@@ -162,6 +174,12 @@ def test_secrets_reach_neither_the_store_nor_the_output(lab):
     lines = lab.do("aftertrace", "run", "--", "/bin/true", token, "--password", password)
     everything = lab.stored_bytes().decode(errors="replace") + json.dumps(done.events) + done.stderr + lines.stderr
     assert "[REDACTED:" in lines.stderr and token not in everything and password not in everything
+
+
+def test_a_flood_of_events_arrives_whole_and_in_order(lab):
+    events = lab.shell('exec 2>&-; for n in $(seq 10000); do true < "absent/$n"; done; true').events
+    assert [event["path"] for event in events if "/absent/" in event.get("path", "")] == [
+        lab.at(f"absent/{number}") for number in range(1, 10001)]
 
 
 def test_odd_names_and_huge_arguments(lab):

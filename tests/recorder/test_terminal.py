@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from lab import PYTHON, eventually, having, needs_recorder
+from guarding import wait_for
+from lab import PYTHON, having, needs_namespaces, needs_recorder
 
 pytestmark = needs_recorder
 
@@ -82,15 +83,13 @@ def test_a_signal_reaches_the_command_once(lab):
 
 
 INTERACTIVE = """
-import os, signal, sys, time, tty
+import os, signal, tty
 # The signals are waited for, not handled: a Python handler can run late, or in the middle of a print.
 signal.signal(signal.SIGINT, signal.SIG_DFL)
 awaited = [signal.SIGWINCH, signal.SIGCONT]
 signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
-if sys.argv[1] == "raw": tty.setcbreak(0)
-print("begun", flush=True); open(".env").close()
-if sys.argv[1] == "line": input()
-time.sleep(1.5); print("waited", flush=True)
+tty.setcbreak(0)
+print("begun", flush=True)
 while True:
     if signal.sigwait(awaited) == signal.SIGCONT: print("continued", flush=True)
     else: print("size", *os.get_terminal_size(), flush=True)
@@ -101,9 +100,8 @@ def test_job_control_and_window_size(lab):
     lab.write("agent.py", INTERACTIVE)
     lab.env["PS1"] = "prompt> "
     with Terminal(lab, "bash", "--norc", "-i") as terminal:
-        terminal.type(f"aftertrace run -- {PYTHON} agent.py raw\n")
+        terminal.type(f"aftertrace run -- {PYTHON} agent.py\n")
         terminal.until("begun\r\n")
-        assert terminal.until("waited") == "waited"
         terminal.resize(30, 77)
         terminal.until("size 77 30")
         terminal.type("\x1a")
@@ -117,15 +115,29 @@ def test_job_control_and_window_size(lab):
         terminal.until("status=130")
 
 
-def test_a_command_that_waits_for_a_line_keeps_the_terminal(lab):
-    lab.write("agent.py", INTERACTIVE)
-    with Terminal(lab, "aftertrace", "run", "--", PYTHON, "agent.py", "line") as terminal:
-        terminal.until("begun\r\n")
-        assert not select.select([terminal.master], [], [], 1.5)[0]
+def waits_for_a_key(process):
+    """The entry holds a call's number and arguments. Ours shows the number of read()."""
+    read = Path("/proc/self/syscall").read_text().split()[0]
+    return Path(f"/proc/{process.pid}/syscall").read_text().split()[:2] == [read, "0x0"]
+
+
+@pytest.mark.parametrize("claim", ["read line", "stty -icanon; read line < done"])
+def test_a_command_that_claims_the_terminal_keeps_it(lab, claim):
+    lab.do("mkfifo", "go", "done")
+    lab.write("agent.sh", f'(for n in 1 2; do read _ < go; : > "marker$n"; done) 2>&- & {claim}; wait\n')
+    with Terminal(lab, "aftertrace", "run", "--", "sh", "agent.sh") as terminal, open(lab.at("done"), "r+b", 0) as done:
+        wait_for(lambda: waits_for_a_key(terminal.process))
+        # Once the second is stored, the recorder has decided what to do with the first.
+        for marker in ("marker1", "marker2"):
+            (lab.path / "go").write_text("\n")
+            wait_for(lambda: lab.has_recorded(marker))
+        terminal.type("\n")
+        done.write(b"\n")
+        assert "marker" not in terminal.until("exit status 0")
 
 
 def test_the_live_view_is_by_directory_with_sensitive_paths_in_red(lab):
-    with Terminal(lab, "aftertrace", "run", "--", "sh", "-c", ": < .env; : > tmp/made; sleep 60") as terminal:
+    with Terminal(lab, "aftertrace", "run", "--", "sh", "-c", ": < .env; : > tmp/made; exec sleep 600") as terminal:
         shown = terminal.until("made")
         assert "31mSENSITIVE read" in shown and lab.at("tmp") + "/\x1b" in shown and "libc" not in shown
 
@@ -138,6 +150,7 @@ def test_watch_follows_a_run_to_its_end(lab):
     live = [watch.stdout.readline()]
     while ".env\"," not in live[-1] or '"read"' not in live[-1]:
         live.append(watch.stdout.readline())
+        assert live[-1], "watch ended early"
     (lab.path / "go").write_text("")
     run.communicate()
     assert "".join(live) + watch.stdout.read() == (lab.path / "events.out").read_text() and watch.wait() == 0
@@ -146,7 +159,7 @@ def test_watch_follows_a_run_to_its_end(lab):
 
 def test_killing_the_recorder_ends_the_command(lab):
     run = lab.start("aftertrace", "run", "--json", "-o", "events.out", "--", "sleep", "600")
-    eventually(lambda: having(lab.events(), op="exec", ok=True))
+    wait_for(lambda: having(lab.events(), op="exec", ok=True))
     status = Path(f"/proc/{run.pid}/status").read_text()
     os.kill(int(status.split("TracerPid:")[1].split()[0]), signal.SIGKILL)
     run.communicate()
@@ -154,6 +167,7 @@ def test_killing_the_recorder_ends_the_command(lab):
 
 
 def test_as_a_containers_first_process(lab):
+    needs_namespaces()
     container = ["unshare", "--map-current-user", "--pid", "--fork"]
     lab.do(*container, "--mount-proc", "aftertrace", "run", "--", "sh", "-c", "exit 5", status=5)
     assert lab.records(lab.session().name)[-1]["kind"] == "run_end"
