@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
@@ -139,11 +140,26 @@ Status get_traced(const Policy& policy, const Channel& channel) {
     return install_filter(policy);
 }
 
-int execute(std::vector<std::string> command, const std::string& name) {
-    execvp(command.front().c_str(), argv_of(command).data());
-    const int error = errno;
+// A slip in the command's name should leave no session behind. Anything else is for exec to find out.
+bool is_absent(const std::string& program) {
+    if (contains(program, "/")) {
+        return access(program.c_str(), F_OK) != 0 && errno == ENOENT;
+    }
+    const std::string search_path = environment_variable("PATH");
+    const std::vector<std::string_view> folders = split(search_path, ':');
+    return !search_path.empty() && std::none_of(folders.begin(), folders.end(), [&program](std::string_view folder) {
+        return stamp_of(fmt::format("{}/{}", folder.empty() ? "." : folder, program)).exists();
+    });
+}
+
+int cannot_run(const std::string& name, int error) {
     fmt::print(stderr, "aftertrace: cannot run {}: {}\n", name, std::strerror(error));
     return error == ENOENT ? kNotFound : kCannotExecute;
+}
+
+int execute(std::vector<std::string> command, const std::string& name) {
+    execvp(command.front().c_str(), argv_of(command).data());
+    return cannot_run(name, errno);
 }
 
 // When a container's first process exits, the kernel kills the rest, the tracer included. So that one stays as init.
@@ -182,6 +198,10 @@ Result<int> launch(const Options& options) {
         ASSIGN_OR_RETURN(run.policy, load_policy(options.policy, Locations::from_environment().home));
     }
     ASSIGN_OR_RETURN(run.journal, Journal::open(options, run.policy));
+    const std::string name = terminal_safe(run.journal->redactor().redact_text(options.command.front()));
+    if (is_absent(options.command.front())) {
+        return cannot_run(name, ENOENT);
+    }
     if (run.policy.network) {
         run.policy.network->sockets.push_back(run.journal->signer_socket());
         run.policy.masked_sockets = sockets_to_mask(*run.policy.network);
@@ -192,7 +212,6 @@ Result<int> launch(const Options& options) {
         run.placeholders.remove();
         return Failure(channel.error());
     }
-    const std::string name = terminal_safe(run.journal->redactor().redact_text(options.command.front()));
     RETURN_IF_ERROR(get_traced(run.policy, *channel));
     return execute(options.command, name);
 }

@@ -224,13 +224,11 @@ Service::Outcome Service::allowances(const Request& request) {
 Service::Outcome Service::revoke(const Request& request) {
     const evidence::SecretAndHost pair{std::string(request.fields["fingerprint"].string()),
                                        std::string(request.fields["host"].string())};
-    bool any = false;
     for (const std::uint32_t user : users_open_to(request.peer)) {
         ASSIGN_OR_RETURN(const Archive* archive, archive_of(user));
-        ASSIGN_OR_RETURN(const bool revoked, archive->ledger().revoke(pair));
-        any = any || revoked;
+        RETURN_IF_ERROR(archive->ledger().revoke(pair));
     }
-    return json::Object{{"revoked", any}};
+    return json::Object{};
 }
 
 Service::Outcome Service::prune(const Request& request) {

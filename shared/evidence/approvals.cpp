@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/unicode.h"
 #include "evidence/desk.h"
@@ -56,14 +57,25 @@ Result<std::vector<Allowance>> allowances(const Locations& locations) {
     return found;
 }
 
-Status revoke(const Locations& locations, const SecretAndHost& pair) {
+Result<SecretAndHost> revoke(const Locations& locations, const SecretAndHost& given) {
     ASSIGN_OR_RETURN(const auto desk, desk_for(locations));
-    ASSIGN_OR_RETURN(const bool revoked, desk->revoke(pair));
-    if (!revoked) {
-        return fail("secret {} is not allowed for {}; see `aftertrace approvals allowed`",
-                    one_line(pair.fingerprint, kQuotedColumns), one_line(pair.host, kQuotedColumns));
+    ASSIGN_OR_RETURN(const auto allowed, desk->allowances());
+    std::set<std::string> fingerprints;  // several users may have the same one
+    for (const Allowance& allowance : allowed) {
+        if (allowance.pair.host == given.host && allowance.pair.fingerprint.starts_with(given.fingerprint)) {
+            fingerprints.insert(allowance.pair.fingerprint);
+        }
     }
-    return {};
+    if (fingerprints.empty() || given.fingerprint.empty()) {
+        return fail("secret \"{}\" is not allowed for {}; see `aftertrace approvals allowed`",
+                    one_line(given.fingerprint, kQuotedColumns), one_line(given.host, kQuotedColumns));
+    }
+    if (fingerprints.size() > 1) {
+        return fail("\"{}\" matches {} secrets; give more of the fingerprint", given.fingerprint, fingerprints.size());
+    }
+    SecretAndHost pair{*fingerprints.begin(), given.host};
+    RETURN_IF_ERROR(desk->revoke(pair));
+    return pair;
 }
 
 std::string held_folder(const Locations& locations) {

@@ -73,7 +73,8 @@ Result<HeldCall> find_held_call(const Locations& locations, std::string_view id)
 Status answer(const Locations& locations, const HeldCall& held, Verdict verdict);
 
 Result<std::vector<Allowance>> allowances(const Locations& locations);
-Status revoke(const Locations& locations, const SecretAndHost& pair);
+/// The fingerprint may be a unique prefix. Returns the pair in full.
+Result<SecretAndHost> revoke(const Locations& locations, const SecretAndHost& given);
 
 /// Changes when a call is held or answered in dev mode, and may not exist yet. Poll as well: a call also leaves the
 /// list by expiring, and system mode keeps no file here.

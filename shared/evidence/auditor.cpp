@@ -87,7 +87,8 @@ Result<std::string> Auditor::resolve(const std::string& id) const {
     constexpr std::size_t kQuotedColumns = 80;
     const auto first = std::lower_bound(sessions_.begin(), sessions_.end(), id);
     if (id.empty() || first == sessions_.end() || !first->starts_with(id)) {
-        return fail("no session \"{}\"; see `aftertrace list`", one_line(id, kQuotedColumns));
+        return Failure(
+            Error{fmt::format("no session \"{}\"; see `aftertrace list`", one_line(id, kQuotedColumns)), ENOENT});
     }
     if (*first != id && first + 1 != sessions_.end() && (first + 1)->starts_with(id)) {
         return fail("\"{}\" is the start of several sessions' ids, such as {} and {}", id, *first, *(first + 1));

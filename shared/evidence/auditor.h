@@ -19,7 +19,7 @@ public:
     /// Sorted: every session that is in the store or was ever signed.
     const std::vector<std::string>& sessions() const { return sessions_; }
 
-    /// `id` may be a unique prefix.
+    /// `id` may be a unique prefix. If none matches, the error's code is ENOENT.
     Result<std::string> resolve(const std::string& id) const;
 
     /// The signer's statements, or the store's where the signer has none.

@@ -29,8 +29,7 @@ public:
     virtual Status answer(const HeldCall& held, Verdict verdict) const = 0;
 
     virtual Result<std::vector<Allowance>> allowances() const = 0;
-    /// False if the pair was not allowed.
-    virtual Result<bool> revoke(const SecretAndHost& pair) const = 0;
+    virtual Status revoke(const SecretAndHost& pair) const = 0;
 };
 
 std::unique_ptr<Desk> dev_desk(std::string store);

@@ -133,7 +133,7 @@ public:
         return found;
     }
 
-    Result<bool> revoke(const SecretAndHost& pair) const override {
+    Status revoke(const SecretAndHost& pair) const override {
         ASSIGN_OR_RETURN(const Directory root, open_root());
         return Ledger(root).revoke(pair);
     }

@@ -163,10 +163,8 @@ Status Ledger::allow(const Notary& notary, const HeldCall& held, std::uint32_t a
     return {};
 }
 
-Result<bool> Ledger::revoke(const SecretAndHost& pair) const {
-    ASSIGN_OR_RETURN(const std::string line, read_from(root_, kAllowed, name_for(pair)));
-    RETURN_IF_ERROR(remove_from(root_, kAllowed, name_for(pair)));
-    return !line.empty();
+Status Ledger::revoke(const SecretAndHost& pair) const {
+    return remove_from(root_, kAllowed, name_for(pair));
 }
 
 }  // namespace aftertrace::evidence

@@ -40,8 +40,7 @@ public:
     Result<std::vector<std::string>> allowances() const;
     /// Adds what an approval for good allows.
     Status allow(const Notary& notary, const HeldCall& held, std::uint32_t approver) const;
-    /// False if the pair was not allowed.
-    Result<bool> revoke(const SecretAndHost& pair) const;
+    Status revoke(const SecretAndHost& pair) const;
 
 private:
     const Directory& root_;

@@ -49,10 +49,9 @@ public:
         return found;
     }
 
-    Result<bool> revoke(const SecretAndHost& pair) const override {
-        ASSIGN_OR_RETURN(const json::Value reply,
-                         signer_.ask(Operation::Revoke, {{"fingerprint", pair.fingerprint}, {"host", pair.host}}));
-        return reply["revoked"].is_true();
+    Status revoke(const SecretAndHost& pair) const override {
+        RETURN_IF_ERROR(signer_.ask(Operation::Revoke, {{"fingerprint", pair.fingerprint}, {"host", pair.host}}));
+        return {};
     }
 
 private:

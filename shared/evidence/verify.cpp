@@ -14,10 +14,15 @@ bool Verification::ok() const {
 
 Result<crypto::PublicKey> parse_public_key(const std::string& text_or_path) {
     crypto::PublicKey key{};
-    if (from_hex(to_lower(text_or_path), key) || from_hex(to_lower(trim(read_file(text_or_path).value_or(""))), key)) {
+    if (from_hex(to_lower(text_or_path), key)) {
         return key;
     }
-    return fail("a public key is 64 hex digits, or a file that holds them; `aftertrace verify --json` gives a store's");
+    const auto text = read_file(text_or_path);
+    if (text && from_hex(to_lower(trim(*text)), key)) {
+        return key;
+    }
+    return fail("{}. A public key is 64 hex digits, or a file that holds them; `aftertrace verify` prints a store's",
+                text ? text_or_path + " holds no key" : text.error().message);
 }
 
 Result<Verification> verify_store(const Locations& locations, const PinnedKey& pinned) {

@@ -45,6 +45,7 @@ json::Value held_call_json(const evidence::HeldCall& held) {
     json::Value fields = evidence::held_json(held);
     fields.take("digest");
     fields.set("rule", held.rule);
+    fields.set("user", evidence::user_name(held.user));
     fields.set("held_at", to_rfc3339(held.held_at));
     fields.set("expires_at", to_rfc3339(held.expires_at));
     return fields;

@@ -71,7 +71,8 @@ def test_an_allowed_call_leaves_the_files_that_recording_alone_does(home):
 
 def test_an_approval_lets_the_call_through_once_and_is_signed(home):
     with Hold(home) as hold:
-        assert [hold.shown[name] for name in ("session", "rule", "input")] == ["s1", "sandbox-disabled", UNSANDBOXED]
+        assert [hold.shown[name] for name in ("session", "rule", "input", "user")] == [
+            "s1", "sandbox-disabled", UNSANDBOXED, ME]
         listing = home.run("approvals").stdout
         assert all(part in listing for part in (hold.id, "sandbox-disabled", "command: make deploy"))
         assert home.json("verify")["sessions"][0]["state"] == "signed"
@@ -193,8 +194,10 @@ def test_a_secret_and_host_can_be_allowed_for_good_and_revoked(home):
     assert "sandbox-disabled" in judge(home, {**UNSANDBOXED, **send(token, "https://api.example.com/")})
 
     [allowed] = home.json("approvals", "allowed")
-    assert (allowed["host"], allowed["approver"]) == ("api.example.com", ME)
-    home.run("approvals", "revoke", allowed["fingerprint"], allowed["host"])
+    assert (allowed["host"], allowed["user"], allowed["approver"]) == ("api.example.com", ME, ME)
+    home.run("approvals", "revoke", "", allowed["host"], status=2)
+    revoked = home.json("approvals", "revoke", allowed["fingerprint"][:8], allowed["host"])
+    assert revoked["fingerprint"] == allowed["fingerprint"]
     assert "secret-sent" in judge(home, send(token, "https://api.example.com/b"))
     home.run("approvals", "revoke", allowed["fingerprint"], allowed["host"], status=2)
 

@@ -17,7 +17,9 @@ def tear(home):
 def test_an_absent_store_verifies_and_stays_absent(home):
     assert home.json("verify")["sessions"] == []
     assert not home.store.exists()
-    assert "no session" in home.run("verify", "nope", status=2).stderr
+    assert str(home.store) in home.run("verify").stderr
+    assert "no such file, and no session" in home.run("verify", "nope.bundle", status=2).stderr
+    assert "No such file" in home.run("verify", "--key", "nope.pub", status=2).stderr
 
 
 @pytest.mark.parametrize("event", ["Stop", "SessionEnd"])

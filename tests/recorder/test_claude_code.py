@@ -114,6 +114,7 @@ def test_a_session_that_gains_events_after_its_last_hook_is_signed_to_its_end(la
     assert having(observed(lab, "s1"), op="create", path=lab.at("made"), call="toolu_1")
     assert lab.records()[-1]["kind"] == "process"
     assert [session["state"] for session in lab.ask("verify")["sessions"]] == ["signed", "signed"]
+    assert lab.do("aftertrace", "watch", "latest", "--json").stdout == (lab.path / "events.out").read_text()
 
 
 def test_only_the_real_hook_doing_a_hooks_work_is_left_out(lab):

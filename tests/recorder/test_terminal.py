@@ -58,6 +58,7 @@ def test_exit_status(lab, script, status):
 
 def test_a_command_that_cannot_start(lab):
     assert "cannot run absent" in lab.record("absent", status=127).stderr
+    assert "No such file" in lab.record("./absent", status=127).stderr and not list(lab.store.glob("sessions/*"))
     assert "Permission denied" in lab.record("./.env", status=126).stderr
 
 

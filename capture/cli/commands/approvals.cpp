@@ -22,8 +22,8 @@ Result<int> list_held(const Locations& locations, const Arguments& arguments) {
         print(report::held_call_text(held, terminal()) + "\n");
     }
     print(calls.empty() ? "No call is waiting.\n"
-                        : fmt::format("Answer with `aftertrace approvals approve {0}` or `aftertrace approvals deny "
-                                      "{0}`.\n",
+                        : fmt::format("Answer with one of:\n  aftertrace approvals approve {0}\n"
+                                      "  aftertrace approvals deny {0}\n",
                                       calls.size() == 1 ? calls.front().id : "ID"));
     return kSuccess;
 }
@@ -59,7 +59,7 @@ Result<int> deny(const Locations& locations, const Arguments& arguments) {
 json::Value allowance_json(const evidence::Allowance& allowance) {
     return json::Object{{"fingerprint", allowance.pair.fingerprint},
                         {"host", allowance.pair.host},
-                        {"user", allowance.user},
+                        {"user", evidence::user_name(allowance.user)},
                         {"approver", allowance.approver},
                         {"given_at", to_rfc3339(allowance.given_at)}};
 }
@@ -81,8 +81,7 @@ Result<int> list_allowed(const Locations& locations, const Arguments& arguments)
 
 Result<int> revoke(const Locations& locations, const Arguments& arguments) {
     const std::vector<std::string> words = arguments.values("WHAT");
-    const evidence::SecretAndHost pair{words.at(0), to_lower(words.at(1))};
-    RETURN_IF_ERROR(evidence::revoke(locations, pair));
+    ASSIGN_OR_RETURN(const auto pair, evidence::revoke(locations, {words.at(0), to_lower(words.at(1))}));
     if (arguments.has("--json")) {
         print_json(json::Object{{"fingerprint", pair.fingerprint}, {"host", pair.host}});
     } else {

@@ -1,5 +1,7 @@
 #include "evidence/verify.h"
 
+#include <cerrno>
+
 #include "base/text.h"
 #include "cli/reading.h"
 #include "report/verification.h"
@@ -17,7 +19,11 @@ Result<evidence::Verification> verify_target(const std::string& target, const ev
     if (contains(target, "/") || open_regular_file(target)) {
         return evidence::verify_bundle(target, key);
     }
-    return evidence::verify_session(locations, target, key);
+    auto verification = evidence::verify_session(locations, target, key);
+    if (!verification && verification.error().code == ENOENT) {
+        return fail("no such file, and {}", verification.error().message);
+    }
+    return verification;
 }
 
 Result<int> run(const Arguments& arguments) {
@@ -28,6 +34,9 @@ Result<int> run(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const evidence::Verification verification,
                      arguments.has("TARGET") ? verify_target(arguments.value("TARGET"), key)
                                              : evidence::verify_store(Locations::from_environment(), key));
+    if (!verification.is_bundle && verification.sessions.empty()) {
+        warn(fmt::format("nothing is recorded in {}", Locations::from_environment().store));
+    }
     if (arguments.has("--json")) {
         print_json(report::verification_json(verification));
     } else {
@@ -49,7 +58,7 @@ Command verify_command() {
                 "Examples:\n"
                 "  aftertrace verify\n"
                 "  aftertrace verify latest\n"
-                "  aftertrace verify incident.bundle --key signer.pub",
+                "  aftertrace verify incident.bundle --key HEX",
             .options = {{.name = "TARGET",
                          .help = "A session's id, the start of one, `latest`, or a bundle file; else the whole store"},
                         {.name = "--key",
