@@ -20,9 +20,9 @@
 #include "base/directory.h"
 #include "base/environment.h"
 #include "base/path.h"
+#include "base/real_path.h"
 #include "base/text.h"
 #include "recorder/forbidden.h"
-#include "recorder/placeholders.h"
 #include "recorder/proxy.h"
 
 namespace aftertrace::recorder {

@@ -7,13 +7,13 @@
 #include <limits>
 #include <map>
 
+#include "base/real_path.h"
 #include "base/text.h"
 #include "config/main_file.h"
 #include "evidence/checkpoint.h"
 #include "evidence/settings.h"
 #include "json/parse.h"
 #include "json/write.h"
-#include "recorder/placeholders.h"
 
 namespace aftertrace::recorder {
 namespace {

@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "base/program.h"
+#include "base/real_path.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "recorder/channel.h"

@@ -5,10 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
-#include <climits>
-#include <cstdlib>
 
 #include "base/path.h"
 #include "recorder/tracee.h"
@@ -36,11 +33,6 @@ bool is_out_of_reach(std::string path, int error) {
 }
 
 }  // namespace
-
-std::string real_path(const std::string& path) {
-    std::array<char, PATH_MAX> buffer{};
-    return realpath(path.c_str(), buffer.data()) != nullptr ? buffer.data() : "";
-}
 
 Status Placeholders::hold(std::vector<GuardedPath>& paths) {
     for (GuardedPath& guard : paths) {

@@ -30,7 +30,4 @@ private:
     std::vector<Held> held_;
 };
 
-/// With symlinks followed; empty, with errno set, if it is not there.
-std::string real_path(const std::string& path);
-
 }  // namespace aftertrace::recorder

@@ -16,7 +16,6 @@ from harness import BIN, SANITIZED, Home, has_namespaces, require
 
 NOBODY = 54321
 PYTHON = "/usr/bin/python3"
-needs_recorder = pytest.mark.skipif(not (BIN / "aftertrace-recorder").exists(), reason="built without the recorder")
 
 
 class Lab(Home):

@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from harness import AFTERTRACE, CURRENT_VERSION, OLDER_VERSIONS, RIG, require
-from lab import having, needs_recorder
+from harness import AFTERTRACE, CURRENT_VERSION, OLDER_VERSIONS, RIG, needs_recorder, require
+from lab import having
 
 pytestmark = needs_recorder
 

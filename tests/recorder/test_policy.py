@@ -3,8 +3,8 @@
 import pytest
 
 from guarding import wait_for
-from harness import random_text
-from lab import PYTHON, having, needs_namespaces, needs_recorder
+from harness import needs_recorder, random_text
+from lab import PYTHON, having, needs_namespaces
 
 pytestmark = needs_recorder
 

@@ -8,8 +8,8 @@ import shutil
 import pytest
 
 from guarding import wait_for
-from harness import github_token, random_text, require
-from lab import having, needs_namespaces, needs_recorder
+from harness import github_token, needs_recorder, random_text, require
+from lab import having, needs_namespaces
 
 pytestmark = needs_recorder
 

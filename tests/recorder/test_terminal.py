@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 
 from guarding import wait_for
-from lab import PYTHON, having, needs_namespaces, needs_recorder
+from harness import needs_recorder
+from lab import PYTHON, having, needs_namespaces
 
 pytestmark = needs_recorder
 
