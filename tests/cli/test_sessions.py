@@ -118,7 +118,7 @@ def test_check_says_what_it_did_not_look_at(home):
     home.bash("rm -rf /srv/data")
     assert "not gated without max_severity" in home.run("check").stdout
     assert "no folder shp" in home.run("check", "--project", "shp", status=2).stderr
-    assert "for --project tmp" in home.run("check", "--project", "tmp").stdout
+    assert "for --project ./tmp" in home.run("check", "--project", "./tmp").stdout
     assert "/typo holds 0 sessions" in home.run("check", env={"AFTERTRACE_DIR": "typo"}).stdout
 
 

@@ -71,8 +71,9 @@ def test_what_follows_the_command_of_run_is_its_own(home):
 
 @needs_recorder
 def test_show_puts_each_process_under_its_parent(home):
-    os.mkfifo(home.path / "go")
-    script = "sh -c 'read _ < go; /bin/echo late; :' & /bin/echo early; echo > go; wait"
+    for name in "ready", "go":
+        os.mkfifo(home.path / name)
+    script = "sh -c 'echo > ready; read _ < go; /bin/echo late; :' & read _ < ready; /bin/echo early; echo > go; wait"
     home.run("run", "-o", "/dev/null", "--", "sh", "-c", script)
     inner, late, early = [line[21:] for line in home.run("show").stdout.splitlines()[-3:]]
     assert (inner[:7], late, early) == ("  sh -c", "    /bin/echo late", "  /bin/echo early")
