@@ -172,6 +172,14 @@ def test_sessions_from_before_the_hooks_stop_being_missed(home):
     assert "live-capture" not in [each["id"] for each in problems(home)]
 
 
+def test_a_flood_of_findings_is_cut_short_for_people_only(home):
+    for number in range(40):
+        home.write(f"shop/{number}.env", f"TOKEN={github_token()}")
+    text = home.run("doctor", cwd=home.project).stdout
+    assert text.count("holds what looks like") == 25 and "and 15 more" in text
+    assert len(problems(home)) == 40
+
+
 def test_a_misspelt_config_file(home):
     home.configure("", "config.tml")
     assert only(home, "config")["fix"] == "Rename it to config.toml"

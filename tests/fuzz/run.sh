@@ -1,7 +1,7 @@
 #!/bin/bash
 # Builds the libFuzzer targets and runs each briefly: run.sh [SECONDS_EACH [TARGET...]]
 # Each line of seeds/TARGET.txt is one seed. Corpora and failing inputs stay in build/fuzz/.
-# FUZZ_SEED makes a run repeatable.
+# FUZZ_RUNS=N tries the same N inputs each time instead, whatever the machine's speed.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -11,6 +11,8 @@ targets=("${@:2}")
 sanitizers=${FUZZ_SANITIZERS-address,undefined}
 compiler=${FUZZ_CXX:-clang++-14}
 out=build/fuzz
+limits=(-max_total_time="$seconds")
+[ -z "${FUZZ_RUNS:-}" ] || limits=(-seed=1 -runs="$FUZZ_RUNS")
 
 sources_of() {
     echo "tests/fuzz/$1_fuzz.cpp" shared/base/{text,unicode,clock,path,result,fmt_library}.cpp
@@ -36,9 +38,10 @@ for target in "${targets[@]}"; do
     mapfile -t objects < <(sources_of "$target" | xargs printf "$out/%s.o\n")
     "$compiler" "-fsanitize=fuzzer${sanitizers:+,$sanitizers}" "${objects[@]}" -lre2 -lsodium -o "$out/$target"
     corpus=$out/corpus/$target
+    if [ -n "${FUZZ_RUNS:-}" ]; then corpus=$out/fresh-corpus && rm -rf "$corpus"; fi
     mkdir -p "$corpus"
     awk -v folder="$corpus" '{ printf "%s", $0 > (folder "/seed-" NR) }' "tests/fuzz/seeds/$target.txt"
-    if ! "$out/$target" -seed="${FUZZ_SEED:-0}" -max_total_time="$seconds" -max_len=4096 -timeout=30 \
+    if ! "$out/$target" "${limits[@]}" -max_len=4096 -timeout=30 \
         -artifact_prefix="$out/$target-" "$corpus" 2>"$out/$target.log"; then
         tail -n 60 "$out/$target.log"
         exit 1

@@ -32,6 +32,23 @@ std::uint64_t count_of(const std::vector<Finding>& findings, Verdict verdict) {
         std::count_if(findings.begin(), findings.end(), [&](const Finding& each) { return each.verdict == verdict; }));
 }
 
+/// One check's flood would bury what the others found.
+std::vector<Finding> abridged(const std::vector<Finding>& findings) {
+    constexpr std::ptrdiff_t kMostShown = 25;
+    std::vector<Finding> shown;
+    for (auto first = findings.begin(); first != findings.end();) {
+        const auto end = std::find_if(first, findings.end(), [&](const Finding& each) {
+            return each.id != first->id || each.verdict != first->verdict;
+        });
+        shown.insert(shown.end(), first, first + std::min(end - first, kMostShown + 1));
+        if (end - first > kMostShown + 1) {
+            shown.back().message = fmt::format("and {} more, which --json lists", end - first - kMostShown);
+        }
+        first = end;
+    }
+    return shown;
+}
+
 /// The gravest come last, where the eye lands when the command ends.
 void print_findings(std::vector<Finding> findings) {
     constexpr std::array kTones{report::Tone::Good, report::Tone::Warning, report::Tone::Bad};
@@ -52,8 +69,6 @@ void print_findings(std::vector<Finding> findings) {
                               plain(finding->fix)));
         }
     }
-    print(fmt::format("\n{}, {}\n", report::counted(count_of(findings, Verdict::Fail), "failure"),
-                      report::counted(count_of(findings, Verdict::Warn), "warning")));
 }
 
 Result<int> run(const Arguments& arguments) {
@@ -73,7 +88,9 @@ Result<int> run(const Arguments& arguments) {
     if (arguments.has("--json")) {
         print_json(json::array_of(findings, to_json));
     } else {
-        print_findings(findings);
+        print_findings(abridged(findings));
+        print(fmt::format("\n{}, {}\n", report::counted(count_of(findings, Verdict::Fail), "failure"),
+                          report::counted(count_of(findings, Verdict::Warn), "warning")));
     }
     return count_of(findings, Verdict::Fail) > 0 ? kBreach : kSuccess;
 }
