@@ -63,6 +63,7 @@ CallRows::CallRows(OpenedPtr opened, const CallOptions& options, const Progress&
     Millis first = INT64_MAX;
     Millis last = 0;
     for (const analysis::ReviewPtr& review : opened_->reviews) {
+        titles_.push_back(opened_->reviews.size() > 1 ? title_of(review->session) : QString());
         calls_in_all_ += review->session.calls.size();
         several_agents_ = several_agents_ || opened_->reviews.size() > 1 || !review->session.agents.empty();
         first = std::min(first, review->session.started);
@@ -170,14 +171,9 @@ Cell CallRows::time_cell(Millis moment) const {
     return muted(text_of(format_local(moment, spans_days_ ? "%b %d %H:%M:%S" : "%H:%M:%S")));
 }
 
-Cell CallRows::agent_cell(const session::Session& session, Index agent) const {
-    if (agent != kNone) {
-        return muted(agent_name(session.agents[agent]));
-    }
-    return muted(opened_->reviews.size() > 1 ? title_of(session) : "");
-}
-
-Row CallRows::describe_call(const analysis::Review& review, Index index) const {
+Row CallRows::describe_call(const CallItem& item) const {
+    const analysis::Review& review = *opened_->reviews[item.review];
+    const Index index = item.index;
     const session::Call& call = review.session.calls[index];
     const rules::Severity worst = index < review.calls.size() ? review.calls[index].worst : rules::Severity::None;
     Cell gist = code(gist_text(call.gist, review.session.cwd), call.inherited ? Tone::Muted : Tone::Normal);
@@ -187,25 +183,22 @@ Row CallRows::describe_call(const analysis::Review& review, Index index) const {
         gist.glyph_tone = tone_of(worst);
         tooltip += "\nHas a finding: " + text_of(name_of(worst));
     }
+    const QString agent = call.agent == kNone ? titles_[item.review] : agent_name(review.session.agents[call.agent]);
     const QString took = call.ended == 0 ? "" : text_of(report::duration(call.ended - call.started));
-    return {.cells = {time_cell(call.started), tool_cell(call.tool), gist, agent_cell(review.session, call.agent),
-                      muted(took), call.inherited ? muted("inherited") : call_outcome_cell(call)},
+    return {.cells = {time_cell(call.started), tool_cell(call.tool), gist, muted(agent), muted(took),
+                      call.inherited ? muted("inherited") : call_outcome_cell(call)},
             .target = Focus::call(review.session.id, call.id),
             .tooltip = tooltip};
 }
 
 Row CallRows::describe(const CallItem& item) const {
-    Row row = describe_item(item);
+    Row row = item.kind == Kind::Call ? describe_call(item) : describe_between(item);
     row.cells[kGistColumn].badge = opened_->number_of(row.target.session);
     return row;
 }
 
-Row CallRows::describe_item(const CallItem& item) const {
-    const analysis::Review& review = *opened_->reviews[item.review];
-    const session::Session& session = review.session;
-    if (item.kind == Kind::Call) {
-        return describe_call(review, item.index);
-    }
+Row CallRows::describe_between(const CallItem& item) const {
+    const session::Session& session = opened_->reviews[item.review]->session;
     Row row{.cells = {time_cell(time_of(session, item.kind, item.index))},
             .target = {item.kind, session.id, {}, item.index}};
     if (item.kind == Kind::Mark) {

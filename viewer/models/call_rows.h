@@ -45,12 +45,13 @@ private:
     void sort(const CallOptions& options);
 
     Row describe(const CallItem& item) const override;
-    Row describe_item(const CallItem& item) const;
-    Row describe_call(const analysis::Review& review, Index index) const;
+    Row describe_call(const CallItem& item) const;
+    /// A prompt, a reply or a mark.
+    Row describe_between(const CallItem& item) const;
     Cell time_cell(Millis moment) const;
-    Cell agent_cell(const session::Session& session, Index agent) const;
 
     OpenedPtr opened_;
+    std::vector<QString> titles_;  ///< of each session, or empty for a lone one
     std::size_t calls_shown_ = 0;
     std::size_t calls_in_all_ = 0;
     bool spans_days_ = false;

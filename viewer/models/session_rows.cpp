@@ -3,6 +3,7 @@
 #include <QStringList>
 #include <unordered_map>
 
+#include "analysis/title.h"
 #include "base/path.h"
 #include "report/units.h"
 
@@ -51,12 +52,7 @@ QString title_of(const Summary& summary) {
 }
 
 QString title_of(const session::Session& session) {
-    for (const session::Words& prompt : session.prompts) {
-        if (!prompt.inherited && !session.is_run) {
-            return title_or_id(prompt.gist, session.id);
-        }
-    }
-    return title_or_id(session.command, session.id);
+    return title_or_id(analysis::title_of(session), session.id);
 }
 
 SessionRows::SessionRows(CatalogPtr catalog, const SessionOptions& options)
