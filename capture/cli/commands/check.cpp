@@ -32,6 +32,7 @@ std::vector<Option> gate_options() {
 Status check_other_sections(const Locations& locations) {
     ASSIGN_OR_RETURN(const config::Node root, config::load_main_file(locations));
     RETURN_IF_ERROR(evidence::hold_time(root));
+    RETURN_IF_ERROR(evidence::signer_settings(root));
     return redact::check_config(root);
 }
 
