@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "base/text.h"
 #include "manual.h"
@@ -15,14 +14,9 @@ struct Candidates {
 
 Candidates candidates_for(const cli::Option& option) {
     const std::string& placeholder = is_positional(option) ? option.name : option.value;
-    const auto words = split(placeholder, '|');
-    const auto names = [&](std::initializer_list<std::string_view> choices) {
-        return std::any_of(words.begin(), words.end(),
-                           [&](std::string_view word) { return is_one_of(trim(word), choices); });
-    };
     return {.words = join(option.choices, " "),
-            .sessions = names({"ID", "SESSION"}),
-            .files = names({"FILE", "PATH", "DIR", "FOLDER", "GLOB", "CMD", "COMMAND", "KEY"})};
+            .sessions = is_one_of(placeholder, {"ID", "TARGET"}),
+            .files = is_one_of(placeholder, {"FILE", "PATH", "DIR", "COMMAND", "KEY", "TARGET"})};
 }
 
 /// All of a command's positionals together, since a shell cannot tell which one the cursor is on without parsing.

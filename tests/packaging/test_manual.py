@@ -55,7 +55,8 @@ def test_completions(home, shell):
     home.event("SessionStart", "abc123")
     home.write("notes.txt", "")
     cases = {"doc": "doctor", "setup --no-": "--no-guard", "export --format bu": "bundle", "files ab": "abc123",
-             "files --js": "--json", "file not": "notes.txt", "export latest -o not": "notes.txt"}
+             "files --js": "--json", "file not": "notes.txt", "export latest -o not": "notes.txt",
+             "verify ab": "abc123"}
     for typed, expected in cases.items():
         done = subprocess.run([shell, "-c", COMPLETERS[shell]], cwd=home.path, capture_output=True, text=True,
                               env={**home.env, "WRITTEN": str(WRITTEN), "LINE": f"aftertrace {typed}"}, timeout=120)
