@@ -14,6 +14,7 @@
 #include "evidence/settings.h"
 #include "json/parse.h"
 #include "json/write.h"
+#include "store/losses.h"
 
 namespace aftertrace::recorder {
 namespace {
@@ -180,12 +181,12 @@ void Journal::keep(Observations& events) {
     std::vector<record::Entry> entries;
     for (const auto& [owner, copy] : copies) {
         prepare_batches(copy, owner.second, entries);
-        append(owner.first, entries);
+        append(owner.first, entries, copy.size());
         entries.clear();
     }
     prepare_batches(own, "", entries);
     entries.insert(entries.end(), gaps.begin(), gaps.end());
-    append(id_, entries);
+    append(id_, entries, own.size() + gaps.size());
     publish(entries);
 }
 
@@ -214,13 +215,17 @@ void Journal::prepare_batches(std::span<const ProcessEvent> events, const std::s
     }
 }
 
-void Journal::append(const std::string& session, std::span<const record::Entry> entries) {
+void Journal::append(const std::string& session, std::span<const record::Entry> entries, std::size_t events) {
     if (entries.empty()) {
         return;
     }
     written_.insert(session);
     if (const auto appended = writer_.append(session, entries); !appended) {
         check(fail("the record has a gap: {}", appended.error().message));
+        // The writer has noted one loss, but a record here holds many events.
+        for (std::size_t noted = 1; noted < events; ++noted) {
+            store::note_loss(writer_.store().root().path(), session);
+        }
     }
 }
 

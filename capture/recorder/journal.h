@@ -43,7 +43,7 @@ private:
     void publish(std::span<const record::Entry> entries);
     void prepare_batches(std::span<const ProcessEvent> events, const std::string& call,
                          std::vector<record::Entry>& entries);
-    void append(const std::string& session, std::span<const record::Entry> entries);
+    void append(const std::string& session, std::span<const record::Entry> entries, std::size_t events = 1);
     Status sign() const;
     void check(const Status& status);
 

@@ -182,6 +182,16 @@ def test_a_flood_of_events_arrives_whole_and_in_order(lab):
         lab.at(f"absent/{number}") for number in range(1, 10001)]
 
 
+def test_events_that_cannot_be_stored_are_counted_in_a_gap(lab):
+    # The log may grow to 50 KB, which any batch that holds these arguments exceeds.
+    script = "/bin/true $(seq 15000); true"
+    done = lab.do("prlimit", "--fsize=50000", "aftertrace", "run", "--json", "--", "sh", "-c", script)
+    records = lab.records(lab.session().name)
+    stored = sum(len(record["body"]["events"]) for record in having(records, kind="process"))
+    lost = sum(record["body"]["events"] for record in having(records, kind="gap"))
+    assert "the record has a gap" in done.stderr and lost > 0 and stored + lost == len(done.stdout.splitlines())
+
+
 def test_odd_names_and_huge_arguments(lab):
     done = lab.python("""if True:
         import os

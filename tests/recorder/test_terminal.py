@@ -127,11 +127,13 @@ def waits_for_a_key(process):
 def test_a_command_that_claims_the_terminal_keeps_it(lab, claim):
     lab.do("mkfifo", "go", "done")
     lab.write("agent.sh", f'(for n in 1 2; do read _ < go; : > "marker$n"; done) 2>&- & {claim}; wait\n')
-    with Terminal(lab, "aftertrace", "run", "--", "sh", "agent.sh") as terminal, open(lab.at("done"), "r+b", 0) as done:
+    # Held open both ways, a FIFO neither blocks its writer nor ends for its reader.
+    with (open(lab.at("go"), "r+b", 0) as go, open(lab.at("done"), "r+b", 0) as done,
+          Terminal(lab, "aftertrace", "run", "--", "sh", "agent.sh") as terminal):
         wait_for(lambda: waits_for_a_key(terminal.process))
         # Once the second is stored, the recorder has decided what to do with the first.
         for marker in ("marker1", "marker2"):
-            (lab.path / "go").write_text("\n")
+            go.write(b"\n")
             wait_for(lambda: lab.has_recorded(marker))
         terminal.type("\n")
         done.write(b"\n")
