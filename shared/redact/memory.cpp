@@ -83,7 +83,7 @@ void Memory::learn(std::string_view secret, Clue clue) {
     if (secret.size() > kLongestKnownSecret || (clue == Clue::Guess && is_shaped_like_id(secret))) {
         return;
     }
-    if (secret.size() >= kAnchorLength && looks_random(secret) && remember(secret)) {
+    if (secret.size() >= kAnchorLength && may_be_random(secret) && remember(secret)) {
         return;
     }
     if (weak_.size() < kMostWeak && is_distinctive(secret) &&

@@ -111,7 +111,33 @@ bool is_long_hex(std::string_view text) {
            kLetters.occurs_in(tail);
 }
 
+/// For a long run of letters of both cases, and perhaps digits: the percentage of it that lies in pieces which could
+/// be words. Chance gives some tokens only common pairs, but seldom long pieces too. Any other text gives 100.
+std::size_t percent_in_words(std::string_view text) {
+    constexpr std::size_t kShortest = 16;
+    constexpr std::size_t kShortestWord = 3;
+    if (text.size() < kShortest || !kAlnum.spells(text)) {
+        return 100;
+    }
+    std::size_t lower = 0;
+    std::size_t in_words = 0;
+    for (std::size_t begin = kLower.find(text, 0); begin < text.size();) {
+        const std::size_t end = kLower.skip(text, begin);
+        lower += end - begin;
+        const std::string_view piece = slice(text, begin - (kUpper.has(letter_at(text, begin - 1)) ? 1 : 0), end);
+        in_words += piece.size() >= kShortestWord && pairs_of(piece).rare == 0 ? piece.size() : 0;
+        begin = kLower.find(text, end);
+    }
+    const auto upper = static_cast<std::size_t>(
+        std::count_if(text.begin(), text.end(), [](char letter) { return kUpper.has(letter); }));
+    return 8 * std::min(lower, upper) >= text.size() ? 100 * in_words / text.size() : 100;
+}
+
 }  // namespace
+
+bool may_be_random(std::string_view text) {
+    return looks_random(text) || percent_in_words(text) < 75;
+}
 
 bool looks_random(std::string_view text) {
     constexpr std::size_t kShortest = 6;
@@ -121,7 +147,8 @@ bool looks_random(std::string_view text) {
     // Points for each pair: identifiers average 0.25, and random letters and digits 1.2.
     const Pairs pairs = pairs_of(text);
     const std::size_t points = 2 * (pairs.rare + pairs.digit_changes) + pairs.case_changes + pairs.symbols;
-    return 100 * points >= 55 * (text.size() - 1) || is_long_hex(text);
+    return 100 * points >= 55 * (text.size() - 1) || is_long_hex(text) ||
+           (100 * points >= 35 * (text.size() - 1) && percent_in_words(text) < 45);
 }
 
 bool reads_as_words(std::string_view text) {

@@ -11,6 +11,9 @@ namespace aftertrace::redact {
 /// Like a generated token, hash or UUID.
 bool looks_random(std::string_view text);
 
+/// More lenient, for a value that is already known to be a secret.
+bool may_be_random(std::string_view text);
+
 /// Like words, an identifier or a path, perhaps with a number among them. Some texts are neither this nor random.
 bool reads_as_words(std::string_view text);
 

@@ -104,6 +104,14 @@ private slots:
         }
     }
 
+    void a_token_of_common_letter_pairs_is_remembered() {
+        for (const std::string secret : {"oldiRKS777qYlNEaBbOo", "BsHaxeWaVOC9inBFeaNE", "UOflvTbJgDisLERa"}) {
+            auto redactor = redactor_of();
+            redactor.redact("TOKEN=" + secret);
+            QCOMPARE(redactor.redact("use " + secret).sightings().size(), 1U);
+        }
+    }
+
     void a_sighting_gives_the_name_and_the_field() {
         const std::string token = "ghp_" + crypto::random_token(36);
         const auto redacted = redactor_of().redact(json::Object{
@@ -190,7 +198,8 @@ private slots:
     void what_cannot_be_saved_is_still_known_in_memory() {
         const ScratchStore store;
         QVERIFY(mkdir(store.home.path("store/known-secrets").c_str(), 0700) == 0);
-        const std::string secret = crypto::random_token(36);
+        std::mt19937 random(6);
+        const std::string secret = seeded_token(random);
         auto redactor = redactor_of(&store.folder);
         redactor.redact("TOKEN=" + secret);
         QVERIFY(!redactor.save_learnt().has_value());
@@ -200,8 +209,9 @@ private slots:
     void a_running_redactor_sees_what_others_learn() {
         const ScratchStore store;
         auto running = redactor_of(&store.folder);
+        std::mt19937 random(7);
         for (int count = 0; count < 200; ++count) {
-            const std::string secret = crypto::random_token(36);
+            const std::string secret = seeded_token(random);
             QVERIFY(running.redact(secret).sightings().empty());
             QVERIFY(store.learn(secret).has_value());
             QCOMPARE(running.redact(secret).sightings().size(), 1U);
