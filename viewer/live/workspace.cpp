@@ -98,7 +98,9 @@ void Workspace::read_sessions(Cause cause) {
     }
     sessions_job_.start(cause, [this, reader = reader_, ids = open_ids_](const Ticket& ticket) {
         reader->follow(ids, [&](Opened next) {
-            ticket.deliver([this, fresh = worker(Lane::Library).freed_here(std::make_shared<Opened>(std::move(next)))] {
+            // This worker frees nothing while it loads, so partial snapshots would pile up on it.
+            const Worker& freeing = worker(next.loading ? Lane::Quick : Lane::Library);
+            ticket.deliver([this, fresh = freeing.freed_here(std::make_shared<Opened>(std::move(next)))] {
                 const bool same_sessions = fresh->ids == opened_->ids;
                 opened_ = fresh;
                 Q_EMIT opened_changed(same_sessions ? Cause::NewData : Cause::NewQuestion);
