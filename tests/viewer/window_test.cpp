@@ -218,6 +218,16 @@ private Q_SLOTS:
         VERIFY_HAS(app.detail(), QRegularExpression("Modified\ta.c .*only attempted"));
     }
 
+    void no_selection_is_not_taken_for_a_clean_record() {
+        agent_.bash("true");
+        Driver app(home_->locations());
+        QCOMPARE(app.table("findings")->accessibleDescription(), "The rules flag nothing.");
+        app.click_row("sessions", "1 call", Qt::ControlModifier);
+        QCOMPARE(app.table("findings")->accessibleDescription(), "No session is selected.");
+        app.click_tab(Pane::Secrets);
+        QCOMPARE(app.table("secrets")->accessibleDescription(), "No session is selected.");
+    }
+
     void a_bad_filter_says_why() {
         agent_.bash("true");
         Driver app(home_->locations());

@@ -107,10 +107,9 @@ private:
         count_->setText(text_of(whole ? all : report::grouped(rows.calls_shown()) + " of " + all));
         if (!rows.problem().empty()) {
             table_->set_placeholder(line_of(rows.problem()) + "\n\n" + text_of(analysis::query_help()));
-        } else if (state_.workspace.opened()->loading) {
-            table_->set_placeholder("Loading…");
         } else {
-            table_->set_placeholder(whole ? "No calls." : "No call matches the filter and the time range.");
+            table_->set_placeholder(
+                placeholder(whole ? "No calls." : "No call matches the filter and the time range."));
         }
     }
 

@@ -34,6 +34,17 @@ void LivePane::showEvent(QShowEvent* /*event*/) {
     }
 }
 
+QString LivePane::placeholder(const QString& nothing) const {
+    const Opened& opened = *state_.workspace.opened();
+    if (opened.loading) {
+        return "Loading…";
+    }
+    if (opened.reviews.empty()) {
+        return opened.ids.empty() ? "No session is selected." : "The session cannot be read.";
+    }
+    return nothing;
+}
+
 RowView* LivePane::add_table(const QString& name, Columns columns) {
     auto* table = new RowView(name, std::move(columns));
     connect(table, &RowView::chosen, &state_.navigator, &Navigator::focus);

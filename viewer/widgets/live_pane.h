@@ -21,6 +21,8 @@ protected:
     virtual bool is_changed_by_move(const Place& from) const { return from.range != state_.place().range; }
 
     void invalidate(Cause cause);
+    /// What an empty table says: `nothing`, unless it is empty because no session has been read.
+    QString placeholder(const QString& nothing) const;
     /// A table that shares the window's selection, and whose branches open and close through `folds_`.
     RowView* add_table(const QString& name, Columns columns);
     PageView* add_page(const QString& name);

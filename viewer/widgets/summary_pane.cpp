@@ -79,7 +79,6 @@ public:
           by_agent_(new RowView("Cost by agent", Overview::spend_columns("Agent"))),
           verdicts_(add_page("Health and gate")) {
         findings_->horizontalHeader()->hide();
-        findings_->set_placeholder("The rules flag nothing.");
         verdicts_->fit_text();
 
         auto* sheet = new QWidget;
@@ -146,6 +145,7 @@ private:
         const auto findings = static_cast<std::uint64_t>(overview->findings->size());
         findings_heading_->setText(findings == 0 ? "Findings" : text_of(report::counted(findings, "finding")));
         findings_->set_rows({overview, overview->findings.get()});
+        findings_->set_placeholder(placeholder("The rules flag nothing."));
         tiles_->set_tiles(overview->tiles);
         chart_->set_curve({overview, &overview->curve});
         by_model_->set_rows({overview, overview->by_model.get()});

@@ -38,6 +38,7 @@ QMenuBar::item:selected, QMenu::item:selected { background: @selection; color: @
 QMenu { background: @surface; border: 1px solid @border; padding: 4px; }
 QStatusBar { border-top: 1px solid @border; color: @muted; }
 QStatusBar::item { border: 0; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QSplitter::handle { background: @border; }
 QToolTip { background: @surface; color: @text; border: 1px solid @border; padding: 4px; }
 QLineEdit, QPushButton { background: @surface; border: 1px solid @border; border-radius: 6px; padding: 4px 6px; }

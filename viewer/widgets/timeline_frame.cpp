@@ -19,14 +19,16 @@ constexpr PinLook kPinLooks[Timeline::kPinKinds] = {
     {Glyph::Cross, Tone::Danger, false, 1.7}, {Glyph::Gap, Tone::Warning, false},  {Glyph::Warning, Tone::Muted, true},
     {Glyph::Warning, Tone::Warning, true},    {Glyph::Warning, Tone::Danger, true}};
 
-QRectF bar_band(const QRect& lane) {
-    const double height = std::min(lane.height() - pin_size() - 7, line_height() * 1.6);
+QRectF bar_band(const TimelineFrame& frame, std::size_t index) {
+    const QRect lane = frame.lane_box(index);
+    const auto tracks = static_cast<double>(std::max<std::size_t>(1, frame.timeline.lanes()[index].tracks.size()));
+    const double height = std::min(lane.height() - pin_size() - 7, line_height() * 1.6 * tracks);
     return {static_cast<double>(lane.left()), lane.top() + (lane.height() - height + pin_size()) / 2,
             static_cast<double>(lane.width()), height};
 }
 
-double pin_y(const QRect& lane, const PinLook& look) {
-    return look.above ? bar_band(lane).top() - pin_size() / 2 - 1 : bar_band(lane).center().y();
+double pin_y(const QRectF& bars, const PinLook& look) {
+    return look.above ? bars.top() - pin_size() / 2 - 1 : bars.center().y();
 }
 
 Focus pin_at(const TimelineFrame& frame, QPoint point) {
@@ -100,7 +102,7 @@ QRect TimelineFrame::lane_box(std::size_t lane) const {
 }
 
 QRectF TimelineFrame::track_band(std::size_t lane, std::size_t track) const {
-    QRectF band = bar_band(lane_box(lane));
+    QRectF band = bar_band(*this, lane);
     const double pitch = (band.height() + 1) / static_cast<double>(timeline.lanes()[lane].tracks.size());
     band.setTop(band.top() + pitch * static_cast<double>(track));
     band.setHeight(pitch - 1);
@@ -118,7 +120,7 @@ std::vector<TimelineFrame::PlacedPin> TimelineFrame::placed_pins() const {
             if (const double x = x_of(pin.at) + kThinnestBar / 2; x >= free_from[row]) {
                 free_from[row] = x + room;
                 const double y = row == lanes_shown ? QRectF(overflow).center().y()
-                                                    : pin_y(lane_box(first_lane + row), look_of(kind));
+                                                    : pin_y(bar_band(*this, first_lane + row), look_of(kind));
                 placed.push_back({kind, &pin, {x, y}});
             }
         };

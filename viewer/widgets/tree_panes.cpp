@@ -70,7 +70,8 @@ private:
     void show_rows() {
         const analysis::FileTree& tree = rows_->trees()->inside;
         table_->set_rows(rows_);
-        table_->set_placeholder(changed_only_->isChecked() ? "No file was changed." : "No file was touched.");
+        table_->set_placeholder(
+            placeholder(changed_only_->isChecked() ? "No file was changed." : "No file was touched."));
         noise_->setVisible(noise_->isChecked() || tree.folded > 0);
         unknown_->setText(tree.unknown_commands == 0
                               ? QString()
@@ -89,7 +90,6 @@ private:
 class SecretsPane : public LivePane {
 public:
     explicit SecretsPane(State& state) : LivePane(state), table_(add_table("Secrets", secret_columns())) {
-        table_->set_placeholder("No secret was seen.");
         column_in(this)->addWidget(table_);
         setFocusProxy(table_);
     }
@@ -101,7 +101,10 @@ private:
             [opened = state_.workspace.opened(), range = state_.place().range, folds = folds_](const Ticket&) {
                 return secret_rows(opened, range, folds);
             },
-            [this](const RowsPtr& rows) { table_->set_rows(rows); });
+            [this](const RowsPtr& rows) {
+                table_->set_rows(rows);
+                table_->set_placeholder(placeholder("No secret was seen."));
+            });
     }
 
     RowView* table_;
@@ -113,8 +116,6 @@ public:
         : LivePane(state),
           processes_(add_table("Processes", process_columns())),
           network_(add_table("Network", network_columns())) {
-        processes_->set_placeholder("Processes are recorded when the agent is started with `aftertrace run`.");
-        network_->set_placeholder("No connections.");
         network_->fit_rows(kNetworkRows);
         QBoxLayout* layout = column_in(this);
         layout->addWidget(processes_);
@@ -142,6 +143,9 @@ private:
             [this](const std::shared_ptr<const Tables>& tables) {
                 processes_->set_rows({tables, tables->first.get()});
                 network_->set_rows({tables, tables->second.get()});
+                processes_->set_placeholder(
+                    placeholder("Processes are recorded when the agent is started with `aftertrace run`."));
+                network_->set_placeholder(placeholder("No connections."));
             });
     }
 
