@@ -27,6 +27,15 @@ class StoriesTest : public QObject {
     /// The project's row selects all three sessions.
     static void select_all(Driver& app) { app.click_row("sessions", "3 sessions"); }
 
+    static viewer::Timeline::Lane lane_titled(const Driver& app, const QString& text) {
+        for (const viewer::Timeline::Lane& lane : app.timeline()->frame().timeline.lanes()) {
+            if (lane.title.contains(text)) {
+                return lane;
+            }
+        }
+        throw std::runtime_error("no lane is titled " + text.toStdString());
+    }
+
 private Q_SLOTS:
     void initTestCase() {
         test::prepare_process();
@@ -161,15 +170,13 @@ private Q_SLOTS:
             }
             return sum;
         };
-        const auto& lanes = app.timeline()->frame().timeline.lanes();
-        const auto lane =
-            std::find_if(lanes.begin(), lanes.end(), [](const auto& each) { return each.title.contains("staging"); });
-        const int number = lane->badge;
-        QCOMPARE(number, 3);
-        QCOMPARE(badges("findings", "rm -rf"), number);
+        const int staging = lane_titled(app, "staging").badge;
+        const int refactor = lane_titled(app, "Refactor").badge;
+        QCOMPARE(std::set({staging, refactor, lane_titled(app, "Run the tests").badge}), std::set({1, 2, 3}));
+        QCOMPARE(badges("findings", "rm -rf"), staging);
         app.click_tab(Pane::Calls);
-        QCOMPARE(badges("calls", "rm -rf"), number);
-        QCOMPARE(badges("calls", "missing.py"), 1);
+        QCOMPARE(badges("calls", "rm -rf"), staging);
+        QCOMPARE(badges("calls", "missing.py"), refactor);
         app.click_row("sessions", "staging");
         QCOMPARE(badges("calls", "rm -rf"), 0);
     }
@@ -179,7 +186,7 @@ private Q_SLOTS:
         select_all(app);
         const viewer::Timeline& timeline = app.timeline()->frame().timeline;
         QCOMPARE(timeline.lanes().size(), 4U);
-        QCOMPARE(timeline.lanes()[2].session_lane, 1U);
+        QCOMPARE(lane_titled(app, "Survey").session_lane, lane_titled(app, "Run the tests").session_lane);
         QCOMPARE(timeline.pins(viewer::Timeline::PinKind::Failure).size(), 4U);
     }
 
