@@ -152,7 +152,7 @@ private:
     }
 
     static QString tick_text(Millis tick, Millis step, bool new_day) {
-        const QString date = text_of(format_local(tick, "%b %e")).simplified();
+        QString date = text_of(format_local(tick, "%b %e")).simplified();
         if (new_day && tick == start_of_local_day(tick) && step >= kMinute) {
             return date;
         }
