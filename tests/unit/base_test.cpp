@@ -4,11 +4,14 @@
 #include <algorithm>
 
 #include "base/file.h"
+#include "base/glob.h"
+#include "base/lines.h"
 #include "base/path.h"
 #include "base/shared_vector.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "config/toml.h"
+#include "crypto/hash.h"
 #include "json/parse.h"
 #include "json/write.h"
 #include "support/scratch.h"
@@ -101,7 +104,4 @@ private Q_SLOTS:
 };
 
 QTEST_APPLESS_MAIN(BaseTest)
-#include "base/glob.h"
-#include "base/lines.h"
 #include "base_test.moc"
-#include "crypto/hash.h"
