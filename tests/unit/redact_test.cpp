@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "config/toml.h"
+#include "crypto/hash.h"
 #include "json/write.h"
 #include "redact/check_config.h"
 #include "redact/expression.h"
@@ -243,5 +244,4 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(RedactTest)
-#include "crypto/hash.h"
 #include "redact_test.moc"

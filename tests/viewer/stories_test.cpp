@@ -6,6 +6,7 @@
 #include <QLabel>
 #include <QTest>
 
+#include "analysis/cost_breakdown.h"
 #include "driver.h"
 #include "json/parse.h"
 #include "library/demo.h"
@@ -219,5 +220,4 @@ private Q_SLOTS:
 };
 
 QTEST_MAIN(StoriesTest)
-#include "analysis/cost_breakdown.h"
 #include "stories_test.moc"
