@@ -20,6 +20,7 @@ namespace {
 
 using analysis::Summary;
 
+constexpr Millis kBeforeFirstReport = 30;
 constexpr Millis kBetweenProgressReports = 150;
 constexpr Millis kBetweenCatalogWrites = kMinute;
 
@@ -143,7 +144,7 @@ struct Library::State {
         std::vector<bool> finished(ids.size());
         std::mutex mutex;
         std::atomic<bool> cancelled = false;
-        Millis next_report = steady_now() + kBetweenProgressReports;
+        Millis next_report = steady_now() + kBeforeFirstReport;
         parallel_for(ids.size(), [&](std::size_t index, std::size_t /*worker*/) {
             if (cancelled) {
                 return;
