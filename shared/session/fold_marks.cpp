@@ -69,7 +69,8 @@ bool repeats_a_mark(const Folding& step, const Mark& mark) {
     const Millis window = copied_compaction ? kLongestCompaction : kEchoWindow;
     for (std::size_t back = 1; back <= marks.size() && back <= (copied_compaction ? kRecent : 1); ++back) {
         // The first of two hooks may have recorded the settings in between.
-        const bool skips = !copied_compaction && marks.size() > 1 && marks.back().kind == MarkKind::Settings;
+        const bool skips = !copied_compaction && mark.kind != MarkKind::Settings && marks.size() > 1 &&
+                           marks.back().kind == MarkKind::Settings;
         const Mark& earlier = marks[marks.size() - back - (skips ? 1 : 0)];
         if (earlier.kind == mark.kind && earlier.text == mark.text && earlier.call == mark.call &&
             std::abs(mark.time - earlier.time) < window) {

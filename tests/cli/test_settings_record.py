@@ -38,3 +38,10 @@ def test_a_file_that_turns_invalid_loses_its_rules(home):
     home.event("UserPromptSubmit")
     last = recorded(home)[-1]
     assert (last["permissions"], last["ignored"]) == ({}, [{"scope": "user", "path": str(path)}])
+
+
+def test_a_second_hooks_copy_shows_once(home):
+    home.event("SessionStart", source="startup")
+    lines = home.log().read_text()
+    home.log().write_text(lines + lines.replace('"seq":1,', '"seq":3,').replace('"seq":2,', '"seq":4,'))
+    assert [mark["kind"] for mark in home.json("show")["marks"]] == ["start", "settings"]
