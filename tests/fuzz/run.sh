@@ -15,7 +15,7 @@ limits=(-max_total_time="$seconds")
 [ -z "${FUZZ_RUNS:-}" ] || limits=(-seed=1 -runs="$FUZZ_RUNS")
 
 sources_of() {
-    echo "tests/fuzz/$1_fuzz.cpp" shared/base/{text,unicode,clock,path,result,fmt_library}.cpp
+    echo "tests/fuzz/$1_fuzz.cpp" shared/base/{text,unicode,clock,path,glob,result,fmt_library}.cpp
     case $1 in
         json) echo shared/json/*.cpp ;;
         redact) echo shared/{json,redact}/*.cpp shared/{base/file,base/directory,config/node,crypto/hash}.cpp ;;
