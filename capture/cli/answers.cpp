@@ -3,9 +3,9 @@
 #include "base/glob.h"
 #include "base/text.h"
 #include "base/unicode.h"
-#include "report/answer_text.h"
-#include "report/call_text.h"
-#include "report/units.h"
+#include "report/text/answer_text.h"
+#include "report/text/call_text.h"
+#include "report/text/units.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -14,17 +14,17 @@ using report::Tone;
 
 constexpr std::string_view kIndent = "    ";
 constexpr std::size_t kWidestLine = 4096;
-constexpr std::size_t kMostDiffLines = 40;
+constexpr std::size_t kMaxDiffLines = 40;
 
 std::string diff_block(const analysis::FileDiff& diff) {
     const std::string whole = report::hunks_text(diff.hunks, terminal());
     const std::vector<std::string_view> lines = split(whole, '\n');
     std::string text;
-    for (std::size_t line = 0; line < lines.size() && line < kMostDiffLines; ++line) {
+    for (std::size_t line = 0; line < lines.size() && line < kMaxDiffLines; ++line) {
         text.append(kIndent).append(lines[line]).append("\n");
     }
-    if (lines.size() > kMostDiffLines) {
-        const std::string rest = report::counted(lines.size() - kMostDiffLines, "more line");
+    if (lines.size() > kMaxDiffLines) {
+        const std::string rest = report::counted(lines.size() - kMaxDiffLines, "more line");
         text += terminal().paint(fmt::format("{}… {}; show --call has them\n", kIndent, rest), Tone::Dim);
     }
     return text;
@@ -36,8 +36,8 @@ Option session_filter_option() {
     return {.name = "--session", .value = "ID", .help = "Only this session: an id, a unique prefix, or latest"};
 }
 
-Result<library::Selection> selection_from(const Arguments& arguments, const library::Library& library) {
-    library::Selection selection;
+Result<queries::Selection> selection_from(const Arguments& arguments, const library::Library& library) {
+    queries::Selection selection;
     ASSIGN_OR_RETURN(selection.scope, scope_from(arguments));
     if (arguments.has("ID") || arguments.has("--session")) {
         ASSIGN_OR_RETURN(const auto summary, library.find(arguments.value("ID", arguments.value("--session"))));
@@ -89,7 +89,7 @@ std::string detail_line(std::string_view text) {
 
 void print_touches(std::span<const analysis::FileTouch> touches) {
     for (const analysis::FileTouch& touch : touches) {
-        const rules::FileEffect& effect = touch.touch.effect;
+        const effects::FileEffect& effect = touch.touch.effect;
         const std::string marks = report::touch_marks(touch);
         std::string text = heading_of(
             touch.origin,
@@ -106,7 +106,7 @@ void print_touches(std::span<const analysis::FileTouch> touches) {
 
 Tone tone_of(const analysis::FileTouch& touch) {
     constexpr std::array kByAction{Tone::Plain, Tone::Good, Tone::Warning, Tone::Bad, Tone::Warning};
-    static_assert(kByAction.size() == kEnumNames<rules::Action>.size());
+    static_assert(kByAction.size() == kEnumNames<effects::Action>.size());
     return kByAction[static_cast<std::size_t>(touch.touch.effect.action)];
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/reading.h"
-#include "library/questions.h"
+#include "queries/questions.h"
 
 // What the commands that answer questions share.
 namespace aftertrace::cli {
@@ -13,14 +13,14 @@ namespace aftertrace::cli {
 Option session_filter_option();
 
 /// From --since, --until and --project, and from an ID or --session.
-Result<library::Selection> selection_from(const Arguments& arguments, const library::Library& library);
+Result<queries::Selection> selection_from(const Arguments& arguments, const library::Library& library);
 
 /// A mistyped rule would otherwise give an answer that looks clean. `glob` may match several.
 Status check_rule_exists(const std::string& glob, const library::Library& library);
 
 /// Names on stderr the sessions that the answer lacks.
 template <class T>
-T take_answer(library::Answer<T> answer) {
+T take_answer(queries::Answer<T> answer) {
     for (const std::string& problem : answer.problems) {
         warn(problem);
     }

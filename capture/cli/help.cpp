@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "report/wrap.h"
+#include "report/text/wrap.h"
 
 namespace aftertrace::cli {
 namespace {

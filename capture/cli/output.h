@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "json/value.h"
-#include "report/table.h"
+#include "report/text/table.h"
 
 namespace aftertrace::cli {
 

@@ -10,7 +10,7 @@
 namespace aftertrace::cli {
 namespace {
 
-using Words = std::vector<std::string>;
+using CommandWords = std::vector<std::string>;
 
 Dashes dashes_of(const Command& command) {
     const auto found = std::find_if(command.options.begin(), command.options.end(),
@@ -39,7 +39,7 @@ Failure unknown_option(const Command& command, std::string_view word) {
                 dashes_of(command) == Dashes::AreOptions ? "" : "; what follows -- is never taken for one");
 }
 
-Status refuse_unknown_options(const Command& command, const Words& left_over) {
+Status refuse_unknown_options(const Command& command, const CommandWords& left_over) {
     const Dashes dashes = dashes_of(command);
     for (const std::string& word : left_over) {
         if (word.size() > 1 && word.starts_with(dashes == Dashes::AreWordsIfUnknown ? "--" : "-")) {
@@ -52,7 +52,7 @@ Status refuse_unknown_options(const Command& command, const Words& left_over) {
     return {};
 }
 
-Status assign_positionals(const Command& command, const Words& words, Arguments& arguments) {
+Status assign_positionals(const Command& command, const CommandWords& words, Arguments& arguments) {
     auto next = words.begin();
     for (const Option& option : command.options) {
         if (is_positional(option) && next != words.end()) {
@@ -61,7 +61,8 @@ Status assign_positionals(const Command& command, const Words& words, Arguments&
         }
     }
     if (next != words.end()) {
-        return fail("did not expect \"{}\"; a value with spaces needs quotes", join(Words(next, words.end()), " "));
+        return fail("did not expect \"{}\"; a value with spaces needs quotes",
+                    join(CommandWords(next, words.end()), " "));
     }
     return {};
 }
@@ -82,9 +83,9 @@ Status check_values(const Command& command, const Arguments& arguments) {
 
 }  // namespace
 
-Result<std::optional<Arguments>> parse_arguments(const Command& command, Words words) {
+Result<std::optional<Arguments>> parse_arguments(const Command& command, CommandWords words) {
     const auto separator = std::find(words.begin(), words.end(), "--");
-    Words after_separator(separator, words.end());
+    CommandWords after_separator(separator, words.end());
     words.erase(separator, words.end());
     const std::string last = words.empty() ? "" : words.back();
 
@@ -111,7 +112,7 @@ Result<std::optional<Arguments>> parse_arguments(const Command& command, Words w
         }
     }
 
-    Words positionals = app.remaining();
+    CommandWords positionals = app.remaining();
     RETURN_IF_ERROR(refuse_unknown_options(command, positionals));
     // In `run git checkout -- file` it belongs to git.
     const bool separator_is_ours = positionals.empty() || dashes_of(command) != Dashes::AreWordsAfterFirst;

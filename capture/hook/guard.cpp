@@ -4,9 +4,9 @@
 
 #include <csignal>
 
+#include "approvals/channel.h"
 #include "base/unicode.h"
 #include "evidence/checkpoint.h"
-#include "evidence/desk.h"
 #include "hook/held_call.h"
 #include "hook/ruling.h"
 #include "json/write.h"
@@ -14,7 +14,7 @@
 namespace aftertrace::hook {
 namespace {
 
-using evidence::HeldCall;
+using approvals::HeldCall;
 using record::Kind;
 using record::Outcome;
 
@@ -61,7 +61,7 @@ std::string denial_line(std::string_view reason) {
 }
 
 std::string reason_text(const HeldCall& held) {
-    const evidence::HeldReason& reason = held.reasons.front();
+    const approvals::HeldReason& reason = held.reasons.front();
     return fmt::format("rule {} ({}{}{})", reason.rule, reason.title, reason.detail.empty() ? "" : ": ", reason.detail);
 }
 
@@ -113,7 +113,7 @@ std::string deny_held(Event& event, const HeldCall& held, const char* cause, std
 }
 
 /// Nothing if nobody answered.
-Result<std::optional<evidence::Answer>> ask_a_person(Event& event, const HeldCall& held) {
+Result<std::optional<approvals::Answer>> ask_a_person(Event& event, const HeldCall& held) {
     note_interruptions();
     RETURN_IF_ERROR(record_step(event, {.kind = Kind::Hold, .rule = held.rule},
                                 {{"hold", held.id},
@@ -121,13 +121,13 @@ Result<std::optional<evidence::Answer>> ask_a_person(Event& event, const HeldCal
                                  {"expires", to_rfc3339(held.expires_at)},
                                  {"text", fmt::format("Held by {}", reason_text(held))}}));
     ASSIGN_OR_RETURN(const auto signer, evidence::signer_settings(event.config.root));
-    const auto desk = evidence::open_desk(event.locations.store, signer);
-    ASSIGN_OR_RETURN(const crypto::PublicKey key, desk->public_key());
-    ASSIGN_OR_RETURN(const std::string statement, desk->wait(held, [] { return interrupted != 0; }));
+    const auto channel = approvals::open_channel(event.locations.store, signer);
+    ASSIGN_OR_RETURN(const crypto::PublicKey key, channel->public_key());
+    ASSIGN_OR_RETURN(const std::string statement, channel->wait(held, [] { return interrupted != 0; }));
     if (statement.empty()) {
         return std::nullopt;
     }
-    ASSIGN_OR_RETURN(evidence::Answer answer, evidence::read_answer(statement, held, key));
+    ASSIGN_OR_RETURN(approvals::Answer answer, approvals::read_answer(statement, held, key));
     RETURN_IF_ERROR(evidence::Ledger(event.writer->store().root()).add_answer(held.session, statement));
     return answer;
 }
@@ -137,7 +137,7 @@ std::optional<std::string> hold(Event& event, const HeldCall& held) {
     if (!asked) {
         return deny_held(event, held, "error", asked.error().message);
     }
-    const std::optional<evidence::Answer>& answer = *asked;
+    const std::optional<approvals::Answer>& answer = *asked;
     if (!answer && interrupted != 0) {
         return deny_held(event, held, "interrupted", "the wait was interrupted");
     }

@@ -4,17 +4,17 @@
 
 #include <algorithm>
 
+#include "approvals/agent_process.h"
+#include "approvals/held.h"
 #include "base/text.h"
 #include "base/unicode.h"
-#include "evidence/held.h"
-#include "evidence/process.h"
 #include "json/parse.h"
 #include "json/write.h"
 
 namespace aftertrace::hook {
 namespace {
 
-constexpr std::size_t kLongestDetail = 500;
+constexpr std::size_t kMaxDetailLength = 500;
 
 /// Cleans text that rules took out of a call. Cut short, lower-cased or out of its context, a secret would get past
 /// the redactor, so any word goes too that the call has and its redacted form has not.
@@ -24,7 +24,7 @@ public:
         : redactor_(redactor), input_(to_lower(input)), redacted_(to_lower(redacted)) {}
 
     std::string clean(std::string_view excerpt) const {
-        const std::string text(utf8_head(redactor_.redact_text(excerpt), kLongestDetail));
+        const std::string text(utf8_head(redactor_.redact_text(excerpt), kMaxDetailLength));
         std::string cleaned;
         for (auto start = text.begin(); start != text.end();) {
             const auto end = is_alnum(*start) ? std::find_if_not(start, text.end(), is_alnum) : start + 1;
@@ -45,23 +45,23 @@ private:
 
 }  // namespace
 
-evidence::HeldCall describe_call(Event& event, const std::vector<rules::Finding>& findings,
-                                 const std::vector<evidence::SecretAndHost>& pairs) {
+approvals::HeldCall describe_call(Event& event, const std::vector<rules::Finding>& findings,
+                                  const std::vector<approvals::SecretAndHost>& pairs) {
     const record::Entry& entry = event.entries.front();
     const std::string input = json::write(event.payload["tool_input"]);
     json::Value body = json::parse(entry.body()).value_or(json::Value());
     // The key is used once and forgotten, so nobody can test a guess at a secret against the digest, and no two holds
     // share one.
     const crypto::Key once = crypto::random_bytes<sizeof(crypto::Key)>();
-    evidence::HeldCall held{
-        .id = to_hex(crypto::random_bytes<evidence::kHeldIdBytes>()),
+    approvals::HeldCall held{
+        .id = to_hex(crypto::random_bytes<approvals::kHeldIdBytes>()),
         .session = event.session,
         .call = entry.head().call,
         .tool = entry.head().tool,
         .cwd = std::string(body["cwd"].string()),
         .input = body.take("input"),
         .user = geteuid(),
-        .agent_pid = evidence::agent_process(),
+        .agent_pid = approvals::agent_process(),
         .digest = to_hex(crypto::keyed_hash(once, {json::write(event.payload["tool_name"]), input}))};
 
     redact::Redactor& redactor = event.writer->redactor();

@@ -3,14 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "evidence/approvals.h"
+#include "approvals/approvals.h"
 #include "hook/event.h"
 #include "rules/rule_set.h"
 
 namespace aftertrace::hook {
 
 /// What may be stored and shown of a call that was recorded, and that these findings stop. It has no times yet.
-evidence::HeldCall describe_call(Event& event, const std::vector<rules::Finding>& findings,
-                                 const std::vector<evidence::SecretAndHost>& pairs);
+approvals::HeldCall describe_call(Event& event, const std::vector<rules::Finding>& findings,
+                                  const std::vector<approvals::SecretAndHost>& pairs);
 
 }  // namespace aftertrace::hook

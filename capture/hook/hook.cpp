@@ -56,12 +56,12 @@ bool needs_ruling(const Event& event) {
 
 void end_turn(Event& event) {
     // SessionEnd hooks share 1.5 s. What is left of a long transcript waits for the next turn, or for a reader.
-    constexpr Millis kPatience = 600;
+    constexpr Millis kTimeout = 600;
     const store::Store& store = event.writer->store();
     if (const std::string_view transcript = event.payload["transcript_path"].string(); transcript.starts_with('/')) {
         const claude::TranscriptFiles files{event.session, std::string(transcript)};
         (void)claude::TranscriptCopy(store, event.session, files, record::Source::Transcript)
-            .write(*event.writer, kPatience);
+            .write(*event.writer, kTimeout);
     }
     // Records first: after a power cut, a signed head without them would look like a cut tail.
     store.sync(event.session);
@@ -70,14 +70,14 @@ void end_turn(Event& event) {
 
 void handle(bool guarded, Event& event) {
     if (guarded && needs_ruling(event)) {
-        set_last_words(denial("the hook failed while it was judging this call"));
+        set_crash_output(denial("the hook failed while it was judging this call"));
     }
     const Input input = read_input(STDIN_FILENO);
     event.config = config::salvage_toml(config::main_file_path(event.locations));
     record_input(input, guarded, event);
     if (guarded) {
         const auto refusal = needs_ruling(event) ? guard(event) : std::nullopt;
-        set_last_words("");
+        set_crash_output("");
         (void)write_all(STDOUT_FILENO, refusal.value_or(""));
     }
     if (event.writer && is_one_of(event.name, {"SessionStart", "ConfigChange", "UserPromptSubmit", "Stop"})) {

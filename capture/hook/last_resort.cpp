@@ -9,11 +9,11 @@
 namespace aftertrace::hook {
 namespace {
 
-const std::string* volatile last_words = nullptr;
+const std::string* volatile crash_output = nullptr;
 
 #ifndef __SANITIZE_ADDRESS__
 [[noreturn]] void leave(int /*signal*/) {
-    if (const std::string* words = last_words) {
+    if (const std::string* words = crash_output) {
         [[maybe_unused]] const ssize_t written = write(STDOUT_FILENO, words->data(), words->size());
     }
     _exit(0);
@@ -45,11 +45,11 @@ void exit_quietly_on_faults() {
     catch_faults();
 }
 
-void set_last_words(std::string words) {
+void set_crash_output(std::string words) {
     static std::string kept;
-    last_words = nullptr;
+    crash_output = nullptr;
     kept = std::move(words);
-    last_words = &kept;
+    crash_output = &kept;
 }
 
 }  // namespace aftertrace::hook

@@ -8,6 +8,6 @@ namespace aftertrace::hook {
 void exit_quietly_on_faults();
 
 /// What to print on such an exit: the guard's denial, while a call is still to be judged.
-void set_last_words(std::string words);
+void set_crash_output(std::string words);
 
 }  // namespace aftertrace::hook

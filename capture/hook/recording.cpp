@@ -18,27 +18,27 @@ using record::Kind;
 /// How far back a batch looks for the results that it repeats. Missing one only stores it twice.
 constexpr std::uint64_t kBatchLookBack = 2 * 1024 * 1024;
 
-struct Understood {
+struct ParsedPayload {
     std::string session;  ///< as the payload gives it
     std::vector<Draft> drafts;
     Status whole;
 };
 
-Understood unusable(const Input& input, Event& event, Kind kind, json::Value body, Failure cause) {
+ParsedPayload unusable(const Input& input, Event& event, Kind kind, json::Value body, Failure cause) {
     const std::string_view front = input.text.substr(0, 64 * 1024);
     if (const std::string_view name = claude::salvage_field(front, "hook_event_name"); !name.empty()) {
         event.name = name;
     }
     body.set("event", event.name);
     body.set("bytes", input.size);
-    Understood understood{.session = std::string(claude::salvage_field(front, "session_id")),
-                          .whole = std::move(cause)};
+    ParsedPayload understood{.session = std::string(claude::salvage_field(front, "session_id")),
+                             .whole = std::move(cause)};
     understood.drafts.push_back(
         {{.kind = kind, .tool = std::string(claude::salvage_field(front, "tool_name"))}, std::move(body)});
     return understood;
 }
 
-Understood understand(const Input& input, bool for_guard, Event& event) {
+ParsedPayload understand(const Input& input, bool for_guard, Event& event) {
     if (input.is_oversize()) {
         return unusable(input, event, Kind::Gap, json::Object{{"reason", "oversize_payload"}},
                         fail("the payload is larger than {} MiB", kLargestPayload >> 20U));
@@ -56,7 +56,7 @@ Understood understand(const Input& input, bool for_guard, Event& event) {
     if (!about_a_call || (for_guard && (event.name == "PreToolUse" || event.name.empty()))) {
         event.payload = payload;
     }
-    Understood understood{.session = std::string(payload["session_id"].string())};
+    ParsedPayload understood{.session = std::string(payload["session_id"].string())};
     if (event.name == claude::kBatchEvent && !payload["tool_calls"].items().empty()) {
         understood.drafts = claude::drafts_from_batch(std::move(payload));
     } else {
@@ -95,7 +95,7 @@ void drop_repeated_results(std::vector<Draft>& results, const store::Store& stor
 }  // namespace
 
 void record_input(const Input& input, bool for_guard, Event& event) {
-    Understood understood = understand(input, for_guard, event);
+    ParsedPayload understood = understand(input, for_guard, event);
     auto opened = store::Writer::open(event.locations, event.config.root);
     if (!opened) {
         event.session = store::is_plain_session_id(understood.session) ? understood.session : "unknown";

@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
+#include "approvals/channel.h"
 #include "base/path.h"
-#include "evidence/desk.h"
 #include "redact/limits.h"
 
 namespace aftertrace::hook {
 namespace {
 
-using evidence::SecretAndHost;
+using approvals::SecretAndHost;
 
 template <class T>
 bool has(const std::vector<T>& items, const T& item) {
@@ -35,8 +35,8 @@ std::vector<SecretAndHost> allowed_pairs(const Event& event) {
     if (!signer) {
         return pairs;
     }
-    const auto allowances = evidence::open_desk(event.locations.store, *signer)->allowances();
-    for (const evidence::Allowance& allowance : allowances.value_or(std::vector<evidence::Allowance>{})) {
+    const auto allowances = approvals::open_channel(event.locations.store, *signer)->allowances();
+    for (const approvals::Allowance& allowance : allowances.value_or(std::vector<approvals::Allowance>{})) {
         if (allowance.user == geteuid()) {
             pairs.push_back(allowance.pair);
         }
@@ -55,10 +55,10 @@ Ruling ruling_from(std::vector<rules::Finding> findings) {
 }
 
 /// Judges again without the secrets that a person has allowed for every one of the hosts.
-Ruling reconsider(const Event& event, const rules::RuleSet& rule_set, const rules::ToolCall& call,
+Ruling reconsider(const Event& event, const rules::RuleSet& rule_set, const effects::ToolCall& call,
                   const rules::CallHistory& history, const std::vector<std::string>& hosts) {
     const std::vector<SecretAndHost> allowed = allowed_pairs(event);
-    const bool hosts_known = !has(hosts, std::string(rules::kUnknownHost));
+    const bool hosts_known = !has(hosts, std::string(effects::kUnknownHost));
     rules::CallHistory remaining;
     std::vector<SecretAndHost> wanted;
     for (const std::string& fingerprint : history.file_secrets) {
@@ -101,13 +101,13 @@ Result<Ruling> rule_on(const Event& event) {
     const std::string stated_project = environment_variable("CLAUDE_PROJECT_DIR");
     const std::string_view project = stated_project.starts_with('/') ? stated_project : cwd;
     const Locations& at = event.locations;
-    const rules::Places places{project.empty() ? "" : resolve_path("/", project), at.home, at.store, at.config,
+    const effects::Roots roots{project.empty() ? "" : resolve_path("/", project), at.home, at.store, at.config,
                                at.claude};
-    const rules::ToolCall call{event.payload["tool_name"].string(), event.payload["tool_input"], cwd, places};
+    const effects::ToolCall call{event.payload["tool_name"].string(), event.payload["tool_input"], cwd, roots};
     const rules::CallHistory history{file_secrets_in(event.entries.front())};
 
     rules::Judgement judgement = rule_set.judge(call, history);
-    if (event.entries.front().secrets().size() >= redact::kMostSightings && !judgement.effects.hosts.empty()) {
+    if (event.entries.front().secrets().size() >= redact::kMaxSightings && !judgement.effects.hosts.empty()) {
         return fail("the call reaches a host, and holds too many secrets to tell where each came from");
     }
     Ruling ruling = ruling_from(std::move(judgement.findings));

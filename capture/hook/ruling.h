@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "evidence/approvals.h"
+#include "approvals/approvals.h"
 #include "hook/event.h"
 #include "rules/rule_set.h"
 
@@ -10,8 +10,8 @@ namespace aftertrace::hook {
 
 struct Ruling {
     rules::Decision decision = rules::Decision::Allow;
-    std::vector<rules::Finding> findings;        ///< those that made the decision, gravest first
-    std::vector<evidence::SecretAndHost> pairs;  ///< what a person could allow for good
+    std::vector<rules::Finding> findings;         ///< those that made the decision, gravest first
+    std::vector<approvals::SecretAndHost> pairs;  ///< what a person could allow for good
 };
 
 /// An error says why the call cannot be judged.

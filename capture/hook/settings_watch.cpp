@@ -10,7 +10,7 @@ namespace {
 
 /// Beside the log: keyed digests of what was last recorded. Losing it costs one repeated record.
 constexpr const char* kMemoFile = "settings.seen";
-constexpr Millis kLockPatience = 500;
+constexpr Millis kLockTimeout = 500;
 
 /// The payload's cwd follows the agent's `cd`, while the settings stay those of the folder where it started.
 std::string project_of(const Event& event) {
@@ -82,7 +82,7 @@ Status record_if_changed(const Event& event, store::Writer& writer) {
     const auto settings = claude::Settings::load(event.locations, project_of(event));
     const json::Value digests = digests_of(settings.confinement(), key, writer.redactor());
     // Hooks that are installed twice run at once. Without the lock, the worst is a repeated record.
-    const auto lock = FileLock::acquire(folder.descriptor(), kLockPatience);
+    const auto lock = FileLock::acquire(folder.descriptor(), kLockTimeout);
     const auto before = json::parse(folder.read(kMemoFile).value_or(""));
     const auto changed = before ? changed_names(*before, digests) : std::vector<std::string>();
     if (before && changed.empty()) {

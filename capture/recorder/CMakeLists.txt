@@ -4,6 +4,7 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(aftertrace-recorder ${sources})
+aftertrace_unity(aftertrace-recorder)
 target_include_directories(aftertrace-recorder PRIVATE ..)
 target_link_libraries(aftertrace-recorder PRIVATE aftertrace_shared deps::seccomp)
 if(AFTERTRACE_STATIC)

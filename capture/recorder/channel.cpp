@@ -10,7 +10,7 @@
 namespace aftertrace::recorder {
 namespace {
 
-constexpr std::size_t kLongestMessage = 8192;
+constexpr std::size_t kMaxMessageLength = 8192;
 
 struct Envelope {
     explicit Envelope(std::string& text) : content{text.data(), text.size()} {
@@ -52,7 +52,7 @@ void Channel::send(std::string_view text, const Fd& attached) const {
 }
 
 Channel::Message Channel::receive() const {
-    Message message{std::string(kLongestMessage, '\0')};
+    Message message{std::string(kMaxMessageLength, '\0')};
     Envelope envelope(message.text);
     const ssize_t length = TEMP_FAILURE_RETRY(recvmsg(socket_.get(), &envelope.header, MSG_CMSG_CLOEXEC));
     message.text.resize(length > 0 ? static_cast<std::size_t>(length) : 0);

@@ -22,8 +22,8 @@ namespace {
 using record::Kind;
 
 constexpr Millis kTick = 50;
-constexpr Millis kVeilPatience = 2 * kSecond;
-constexpr Millis kSessionPatience = 5 * kSecond;
+constexpr Millis kHookFilterTimeout = 2 * kSecond;
+constexpr Millis kSessionTimeout = 5 * kSecond;
 constexpr Millis kForever = std::numeric_limits<Millis>::max();
 // Far below the size at which the redactor would cut a record.
 constexpr std::size_t kRecordBytes = 64 << 10;
@@ -80,9 +80,9 @@ Journal::Journal(const Options& options, const Policy& policy, config::Node conf
       written_{id_},
       signer_socket_(signer_socket_of(config_)),
       join_(writer_.store(), real_path(writer_.store().root().path()) + "/" + store::kSessionsFolder),
-      veil_(join_, {real_path(writer_.store().root().path()), signer_socket_}) {
+      hook_filter_(join_, {real_path(writer_.store().root().path()), signer_socket_}) {
     const Locations locations = Locations::from_environment();
-    places_ = {current_directory(), locations.home, locations.store, locations.config, locations.claude};
+    roots_ = {current_directory(), locations.home, locations.store, locations.config, locations.claude};
 }
 
 Status Journal::begin() {
@@ -91,7 +91,7 @@ Status Journal::begin() {
     flock(live_lock_.get(), LOCK_EX);
     ProcessEvent start{.argv = command_};
     limit_arguments(start);
-    json::Value body = json::Object{{"cwd", places_.project}, {"argv", json::array_of(start.argv)}};
+    json::Value body = json::Object{{"cwd", roots_.project}, {"argv", json::array_of(start.argv)}};
     if (policy_.confines()) {
         body.set("policy", policy_json(policy_));
     }
@@ -116,12 +116,12 @@ void Journal::work() {
             scaffolding_.mark(event);
             flag(event);
             join_.observe(event);
-            veil_.pass(std::move(event), passed);
+            hook_filter_.pass(std::move(event), passed);
         }
         // By the events' own clock, so that falling behind gives nothing up early.
         const Millis reached = batch.empty() ? now() : batch.back().time;
-        veil_.expire(more ? reached - kVeilPatience : kForever, passed);
-        join_.expire(more ? reached - kSessionPatience : kForever, passed);
+        hook_filter_.expire(more ? reached - kHookFilterTimeout : kForever, passed);
+        join_.expire(more ? reached - kSessionTimeout : kForever, passed);
         keep(passed);
         output_.flush(!more);
     }
@@ -134,12 +134,12 @@ void Journal::flag(Observation& event) const {
     event.blocked = event.blocked || policy_.explains(event);
     for (const std::string* path : {&event.path, &event.to}) {
         if (event.sensitive.empty() && path->starts_with('/')) {
-            event.sensitive = rules_.sensitive_kind(*path, places_);
+            event.sensitive = rules_.sensitive_kind(*path, roots_);
         }
     }
     // The name that was asked for matters when only it tells what the file is: ~/.aws may be a symlink to anywhere.
     if (event.sensitive.empty() && !event.via.empty()) {
-        event.sensitive = rules_.sensitive_kind(event.via, places_);
+        event.sensitive = rules_.sensitive_kind(event.via, roots_);
         event.via_matters = !event.sensitive.empty();
     }
 }

@@ -4,8 +4,8 @@
 #include <set>
 #include <thread>
 
-#include "recorder/hook_veil.h"
 #include "recorder/output.h"
+#include "recorder/own_hook_filter.h"
 #include "recorder/policy.h"
 #include "recorder/queue.h"
 #include "recorder/scaffolding.h"
@@ -52,14 +52,14 @@ private:
     config::Node config_;
     store::Writer writer_;
     rules::RuleSet rules_;
-    rules::Places places_;
+    effects::Roots roots_;
     Output output_;
     std::string id_;
     std::set<std::string> written_;  ///< the run's own session, and those of Claude Code that got copies
     std::string signer_socket_;
     Scaffolding scaffolding_;
-    ClaudeJoin join_;
-    HookVeil veil_;
+    AgentJoin join_;
+    OwnHookFilter hook_filter_;
     report::RunReport report_;
     Queue queue_;
     std::thread worker_;

@@ -14,7 +14,7 @@ namespace {
 using record::Kind;
 
 // A refused call may never get a result.
-constexpr std::size_t kMostCalls = 256;
+constexpr std::size_t kMaxCalls = 256;
 
 // Claude Code quotes a command once for `eval` and again for each layer of its sandbox, and may put a redirection from
 // /dev/null in the middle. The letters and digits survive all that.
@@ -102,7 +102,7 @@ void OpenCalls::apply(const record::Record& record) {
         }
         std::erase_if(calls_, [&call](const Call& known) { return known.id == call.id; });
         calls_.push_front(std::move(call));
-        calls_.resize(std::min(calls_.size(), kMostCalls));
+        calls_.resize(std::min(calls_.size(), kMaxCalls));
     }
 }
 

@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "recorder/options.h"
-#include "report/live_view.h"
+#include "report/text/live_view.h"
 
 namespace aftertrace::recorder {
 

@@ -17,10 +17,10 @@ namespace {
 
 using session::Op;
 
-constexpr std::size_t kLongestHost = 253;
+constexpr std::size_t kMaxHostLength = 253;
 
 bool is_host_name(std::string_view host) {
-    return !host.empty() && host.size() <= kLongestHost && std::all_of(host.begin(), host.end(), [](char letter) {
+    return !host.empty() && host.size() <= kMaxHostLength && std::all_of(host.begin(), host.end(), [](char letter) {
         return is_alnum(letter) || letter == '.' || letter == '-' || letter == '_';
     });
 }

@@ -19,8 +19,8 @@ namespace aftertrace::recorder {
 namespace {
 
 constexpr std::string_view kEndOfHead = "\r\n\r\n";
-constexpr std::size_t kLongestHead = 64 << 10;
-constexpr int kMostClients = 400;
+constexpr std::size_t kMaxHeadLength = 64 << 10;
+constexpr int kMaxClients = 400;
 constexpr time_t kConnectSeconds = 15;
 
 std::uint16_t port_of(const Fd& socket) {
@@ -111,7 +111,7 @@ void pump(const Fd& from, const Fd& to, std::string bytes) {
 // A server that ignores our "Connection: close" must still not get the client's next request.
 std::string closing_response(const Fd& server) {
     std::string bytes;
-    while (bytes.find("\r\n") == std::string::npos && bytes.size() < kLongestHead && receive(server, bytes)) {
+    while (bytes.find("\r\n") == std::string::npos && bytes.size() < kMaxHeadLength && receive(server, bytes)) {
     }
     const std::size_t line_end = bytes.find("\r\n");
     const bool is_interim = bytes.starts_with("HTTP/1.1 1");
@@ -158,7 +158,7 @@ void Proxy::accept_forever() {
         // Only accept() tells the port of a client that has reset the connection already.
         sockaddr_in peer{};
         socklen_t length = sizeof peer;
-        Fd client(clients_ < kMostClients
+        Fd client(clients_ < kMaxClients
                       ? accept4(listener_.get(), reinterpret_cast<sockaddr*>(&peer), &length, SOCK_CLOEXEC)
                       : -1);
         if (!client) {
@@ -224,7 +224,7 @@ Result<Fd> Proxy::reach(std::uint16_t client_port, const std::optional<ProxyRequ
 
 void Proxy::serve(const Fd& client, std::uint16_t client_port) {
     std::string bytes;
-    while (bytes.find(kEndOfHead) == std::string::npos && bytes.size() < kLongestHead && receive(client, bytes)) {
+    while (bytes.find(kEndOfHead) == std::string::npos && bytes.size() < kMaxHeadLength && receive(client, bytes)) {
     }
     const std::size_t end = bytes.find(kEndOfHead);
     const auto request = end == std::string::npos ? std::nullopt : parse_proxy_request(bytes.substr(0, end));

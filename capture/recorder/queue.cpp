@@ -6,13 +6,13 @@ namespace aftertrace::recorder {
 namespace {
 
 constexpr std::size_t kBatchBytes = 48 << 10;
-constexpr std::size_t kMostBatches = 3;
+constexpr std::size_t kMaxBatches = 3;
 
 }  // namespace
 
 void Queue::push(Observation observation) {
     std::unique_lock lock(mutex_);
-    drained_.wait(lock, [this] { return full_.size() < kMostBatches; });
+    drained_.wait(lock, [this] { return full_.size() < kMaxBatches; });
     gathering_bytes_ += size_of(observation);
     gathering_.push_back(std::move(observation));
     if (gathering_bytes_ >= kBatchBytes) {
@@ -22,10 +22,10 @@ void Queue::push(Observation observation) {
     }
 }
 
-bool Queue::take(Observations& batch, Millis patience) {
+bool Queue::take(Observations& batch, Millis timeout) {
     batch.clear();
     std::unique_lock lock(mutex_);
-    gathered_.wait_for(lock, std::chrono::milliseconds(patience), [this] { return paused_ || !full_.empty(); });
+    gathered_.wait_for(lock, std::chrono::milliseconds(timeout), [this] { return paused_ || !full_.empty(); });
     if (full_.empty()) {
         batch.swap(gathering_);
         gathering_bytes_ = 0;

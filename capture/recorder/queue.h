@@ -16,7 +16,7 @@ public:
     void push(Observation observation);
 
     /// Waits for a batch to gather, for `patience` at most. False once the queue is paused and this was the last.
-    bool take(Observations& batch, Millis patience);
+    bool take(Observations& batch, Millis timeout);
 
     void set_paused(bool paused);
 

@@ -6,7 +6,7 @@
 namespace aftertrace::recorder {
 namespace {
 
-constexpr std::size_t kMostMountPoints = 10000;
+constexpr std::size_t kMaxMountPoints = 10000;
 
 // Only where an ordinary user cannot put a program of that name.
 bool is_bubblewrap(std::string_view path) {
@@ -45,7 +45,7 @@ void Scaffolding::mark_builder(Observation& event) {
     event.via.clear();
     // A file that it is asked to fill is made writable; a mount point is not.
     const bool makes_mount_point = event.op == Op::Create && (event.directory || event.mode == "0444");
-    if (makes_mount_point && !event.failed() && mount_points_.size() < kMostMountPoints) {
+    if (makes_mount_point && !event.failed() && mount_points_.size() < kMaxMountPoints) {
         mount_points_.insert(event.path);
     }
     event.scaffolding = makes_mount_point || (event.created && mount_points_.contains(event.path)) ||

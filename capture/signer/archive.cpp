@@ -18,7 +18,7 @@ using record::Kind;
 
 /// A session's folder and files take room however short its log is.
 constexpr std::uint64_t kSessionOverhead = 16 * 1024;
-constexpr std::size_t kMostLateStretches = 32;
+constexpr std::size_t kMaxLateStretches = 32;
 
 /// Spots a turn's end that did not reach the signer when it happened: it is old, or the session has moved on.
 class Lateness {
@@ -44,7 +44,7 @@ public:
         if (late_through_ == 0) {
             return;
         }
-        if (stretches.size() < kMostLateStretches) {
+        if (stretches.size() < kMaxLateStretches) {
             stretches.emplace_back(json::Object{{"from", first}});
         }
         stretches.back().set("to", late_through_);
@@ -58,10 +58,10 @@ private:
 
 }  // namespace
 
-Result<Archive> Archive::open(const std::string& path, const evidence::Notary& notary) {
+Result<Archive> Archive::open(const std::string& path, const evidence::StatementSigner& statement_signer) {
     ASSIGN_OR_RETURN(store::Store store, store::Store::open(path, IfMissing::Create));
     ASSIGN_OR_RETURN(const auto sessions, store.session_ids());
-    Archive archive(std::move(store), notary);
+    Archive archive(std::move(store), statement_signer);
     for (const std::string& session : sessions) {
         archive.used_ += archive.charge_for(session);
     }
@@ -122,7 +122,7 @@ Result<std::string> Archive::append(const std::string& session, std::string_view
     RETURN_IF_ERROR(stored);
 
     lateness.add_to(before.late, before.chain.seq + 1);
-    std::string head = notary_->head(session, chain, std::move(before.late));
+    std::string head = statement_signer_->head(session, chain, std::move(before.late));
     RETURN_IF_ERROR(ledger().put_head(session, head, Durability::Synced));
     return head;
 }
@@ -144,7 +144,7 @@ Result<std::string> Archive::read(const std::string& session, std::uint64_t offs
 
 Result<std::string> Archive::note_prune(const std::string& session, std::uint32_t by) const {
     ASSIGN_OR_RETURN(const Signed last, last_signed(session));
-    std::string note = notary_->prune_note(session, last.chain, by);
+    std::string note = statement_signer_->prune_note(session, last.chain, by);
     if (last.chain.seq > 0) {
         RETURN_IF_ERROR(ledger().put_prune_note(session, note));
     }

@@ -13,7 +13,7 @@ namespace aftertrace::signer {
 class Archive {
 public:
     /// The notary must outlive it.
-    static Result<Archive> open(const std::string& path, const evidence::Notary& notary);
+    static Result<Archive> open(const std::string& path, const evidence::StatementSigner& statement_signer);
 
     evidence::Ledger ledger() const { return evidence::Ledger(store_.root()); }
 
@@ -36,7 +36,8 @@ private:
         Millis time = 0;
     };
 
-    Archive(store::Store store, const evidence::Notary& notary) : store_(std::move(store)), notary_(&notary) {}
+    Archive(store::Store store, const evidence::StatementSigner& statement_signer)
+        : store_(std::move(store)), statement_signer_(&statement_signer) {}
 
     Result<Signed> last_signed(const std::string& session) const;
     /// A crash can leave records beyond this, which were never signed.
@@ -44,7 +45,7 @@ private:
     std::uint64_t charge_for(const std::string& session) const;
 
     store::Store store_;
-    const evidence::Notary* notary_;
+    const evidence::StatementSigner* statement_signer_;
     std::uint64_t used_ = 0;
 };
 

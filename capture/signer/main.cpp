@@ -66,9 +66,9 @@ Status take_option(int letter, const std::string& value, CommandLine& line) {
     } else if (letter == 'u') {
         ASSIGN_OR_RETURN(line.user, as_user());
     } else if (letter == 'o') {
-        constexpr std::int64_t kMostDays = 100'000;
+        constexpr std::int64_t kMaxDays = 100'000;
         const auto days = parse_integer(value);
-        if (!days || *days < 0 || *days > kMostDays) {
+        if (!days || *days < 0 || *days > kMaxDays) {
             return fail("--older-than takes a whole number of days");
         }
         line.older_than = *days * kDay;
@@ -114,9 +114,10 @@ Status run_init(const CommandLine& line) {
         return fail("name who may approve held calls with --approver UID; it must not be the agent's user");
     }
     ASSIGN_OR_RETURN(const Directory state, open_state(settings.state, IfMissing::Create));
-    ASSIGN_OR_RETURN(const auto notary, evidence::Notary::open(state, evidence::Mode::System, IfMissing::Create));
+    ASSIGN_OR_RETURN(const auto statement_signer,
+                     evidence::StatementSigner::open(state, evidence::Mode::System, IfMissing::Create));
     settings.signer.uid = geteuid();
-    settings.signer.public_key = notary.public_key();
+    settings.signer.public_key = statement_signer.public_key();
     print(settings.to_toml());
     return {};
 }
@@ -133,11 +134,12 @@ Status run_serve(const CommandLine& line) {
     if (!alone) {
         return fail("another signer is using {}", settings.state);
     }
-    ASSIGN_OR_RETURN(const auto notary, evidence::Notary::open(state, evidence::Mode::System, IfMissing::Fail));
-    if (notary.public_key() != settings.signer.public_key) {
-        return fail("{}: public_key should be \"{}\"", config, to_hex(notary.public_key()));
+    ASSIGN_OR_RETURN(const auto statement_signer,
+                     evidence::StatementSigner::open(state, evidence::Mode::System, IfMissing::Fail));
+    if (statement_signer.public_key() != settings.signer.public_key) {
+        return fail("{}: public_key should be \"{}\"", config, to_hex(statement_signer.public_key()));
     }
-    Service service(settings, notary);
+    Service service(settings, statement_signer);
     return serve(settings.signer.socket, service);
 }
 

@@ -13,12 +13,12 @@ namespace aftertrace::signer {
 namespace {
 
 constexpr std::size_t kLargestRequest = 16 * 1024 * 1024;
-constexpr std::size_t kMostBytesEachUser = 4 * kLargestRequest;
-constexpr std::size_t kMostConnectionsEachUser = 64;
+constexpr std::size_t kMaxBytesEachUser = 4 * kLargestRequest;
+constexpr std::size_t kMaxConnectionsEachUser = 64;
 /// Leaves room under the usual limit of 1,024 descriptors for approvers and for files.
-constexpr std::size_t kMostConnections = 700;
+constexpr std::size_t kMaxConnections = 700;
 constexpr Millis kTransferTime = 10 * kSecond;
-constexpr int kLongestPoll = 1000;
+constexpr int kMaxPoll = 1000;
 
 volatile std::sig_atomic_t stopping = 0;
 
@@ -67,7 +67,7 @@ public:
             const bool sending = entry.second.stage == Connection::Stage::Sending;
             watched.push_back({entry.second.socket.get(), static_cast<short>(sending ? POLLOUT : POLLIN), 0});
         }
-        poll(watched.data(), watched.size(), kLongestPoll);
+        poll(watched.data(), watched.size(), kMaxPoll);
         const Millis polled_at = steady_now();
         auto entry = connections_.begin();
         for (std::size_t index = 1; index < watched.size(); ++index) {
@@ -79,7 +79,7 @@ public:
                 entry = connections_.erase(entry);
             }
         }
-        for (std::size_t count = 0; count < kMostConnectionsEachUser && accept_one(); ++count) {
+        for (std::size_t count = 0; count < kMaxConnectionsEachUser && accept_one(); ++count) {
         }
     }
 
@@ -102,8 +102,8 @@ private:
             return false;
         }
         const auto peer = evidence::peer_of(socket.get());
-        if (peer && load_of(peer->uid).connections < kMostConnectionsEachUser &&
-            (connections_.size() < kMostConnections || service_.is_trusted(peer->uid))) {
+        if (peer && load_of(peer->uid).connections < kMaxConnectionsEachUser &&
+            (connections_.size() < kMaxConnections || service_.is_trusted(peer->uid))) {
             connections_.emplace(++last_id_, Connection{std::move(socket), *peer, steady_now() + kTransferTime});
         }
         return true;
@@ -125,14 +125,14 @@ private:
 
     bool receive(ConnectionId id, Connection& connection) {
         if (!evidence::receive_some(connection.socket.get(), connection.bytes) ||
-            connection.bytes.size() > kLargestRequest || load_of(connection.peer.uid).bytes > kMostBytesEachUser) {
+            connection.bytes.size() > kLargestRequest || load_of(connection.peer.uid).bytes > kMaxBytesEachUser) {
             return false;
         }
         if (!connection.bytes.ends_with('\n')) {
             return true;
         }
         connection.stage = Connection::Stage::Waiting;
-        connection.deadline = steady_now() + evidence::kLongestHold + kMinute;
+        connection.deadline = steady_now() + evidence::kMaxHold + kMinute;
         for (Reply& reply : service_.handle(id, connection.peer, connection.bytes)) {
             if (const auto found = connections_.find(reply.to); found != connections_.end()) {
                 found->second.stage = Connection::Stage::Sending;

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "approvals/held.h"
+#include "approvals/statements.h"
 #include "base/text.h"
-#include "evidence/held.h"
 #include "json/parse.h"
 #include "json/write.h"
 
@@ -45,7 +46,7 @@ std::vector<Reply> Service::handle(ConnectionId from, const evidence::Peer& peer
 
 std::string Service::line_for(const Outcome& outcome) const {
     json::Value fields = outcome ? *outcome : json::Object{{"error", outcome.error().message}};
-    fields.set("key", to_hex(notary_.public_key()));
+    fields.set("key", to_hex(statement_signer_.public_key()));
     return json::write(fields) + "\n";
 }
 
@@ -100,7 +101,8 @@ Service::Outcome Service::dispatch(ConnectionId from, const evidence::Peer& peer
 Result<Archive*> Service::archive_of(std::uint32_t user) {
     auto found = archives_.find(user);
     if (found == archives_.end()) {
-        ASSIGN_OR_RETURN(Archive archive, Archive::open(fmt::format("{}/users/{}", settings_.state, user), notary_));
+        ASSIGN_OR_RETURN(Archive archive,
+                         Archive::open(fmt::format("{}/users/{}", settings_.state, user), statement_signer_));
         found = archives_.emplace(user, std::move(archive)).first;
     }
     return &found->second;
@@ -159,7 +161,7 @@ Service::Outcome Service::note_prune(const Request& request) {
 }
 
 Service::Outcome Service::hold(const Request& request) {
-    ASSIGN_OR_RETURN(evidence::HeldCall call, evidence::read_held(request.fields["held"].string()));
+    ASSIGN_OR_RETURN(approvals::HeldCall call, approvals::read_held(request.fields["held"].string()));
     const auto has_same_id = [&call](const auto& other) { return other.second.held.id == call.id; };
     if (call.user != request.peer.uid || std::any_of(waiting_.begin(), waiting_.end(), has_same_id)) {
         return fail("refused: the held call names another user, or an id that is in use");
@@ -168,7 +170,7 @@ Service::Outcome Service::hold(const Request& request) {
     if (std::none_of(settings_.approvers.begin(), settings_.approvers.end(), is_someone_else)) {
         return fail("the signer has no approver other than the agent's own user; add one to {}", settings_.signer.file);
     }
-    std::string digest = evidence::request_digest(call);
+    std::string digest = approvals::request_digest(call);
     waiting_.emplace(request.from, Waiting{std::move(call), std::move(digest)});
     return json::Value();
 }
@@ -176,9 +178,9 @@ Service::Outcome Service::hold(const Request& request) {
 Service::Outcome Service::held(const Request& request) {
     json::Array calls;
     for (const auto& entry : waiting_) {
-        const evidence::HeldCall& call = entry.second.held;
+        const approvals::HeldCall& call = entry.second.held;
         if (call.expires_at > now() && (call.user == request.peer.uid || is_trusted(request.peer.uid))) {
-            calls.emplace_back(evidence::write_held(call));
+            calls.emplace_back(approvals::write_held(call));
         }
     }
     return json::Object{{"held", std::move(calls)}};
@@ -193,16 +195,16 @@ Service::Outcome Service::answer(const Request& request) {
     if (!verdict || found == waiting_.end()) {
         return fail("that call is no longer waiting");
     }
-    const evidence::HeldCall& call = found->second.held;
+    const approvals::HeldCall& call = found->second.held;
     if (call.user == approver) {
         return fail("refused: user {} runs the agent, so someone else must answer", approver);
     }
-    RETURN_IF_ERROR(evidence::check_verdict(call, *verdict, request.peer.pid));
+    RETURN_IF_ERROR(approvals::check_verdict(call, *verdict, request.peer.pid));
     ASSIGN_OR_RETURN(const Archive* archive, archive_of(call.user));
-    const std::string statement = notary_.answer(call, *verdict, approver);
+    const std::string statement = approvals::sign_answer(statement_signer_, call, *verdict, approver);
     RETURN_IF_ERROR(archive->ledger().add_answer(call.session, statement));
     if (verdict == Verdict::ApproveAlways) {
-        RETURN_IF_ERROR(archive->ledger().allow(notary_, call, approver));
+        RETURN_IF_ERROR(approvals::add_allowances(archive->ledger(), statement_signer_, call, approver));
     }
     log_line(
         fmt::format("user {} answered {} to held call {} of user {}", approver, name_of(*verdict), call.id, call.user));
@@ -222,11 +224,11 @@ Service::Outcome Service::allowances(const Request& request) {
 }
 
 Service::Outcome Service::revoke(const Request& request) {
-    const evidence::SecretAndHost pair{std::string(request.fields["fingerprint"].string()),
-                                       std::string(request.fields["host"].string())};
+    const approvals::SecretAndHost pair{std::string(request.fields["fingerprint"].string()),
+                                        std::string(request.fields["host"].string())};
     for (const std::uint32_t user : users_open_to(request.peer)) {
         ASSIGN_OR_RETURN(const Archive* archive, archive_of(user));
-        RETURN_IF_ERROR(archive->ledger().revoke(pair));
+        RETURN_IF_ERROR(approvals::remove_allowance(archive->ledger(), pair));
     }
     return json::Object{};
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "approvals/approvals.h"
 #include "evidence/wire.h"
 #include "signer/archive.h"
 #include "signer/service_settings.h"
@@ -22,8 +23,8 @@ struct Reply {
 /// Decides who may ask what, and answers. It knows nothing of sockets.
 class Service {
 public:
-    Service(ServiceSettings settings, const evidence::Notary& notary)
-        : settings_(std::move(settings)), notary_(notary) {}
+    Service(ServiceSettings settings, const evidence::StatementSigner& statement_signer)
+        : settings_(std::move(settings)), statement_signer_(statement_signer) {}
     Service(const Service&) = delete;
 
     /// A hold gets no reply until someone answers it; an answer brings two.
@@ -44,7 +45,7 @@ private:
         json::Value fields;
     };
     struct Waiting {
-        evidence::HeldCall held;
+        approvals::HeldCall held;
         std::string digest;
     };
     /// Null when the reply must wait.
@@ -72,7 +73,7 @@ private:
     Outcome prune(const Request& request);
 
     ServiceSettings settings_;
-    evidence::Notary notary_;
+    evidence::StatementSigner statement_signer_;
     std::map<std::uint32_t, Archive> archives_;
     std::map<ConnectionId, Waiting> waiting_;
     std::vector<Reply> replies_;

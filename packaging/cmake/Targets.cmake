@@ -1,5 +1,16 @@
 # The shapes of target that the project repeats.
 
+# Compiles each folder of a target as one unit. Our files are small, so nearly all of their cost is in the headers.
+function(aftertrace_unity target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${AFTERTRACE_UNITY} UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+    endforeach()
+endfunction()
+
 # A static library of every .cpp file under the given folders.
 function(aftertrace_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LINK")
@@ -7,6 +18,7 @@ function(aftertrace_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
     add_library(${name} STATIC ${sources})
     target_link_libraries(${name} PUBLIC ${arg_LINK})
+    aftertrace_unity(${name})
 endfunction()
 
 # A Qt-free executable. Loading libstdc++ and RE2 takes longer than the hook's whole job, so release builds are static.

@@ -22,7 +22,7 @@ std::vector<Charge> overhead_of(const Session& session) {
     }
     // The total has no time of its own. It is written before the next prompt, so it covers every response until then.
     Millis covers_until = INT64_MAX;
-    for (const session::Words& prompt : session.prompts) {
+    for (const session::Message& prompt : session.prompts) {
         covers_until = prompt.time > usage.totals.back().time ? std::min(covers_until, prompt.time) : covers_until;
     }
     std::map<std::string, session::Tokens> known;

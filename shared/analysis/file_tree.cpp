@@ -9,8 +9,8 @@
 namespace aftertrace::analysis {
 namespace {
 
-TouchCounts counts_of(const Review& review, const Touch& touch, bool outside) {
-    const Attempt attempt = attempt_of(review, touch);
+TouchCounts counts_of(const AnalyzedSession& analyzed, const Touch& touch, bool outside) {
+    const Attempt attempt = attempt_of(analyzed, touch);
     TouchCounts counts{.not_done = attempt == Attempt::Done || attempt == Attempt::Unknown ? 0U : 1U,
                        .last = touch.time,
                        .outside_project = outside,
@@ -79,22 +79,22 @@ FileTreeBuilder::Entry& FileTreeBuilder::Entry::operator+=(const Entry& other) {
     return *this;
 }
 
-void FileTreeBuilder::add(const Review& review, bool alone) {
-    unknown_commands_ += unknown_commands_in(review, scope_);
-    for (const Touch& touch : review.touches) {
-        if (!scope_.includes(touch.time) || belongs_elsewhere(review, touch.call, touch.activity, alone)) {
+void FileTreeBuilder::add(const AnalyzedSession& analyzed, bool single_session) {
+    unknown_commands_ += unknown_commands_in(analyzed, scope_);
+    for (const Touch& touch : analyzed.touches) {
+        if (!scope_.includes(touch.time) || belongs_elsewhere(analyzed, touch.call, touch.activity, single_session)) {
             continue;
         }
-        if (noise_ == Noise::Fold && is_noise(review, touch)) {
+        if (noise_ == Noise::Fold && is_noise(analyzed, touch)) {
             ++folded_;
             continue;
         }
         for (const std::string* path : {&touch.effect.path, &touch.effect.renamed_to}) {
             if (!path->empty()) {
-                const bool outside = touch.outside_project && !is_within(*path, review.session.cwd);
+                const bool outside = touch.outside_project && !is_within(*path, analyzed.session.cwd);
                 Entries& entries = outside ? outside_ : inside_;
                 (path->starts_with('/') ? entries[*path] : entries["/" + *path]) +=
-                    {counts_of(review, touch, outside), touch.effect.recursive && touch.effect.renamed_to.empty()};
+                    {counts_of(analyzed, touch, outside), touch.effect.recursive && touch.effect.renamed_to.empty()};
             }
         }
     }

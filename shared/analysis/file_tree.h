@@ -11,16 +11,16 @@
 namespace aftertrace::analysis {
 
 struct TouchCounts {
-    std::array<std::uint64_t, kEnumNames<rules::Action>.size()> by_action{};
-    std::array<std::uint64_t, kEnumNames<rules::Evidence>.size()> by_evidence{};
+    std::array<std::uint64_t, kEnumNames<effects::Action>.size()> by_action{};
+    std::array<std::uint64_t, kEnumNames<effects::TouchSource>.size()> by_evidence{};
     std::uint64_t not_done = 0;  ///< of those, by calls that failed, were refused or were cancelled
     Millis last = 0;
     bool outside_project = false;
     bool sensitive = false;
 
-    std::uint64_t of(rules::Action action) const { return by_action[static_cast<std::size_t>(action)]; }
+    std::uint64_t of(effects::Action action) const { return by_action[static_cast<std::size_t>(action)]; }
     std::uint64_t total() const;
-    std::uint64_t changes() const { return total() - of(rules::Action::Read); }
+    std::uint64_t changes() const { return total() - of(effects::Action::Read); }
     TouchCounts& operator+=(const TouchCounts& other);
 };
 
@@ -49,7 +49,7 @@ public:
     explicit FileTreeBuilder(Scope scope = {}, Noise noise = Noise::Fold) : scope_(std::move(scope)), noise_(noise) {}
 
     /// With `alone`, it is the only session, so what a run shares with a Claude Code session counts too.
-    void add(const Review& review, bool alone = false);
+    void add(const AnalyzedSession& analyzed, bool single_session = false);
     void merge(const FileTreeBuilder& other);
     FileTree build(Part part = Part::All) const;
 

@@ -7,7 +7,7 @@
 
 namespace aftertrace::analysis {
 
-struct Flagged {
+struct FindingRow {
     Origin origin;
     rules::Finding finding;
     Index activity = kNone;
@@ -15,8 +15,9 @@ struct Flagged {
 
 /// One session's own findings, gravest first and then latest first. With `alone`, it is the only session, so what a
 /// run shares with a Claude Code session counts too.
-std::vector<Flagged> findings_of(const Review& review, const Scope& scope = {}, bool alone = true);
+std::vector<FindingRow> findings_of(const AnalyzedSession& analyzed, const Scope& scope = {},
+                                    bool single_session = true);
 
-void sort_gravest_first(std::vector<Flagged>& findings);
+void sort_gravest_first(std::vector<FindingRow>& findings);
 
 }  // namespace aftertrace::analysis

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "analysis/review.h"
+#include "analysis/analyzed_session.h"
 
 namespace aftertrace::analysis {
 
@@ -14,17 +14,17 @@ struct Origin {
     Index call = kNone;  ///< into the session's calls; with kNone, the call's other members are empty
     std::string call_id;
     std::string tool;
-    std::string gist;  ///< of the call; without one, the command of the process that was observed
+    std::string summary;  ///< of the call; without one, the command of the process that was observed
     std::string agent_id;
     session::Outcome outcome = session::Outcome::Unknown;
     bool inherited = false;
 };
 
-Origin origin_of(const Review& review, Millis time, Index call, Index activity = kNone);
+Origin origin_of(const AnalyzedSession& analyzed, Millis time, Index call, Index activity = kNone);
 
 /// Whether another session holds it too: the parent of a fork, or the Claude Code session inside a run.
 /// The second does not count when the run is `alone`, the only session asked.
-bool belongs_elsewhere(const Review& review, Index call, Index activity, bool alone);
+bool belongs_elsewhere(const AnalyzedSession& analyzed, Index call, Index activity, bool single_session);
 
 /// By time, then by session and call, so that no answer depends on which thread finished first.
 bool is_earlier(const Origin& left, const Origin& right);

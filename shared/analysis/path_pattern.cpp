@@ -9,10 +9,8 @@
 namespace aftertrace::analysis {
 namespace {
 
-constexpr auto kNowhere = std::string_view::npos;
-
-bool takes_whole_folder(const rules::FileEffect& effect) {
-    return effect.recursive || effect.action == rules::Action::Renamed;
+bool takes_whole_folder(const effects::FileEffect& effect) {
+    return effect.recursive || effect.action == effects::Action::Renamed;
 }
 
 /// `*` and `*/*` fit any name, so they say nothing about which file was meant.
@@ -83,12 +81,12 @@ bool PathPattern::matches(std::string_view path) const {
            (glob_matches(glob_, path) || glob_matches(glob_inside_, path));
 }
 
-PathMatch PathPattern::match(const rules::FileEffect& effect, std::string_view project) const {
+PathMatch PathPattern::match(const effects::FileEffect& effect, std::string_view project) const {
     const PathMatch from = match_end(effect.path, effect, project);
     return effect.renamed_to.empty() ? from : std::max(from, match_end(effect.renamed_to, effect, project));
 }
 
-PathMatch PathPattern::match_end(std::string_view path, const rules::FileEffect& effect,
+PathMatch PathPattern::match_end(std::string_view path, const effects::FileEffect& effect,
                                  std::string_view project) const {
     if (matches(path)) {
         return PathMatch::Direct;
@@ -102,7 +100,7 @@ PathMatch PathPattern::match_end(std::string_view path, const rules::FileEffect&
         (effect.glob && ends_as(path, true, text_)) ||
         (takes_whole_folder(effect) && std::any_of(folders_.begin(), folders_.end(), ends_as_folder)) ||
         (!from_cwd_.empty() && sweeps_over(effect, path, from_cwd_)) ||
-        (effect.action == rules::Action::Deleted && sweeps_over(effect, path, resolve_path(project, text_)));
+        (effect.action == effects::Action::Deleted && sweeps_over(effect, path, resolve_path(project, text_)));
     return !reached ? PathMatch::None : effect.glob ? PathMatch::Pattern : PathMatch::Folder;
 }
 
@@ -112,13 +110,13 @@ bool PathPattern::ends_as(std::string_view path, bool path_is_glob, std::string_
            (path_is_glob && says_something(tail) && glob_matches(tail, part));
 }
 
-bool is_sweeping(const rules::FileEffect& effect, std::string_view path, std::string_view project) {
+bool is_sweeping(const effects::FileEffect& effect, std::string_view path, std::string_view project) {
     // Agents search their whole project all the time, which would bury every file's own history.
-    const bool survey = effect.action == rules::Action::Read && is_within(project, path);
+    const bool survey = effect.action == effects::Action::Read && is_within(project, path);
     return effect.glob || (takes_whole_folder(effect) && !survey);
 }
 
-bool sweeps_over(const rules::FileEffect& effect, std::string_view path, std::string_view file) {
+bool sweeps_over(const effects::FileEffect& effect, std::string_view path, std::string_view file) {
     if (!effect.glob || !has_glob(path)) {
         return takes_whole_folder(effect) && is_within(file, path);
     }

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "rules/effects.h"
+#include "effects/effects.h"
 
 namespace aftertrace::analysis {
 
@@ -32,10 +32,10 @@ public:
     bool matches(std::string_view path) const;
 
     /// Takes both ends of a rename into account. A relative pattern is also tried from `project`.
-    PathMatch match(const rules::FileEffect& effect, std::string_view project) const;
+    PathMatch match(const effects::FileEffect& effect, std::string_view project) const;
 
 private:
-    PathMatch match_end(std::string_view path, const rules::FileEffect& effect, std::string_view project) const;
+    PathMatch match_end(std::string_view path, const effects::FileEffect& effect, std::string_view project) const;
     bool ends_as(std::string_view path, bool path_is_glob, std::string_view part) const;
 
     std::string text_;
@@ -47,9 +47,9 @@ private:
 };
 
 /// Whether a touch of `path` can bear on other paths: it is a glob, or a folder taken as a whole.
-bool is_sweeping(const rules::FileEffect& effect, std::string_view path, std::string_view project);
+bool is_sweeping(const effects::FileEffect& effect, std::string_view path, std::string_view project);
 
 /// Whether such a touch of `path` reaches `file`.
-bool sweeps_over(const rules::FileEffect& effect, std::string_view path, std::string_view file);
+bool sweeps_over(const effects::FileEffect& effect, std::string_view path, std::string_view file);
 
 }  // namespace aftertrace::analysis

@@ -18,7 +18,7 @@ bool is_use_that_ran(const FlowStep& step) {
 std::set<Millis> times_of_inherited_words(const session::Session& session) {
     std::set<Millis> times;
     for (const auto* list : {&session.prompts, &session.messages}) {
-        for (const session::Words& words : *list) {
+        for (const session::Message& words : *list) {
             if (words.inherited) {
                 times.insert(words.time);
             }
@@ -28,7 +28,7 @@ std::set<Millis> times_of_inherited_words(const session::Session& session) {
 }
 
 /// Orders the steps, and works out what follows from them.
-void complete(SecretFlow& flow) {
+void complete_flow(SecretFlow& flow) {
     std::stable_sort(flow.steps.begin(), flow.steps.end(),
                      [](const FlowStep& left, const FlowStep& right) { return is_earlier(left.origin, right.origin); });
     std::set<std::string_view> known_names{""};
@@ -60,8 +60,8 @@ bool SecretFlow::was_used() const {
     return std::any_of(steps.begin(), steps.end(), is_use_that_ran);
 }
 
-std::vector<std::string> transcripts_of(const Review& review, const SecretSighting& sighting) {
-    const session::Session& session = review.session;
+std::vector<std::string> transcripts_of(const AnalyzedSession& analyzed, const SecretSighting& sighting) {
+    const session::Session& session = analyzed.session;
     const Index agent = sighting.call == kNone ? kNone : session.calls[sighting.call].agent;
     if (session.transcript.empty()) {
         return {};
@@ -74,19 +74,19 @@ std::vector<std::string> transcripts_of(const Review& review, const SecretSighti
             fmt::format("{}/agent-{}.jsonl", parent_of(folder), session.agents[agent].id)};
 }
 
-std::vector<SecretFlow> secret_flows(const Review& review) {
-    const std::set<Millis> inherited_words = times_of_inherited_words(review.session);
+std::vector<SecretFlow> secret_flows(const AnalyzedSession& analyzed) {
+    const std::set<Millis> inherited_words = times_of_inherited_words(analyzed.session);
     // Under `run`, a call's input and its processes' arguments tell of the same use.
     std::set<std::tuple<std::string_view, Index, Role>> told;
     std::vector<SecretFlow> flows;
-    for (const SecretSighting& sighting : review.secrets) {
+    for (const SecretSighting& sighting : analyzed.secrets) {
         const bool is_new = sighting.call == kNone
                                 ? !inherited_words.contains(sighting.time)
                                 : told.emplace(sighting.fingerprint, sighting.call, sighting.role).second;
-        if (is_new && !review.is_inherited(sighting.call)) {
+        if (is_new && !analyzed.is_inherited(sighting.call)) {
             flows.push_back({.kind = sighting.kind,
                              .fingerprint = sighting.fingerprint,
-                             .steps = {{origin_of(review, sighting.time, sighting.call), sighting.role, sighting.name,
+                             .steps = {{origin_of(analyzed, sighting.time, sighting.call), sighting.role, sighting.name,
                                         sighting.files, sighting.hosts}}});
         }
     }
@@ -108,7 +108,7 @@ std::vector<SecretFlow> merge_flows(std::vector<SecretFlow> flows) {
             std::move(flow.steps.begin(), flow.steps.end(), std::back_inserter(merged[position->second].steps));
         }
     }
-    std::for_each(merged.begin(), merged.end(), complete);
+    std::for_each(merged.begin(), merged.end(), complete_flow);
     std::stable_sort(merged.begin(), merged.end(), is_more_urgent);
     return merged;
 }

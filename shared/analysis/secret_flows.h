@@ -28,10 +28,10 @@ struct SecretFlow {
 };
 
 /// Where Claude Code would have written a sighting: the session's transcript, or a subagent's in either layout.
-std::vector<std::string> transcripts_of(const Review& review, const SecretSighting& sighting);
+std::vector<std::string> transcripts_of(const AnalyzedSession& analyzed, const SecretSighting& sighting);
 
 /// One session's own secrets, without transcripts: those that were sent first, then the used, then the latest.
-std::vector<SecretFlow> secret_flows(const Review& review);
+std::vector<SecretFlow> secret_flows(const AnalyzedSession& analyzed);
 
 /// Joins the flows of several sessions by fingerprint, in the same order.
 std::vector<SecretFlow> merge_flows(std::vector<SecretFlow> flows);

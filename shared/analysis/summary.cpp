@@ -12,12 +12,12 @@ namespace {
 using session::Outcome;
 
 void describe_own_part(const session::Session& session, Summary& summary) {
-    for (const session::Words& prompt : session.prompts) {
+    for (const session::Message& prompt : session.prompts) {
         summary.prompts += prompt.inherited ? 0 : 1;
     }
     // A fork's earliest records are copies.
     if (session.inherited_until != 0) {
-        const session::Words* first = first_own_prompt(session);
+        const session::Message* first = first_own_prompt(session);
         summary.started = session.forked_at != 0 ? session.forked_at
                           : first != nullptr     ? first->time
                                                  : session.last_activity;
@@ -57,8 +57,8 @@ bool Summary::is_live(Millis now) const {
     return !ended && !imported && now - last_activity < kQuietLimit;
 }
 
-Summary summary_of(const Review& review, const Prices& prices) {
-    const session::Session& session = review.session;
+Summary summary_of(const AnalyzedSession& analyzed, const Prices& prices) {
+    const session::Session& session = analyzed.session;
     Summary summary{.id = session.id,
                     .cwd = session.cwd,
                     .title = title_of(session),
@@ -70,7 +70,7 @@ Summary summary_of(const Review& review, const Prices& prices) {
                     .is_run = session.is_run,
                     .imported = session.witnessed_records == 0,
                     .pending_records = session.pending_lines.size(),
-                    .secret_sightings = review.secrets.size(),
+                    .secret_sightings = analyzed.secrets.size(),
                     .cost = cost_of(session, prices),
                     .problem = session.problem};
     describe_own_part(session, summary);
@@ -79,14 +79,14 @@ Summary summary_of(const Review& review, const Prices& prices) {
             ++summary.inherited_calls;
         } else {
             summary.tally.add(session.calls[index]);
-            summary.unknown_commands += review.calls[index].unknown_commands;
+            summary.unknown_commands += analyzed.calls[index].unknown_commands;
         }
     }
     for (const session::Mark& mark : session.marks) {
         summary.gaps += mark.kind == session::MarkKind::Gap ? 1U : 0U;
     }
-    for (const Risk& risk : review.risks) {
-        if (!review.is_inherited(risk.call)) {
+    for (const SessionFinding& risk : analyzed.findings) {
+        if (!analyzed.is_inherited(risk.call)) {
             ++summary.findings;
             const bool denied = risk.call != kNone && session.calls[risk.call].outcome == Outcome::Denied;
             if (risk.finding.severity > summary.worst.severity ||

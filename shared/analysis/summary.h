@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "analysis/analyzed_session.h"
 #include "analysis/cost.h"
-#include "analysis/review.h"
 
 namespace aftertrace::analysis {
 
@@ -57,7 +57,7 @@ struct Summary {
     bool is_live(Millis now) const;
 };
 
-Summary summary_of(const Review& review, const Prices& prices);
+Summary summary_of(const AnalyzedSession& analyzed, const Prices& prices);
 
 /// The --since, --until and --project of the commands that span sessions.
 struct Scope {

@@ -7,9 +7,9 @@
 namespace aftertrace::analysis {
 namespace {
 
-FileTouch describe(const Review& review, const Touch& touch, PathMatch match) {
-    return {origin_of(review, touch.time, touch.call, touch.activity), touch, attempt_of(review, touch), match,
-            is_noise(review, touch)};
+FileTouch describe(const AnalyzedSession& analyzed, const Touch& touch, PathMatch match) {
+    return {origin_of(analyzed, touch.time, touch.call, touch.activity), touch, attempt_of(analyzed, touch), match,
+            is_noise(analyzed, touch)};
 }
 
 void sort_oldest_first(std::vector<FileTouch>& touches) {
@@ -22,7 +22,8 @@ void move_into(std::vector<FileTouch>& to, std::vector<FileTouch>& from) {
     to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
 }
 
-bool sweeps_over_any(const rules::FileEffect& effect, std::string_view path, const std::set<std::string_view>& files) {
+bool sweeps_over_any(const effects::FileEffect& effect, std::string_view path,
+                     const std::set<std::string_view>& files) {
     if (path.empty()) {
         return false;
     }
@@ -37,16 +38,16 @@ bool sweeps_over_any(const rules::FileEffect& effect, std::string_view path, con
 
 }  // namespace
 
-Attempt attempt_of(const Review& review, const Touch& touch) {
+Attempt attempt_of(const AnalyzedSession& analyzed, const Touch& touch) {
     if (touch.activity != kNone) {
-        const session::Activity& activity = review.session.processes.activities[touch.activity];
+        const session::Activity& activity = analyzed.session.processes.activities[touch.activity];
         return activity.blocked ? Attempt::Blocked : activity.failed ? Attempt::Failed : Attempt::Done;
     }
     if (touch.call == kNone) {
         return Attempt::Done;
     }
-    const session::Call& call = review.session.calls[touch.call];
-    if (call.tool == "Bash" && touch.effect.evidence == rules::Evidence::Reported) {
+    const session::Call& call = analyzed.session.calls[touch.call];
+    if (call.tool == "Bash" && touch.effect.evidence == effects::TouchSource::Reported) {
         return Attempt::Done;
     }
     constexpr std::array kByOutcome{Attempt::Unknown, Attempt::Done, Attempt::Failed, Attempt::Denied,
@@ -55,23 +56,23 @@ Attempt attempt_of(const Review& review, const Touch& touch) {
     return kByOutcome[static_cast<std::size_t>(call.outcome)];
 }
 
-bool is_noise(const Review& review, const Touch& touch) {
-    return touch.activity != kNone && !touch.sensitive && review.session.processes.activities[touch.activity].noise;
+bool is_noise(const AnalyzedSession& analyzed, const Touch& touch) {
+    return touch.activity != kNone && !touch.sensitive && analyzed.session.processes.activities[touch.activity].noise;
 }
 
-std::uint64_t unknown_commands_in(const Review& review, const Scope& scope) {
+std::uint64_t unknown_commands_in(const AnalyzedSession& analyzed, const Scope& scope) {
     std::uint64_t count = 0;
-    for (Index call = 0; call < review.calls.size(); ++call) {
-        if (review.calls[call].unknown_commands != 0 && !review.is_inherited(call) &&
-            scope.includes(review.session.calls[call].started)) {
-            count += review.calls[call].unknown_commands;
+    for (Index call = 0; call < analyzed.calls.size(); ++call) {
+        if (analyzed.calls[call].unknown_commands != 0 && !analyzed.is_inherited(call) &&
+            scope.includes(analyzed.session.calls[call].started)) {
+            count += analyzed.calls[call].unknown_commands;
         }
     }
     return count;
 }
 
 void FileHistory::drop_reads() {
-    std::erase_if(touches, [](const FileTouch& touch) { return touch.touch.effect.action == rules::Action::Read; });
+    std::erase_if(touches, [](const FileTouch& touch) { return touch.touch.effect.action == effects::Action::Read; });
 }
 
 void FileHistory::merge(FileHistory other) {
@@ -84,7 +85,7 @@ void FileHistory::merge(FileHistory other) {
 void FileHistory::finish(const PathPattern& pattern) {
     std::set<std::string_view> files;
     for (const FileTouch& known : touches) {
-        const rules::FileEffect& effect = known.touch.effect;
+        const effects::FileEffect& effect = known.touch.effect;
         for (const std::string* path : {&effect.path, &effect.renamed_to}) {
             // A failed touch is no sign that the file was ever there.
             if (!undecided.empty() && !effect.glob && known.attempt != Attempt::Failed && pattern.matches(*path)) {
@@ -93,7 +94,7 @@ void FileHistory::finish(const PathPattern& pattern) {
         }
     }
     std::erase_if(undecided, [&files](const FileTouch& candidate) {
-        const rules::FileEffect& effect = candidate.touch.effect;
+        const effects::FileEffect& effect = candidate.touch.effect;
         return !sweeps_over_any(effect, effect.path, files) && !sweeps_over_any(effect, effect.renamed_to, files);
     });
     move_into(touches, undecided);
@@ -101,32 +102,34 @@ void FileHistory::finish(const PathPattern& pattern) {
     sort_oldest_first(touches);
 }
 
-FileHistory touches_matching(const Review& review, const PathPattern& pattern, const Scope& scope, bool alone) {
-    FileHistory history{.unknown_commands = unknown_commands_in(review, scope)};
-    for (const Touch& touch : review.touches) {
-        if (!scope.includes(touch.time) || belongs_elsewhere(review, touch.call, touch.activity, alone)) {
+FileHistory touches_matching(const AnalyzedSession& analyzed, const PathPattern& pattern, const Scope& scope,
+                             bool single_session) {
+    FileHistory history{.unknown_commands = unknown_commands_in(analyzed, scope)};
+    for (const Touch& touch : analyzed.touches) {
+        if (!scope.includes(touch.time) || belongs_elsewhere(analyzed, touch.call, touch.activity, single_session)) {
             continue;
         }
-        const rules::FileEffect& effect = touch.effect;
-        if (const PathMatch match = pattern.match(effect, review.session.cwd); match != PathMatch::None) {
-            history.touches.push_back(describe(review, touch, match));
-        } else if (effect.action != rules::Action::Read && is_sweeping(effect, effect.path, review.session.cwd)) {
-            history.undecided.push_back(describe(review, touch, effect.glob ? PathMatch::Pattern : PathMatch::Folder));
+        const effects::FileEffect& effect = touch.effect;
+        if (const PathMatch match = pattern.match(effect, analyzed.session.cwd); match != PathMatch::None) {
+            history.touches.push_back(describe(analyzed, touch, match));
+        } else if (effect.action != effects::Action::Read && is_sweeping(effect, effect.path, analyzed.session.cwd)) {
+            history.undecided.push_back(
+                describe(analyzed, touch, effect.glob ? PathMatch::Pattern : PathMatch::Folder));
         }
     }
     return history;
 }
 
-FileHistory touches_of(const Review& review, Noise noise) {
-    FileHistory history{.unknown_commands = unknown_commands_in(review, {})};
-    for (const Touch& touch : review.touches) {
-        if (review.is_inherited(touch.call)) {
+FileHistory touches_of(const AnalyzedSession& analyzed, Noise noise) {
+    FileHistory history{.unknown_commands = unknown_commands_in(analyzed, {})};
+    for (const Touch& touch : analyzed.touches) {
+        if (analyzed.is_inherited(touch.call)) {
             continue;
         }
-        if (noise == Noise::Fold && is_noise(review, touch)) {
+        if (noise == Noise::Fold && is_noise(analyzed, touch)) {
             ++history.folded;
         } else {
-            history.touches.push_back(describe(review, touch, PathMatch::Direct));
+            history.touches.push_back(describe(analyzed, touch, PathMatch::Direct));
         }
     }
     sort_oldest_first(history.touches);

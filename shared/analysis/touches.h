@@ -17,13 +17,13 @@ constexpr auto enum_names(Attempt) {
 }
 
 /// What was observed or reported counts for more than the call's outcome: a command can change a file, then fail.
-Attempt attempt_of(const Review& review, const Touch& touch);
+Attempt attempt_of(const AnalyzedSession& analyzed, const Touch& touch);
 
 /// Libraries, locales and the like, which `run` saw a process load.
-bool is_noise(const Review& review, const Touch& touch);
+bool is_noise(const AnalyzedSession& analyzed, const Touch& touch);
 
 /// How many of the session's own commands in the range have an effect on files that cannot be told.
-std::uint64_t unknown_commands_in(const Review& review, const Scope& scope);
+std::uint64_t unknown_commands_in(const AnalyzedSession& analyzed, const Scope& scope);
 
 struct FileTouch {
     Origin origin;
@@ -48,12 +48,12 @@ struct FileHistory {
 };
 
 /// One session's part in the history of a path, noise included, still to be finished.
-FileHistory touches_matching(const Review& review, const PathPattern& pattern, const Scope& scope = {},
-                             bool alone = false);
+FileHistory touches_matching(const AnalyzedSession& analyzed, const PathPattern& pattern, const Scope& scope = {},
+                             bool single_session = false);
 
 enum class Noise : std::uint8_t { Fold, Keep };
 
 /// All that one session touched itself.
-FileHistory touches_of(const Review& review, Noise noise = Noise::Fold);
+FileHistory touches_of(const AnalyzedSession& analyzed, Noise noise = Noise::Fold);
 
 }  // namespace aftertrace::analysis

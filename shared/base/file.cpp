@@ -24,9 +24,9 @@ FileStamp stamp_from(int failed, const struct stat& status) {
 
 /// Follows symlinks, even to a target that does not exist yet.
 std::string final_target(std::string path) {
-    constexpr int kMostLinks = 40;
+    constexpr int kMaxLinks = 40;
     std::string target(4096, '\0');
-    for (int hop = 0; hop < kMostLinks; ++hop) {
+    for (int hop = 0; hop < kMaxLinks; ++hop) {
         const ssize_t length = readlink(path.c_str(), target.data(), target.size());
         if (length <= 0) {
             break;
@@ -60,16 +60,16 @@ FileStamp stamp_at(int directory, const std::string& name) {
     return stamp_from(fstatat(directory, name.c_str(), &status, AT_SYMLINK_NOFOLLOW), status);
 }
 
-Result<FileLock> FileLock::acquire(int descriptor, Millis patience) {
-    constexpr long kLongestPauseNs = 2'000'000;
-    const Millis deadline = steady_now() + patience;
+Result<FileLock> FileLock::acquire(int descriptor, Millis timeout) {
+    constexpr long kMaxPauseNs = 2'000'000;
+    const Millis deadline = steady_now() + timeout;
     timespec pause{0, 50'000};
     while (flock(descriptor, LOCK_EX | LOCK_NB) != 0) {
         if ((errno != EWOULDBLOCK && errno != EINTR) || steady_now() >= deadline) {
             return fail_errno("lock", "the file");
         }
         nanosleep(&pause, nullptr);
-        pause.tv_nsec = std::min(pause.tv_nsec * 2, kLongestPauseNs);
+        pause.tv_nsec = std::min(pause.tv_nsec * 2, kMaxPauseNs);
     }
     return FileLock(descriptor);
 }

@@ -49,7 +49,7 @@ FileStamp stamp_at(int directory, const std::string& name);
 class FileLock {
 public:
     /// Gives up after `patience`, so that a stopped process cannot hang the others.
-    static Result<FileLock> acquire(int descriptor, Millis patience);
+    static Result<FileLock> acquire(int descriptor, Millis timeout);
 
     FileLock(FileLock&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
     FileLock& operator=(FileLock&&) = delete;

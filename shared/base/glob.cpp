@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/text.h"
+
 namespace aftertrace {
 namespace {
-
-constexpr auto kNowhere = std::string_view::npos;
 
 bool class_matches(std::string_view members, char letter) {
     const bool negated = members.starts_with('!') || members.starts_with('^');

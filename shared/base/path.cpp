@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace aftertrace {
 namespace {
-
-constexpr auto kNowhere = std::string_view::npos;
 
 void append_components(std::string& resolved, std::string_view path) {
     while (!path.empty()) {

@@ -104,18 +104,18 @@ std::string find_program(std::string_view name) {
     return "";
 }
 
-Result<std::string> first_line_from(std::vector<std::string> command, Millis patience) {
+Result<std::string> first_line_from(std::vector<std::string> command, Millis timeout) {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) {
         return fail_errno("run", command[0]);
     }
     const Fd input(ends[0]);
     ASSIGN_OR_RETURN(const pid_t child, spawn(command, environ, {.output = Fd(ends[1]).get()}));
-    std::optional<std::string> line = read_line_before(input.get(), steady_now() + patience);
+    std::optional<std::string> line = read_line_before(input.get(), steady_now() + timeout);
     kill(-child, SIGKILL);
     wait_for(child);
     if (!line) {
-        return fail("{} did not answer within {} seconds", command[0], patience / kSecond);
+        return fail("{} did not answer within {} seconds", command[0], timeout / kSecond);
     }
     return *std::move(line);
 }

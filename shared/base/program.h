@@ -18,7 +18,7 @@ bool is_executable_file(const std::string& path);
 std::string find_program(std::string_view name);
 
 /// The first line that a program prints. The program and its children are killed once it has, or after `patience`.
-Result<std::string> first_line_from(std::vector<std::string> command, Millis patience);
+Result<std::string> first_line_from(std::vector<std::string> command, Millis timeout);
 
 /// Runs a program to its end. `input` must fit in a pipe, since it is written before the program starts.
 Status run_with_input(std::vector<std::string> command, std::vector<std::string> environment, std::string_view input);

@@ -10,6 +10,9 @@
 // Byte-level helpers. Case means ASCII case.
 namespace aftertrace {
 
+/// What a search for something that is not there returns.
+inline constexpr std::size_t kNowhere = std::string_view::npos;
+
 constexpr char to_lower(char letter) {
     return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + ('a' - 'A')) : letter;
 }

@@ -12,31 +12,31 @@
 namespace aftertrace::claude {
 namespace {
 
-using Words = std::vector<std::string>;
+using CommandWords = std::vector<std::string>;
 
 constexpr Millis kRecordingTimeout = 30 * kSecond;
 /// Claude Code runs a call whose hook times out, so the guard's own deadline must come well before.
 constexpr Millis kSpareTime = 35 * kSecond;
 
 /// The words of a command that is one program and its arguments; none for anything more, which is not ours to remove.
-Words plain_words(std::string_view command) {
+CommandWords plain_words(std::string_view command) {
     const shell::Script script = shell::parse(command);
     if (!script.problem.empty() || script.steps.size() != 1 || script.steps[0].forked ||
         script.steps[0].kind != shell::Step::Kind::Command || !script.steps[0].redirections.empty()) {
         return {};
     }
-    Words words;
+    CommandWords words;
     for (const shell::Word& word : script.steps[0].words) {
         words.push_back(word.text);
     }
     return words;
 }
 
-Words words_of(const json::Value& entry) {
+CommandWords words_of(const json::Value& entry) {
     if (!entry["args"].is_array()) {
         return plain_words(trim(entry["command"].string()));
     }
-    Words words{std::string(entry["command"].string())};
+    CommandWords words{std::string(entry["command"].string())};
     for (const json::Value& argument : entry["args"].items()) {
         words.emplace_back(argument.string());
     }
@@ -44,14 +44,14 @@ Words words_of(const json::Value& entry) {
 }
 
 bool is_ours(const json::Value& entry) {
-    const Words words = words_of(entry);
+    const CommandWords words = words_of(entry);
     return words.size() >= 2 && words[1] == "hook" &&
            (file_name_of(words[0]) == "aftertrace" || words[0] == executable_path());
 }
 
 InstalledHook describe(std::string_view event, std::string_view matcher, const json::Value& entry) {
-    constexpr double kLongestTimeout = 1e9;
-    const Words words = words_of(entry);
+    constexpr double kMaxTimeout = 1e9;
+    const CommandWords words = words_of(entry);
     const auto value_of = [&](std::string_view flag) {
         const auto value = std::find(words.begin(), words.end() - 1, flag) + 1;
         return value == words.end() ? "" : *value;
@@ -62,7 +62,7 @@ InstalledHook describe(std::string_view event, std::string_view matcher, const j
             .exec_form = entry["args"].is_array(),
             .guard = std::find(words.begin(), words.end(), "--guard") != words.end(),
             .folders = {.home = value_of("--home"), .store = value_of("--store"), .config = value_of("--config")},
-            .timeout = static_cast<Millis>(std::clamp(entry["timeout"].number(), 0.0, kLongestTimeout) * kSecond),
+            .timeout = static_cast<Millis>(std::clamp(entry["timeout"].number(), 0.0, kMaxTimeout) * kSecond),
             .blocks_on_failure = entry["onFailure"].string() == "block",
             .asynchronous = entry["async"].is_true()};
 }
@@ -70,7 +70,7 @@ InstalledHook describe(std::string_view event, std::string_view matcher, const j
 json::Value planned_group(const HookPlan& plan, std::string_view event) {
     const GuardPlan* guard = plan.guard && event == "PreToolUse" ? &*plan.guard : nullptr;
     const bool modern = plan.version >= kFirstModern;
-    Words arguments{"hook"};
+    CommandWords arguments{"hook"};
     if (guard != nullptr) {
         arguments.insert(arguments.end(),
                          {"--guard", "--config", guard->folders.config, "--home", guard->folders.home});

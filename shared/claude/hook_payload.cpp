@@ -110,12 +110,12 @@ std::vector<record::Draft> drafts_from_batch(json::Value payload) {
 }
 
 std::string_view salvage_field(std::string_view text, std::string_view key) {
-    constexpr std::size_t kLongest = 200;
+    constexpr std::size_t kMaxLength = 200;
     const std::size_t found = text.find(std::string("\"").append(key).append("\""));
     if (found == std::string_view::npos) {
         return {};
     }
-    const std::vector<std::string_view> pieces = split(text.substr(found + key.size() + 2, kLongest), '"');
+    const std::vector<std::string_view> pieces = split(text.substr(found + key.size() + 2, kMaxLength), '"');
     return pieces.size() > 2 && trim(pieces[0]) == ":" ? pieces[1] : std::string_view();
 }
 

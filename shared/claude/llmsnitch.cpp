@@ -116,10 +116,10 @@ LlmsnitchNews read_llmsnitch(const LlmsnitchSession& source, const store::Store&
     const json::Value meta = read_file(source.folder + "/meta.json").and_then(json::parse).value_or(json::Value());
     const std::string events = read_file(source.folder + "/events.ndjson").value_or("");
     const Stored stored = stored_in(store, session);
-    LlmsnitchNews news;
+    LlmsnitchNews added;
     const auto add = [&](Draft draft) {
         if (draft.head.time < stored.covered_from && !stored.lines.contains(draft.body["line"].string())) {
-            news.drafts.push_back(std::move(draft));
+            added.drafts.push_back(std::move(draft));
         }
     };
     EventReader reader(meta["cwd"]);
@@ -131,7 +131,7 @@ LlmsnitchNews read_llmsnitch(const LlmsnitchSession& source, const store::Store&
             last_time = std::max(last_time, moment_of(event->value["ts"]));
             add(reader.read(std::move(event->value), number));
         } else if (!trim(line).empty()) {
-            ++news.bad_lines;
+            ++added.bad_lines;
         }
     }
     if (meta["cost_usd"].is_number()) {
@@ -139,7 +139,7 @@ LlmsnitchNews read_llmsnitch(const LlmsnitchSession& source, const store::Store&
              .body = json::Object{{"line", fmt::format("{}total-{}", kLlmsnitchId, meta["cost_usd"].spelling())},
                                   {"reported_usd", meta["cost_usd"]}}});
     }
-    return news;
+    return added;
 }
 
 }  // namespace aftertrace::claude

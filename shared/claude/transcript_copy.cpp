@@ -51,8 +51,8 @@ void TranscriptCopy::read_ahead(const std::function<bool(const std::vector<recor
     }
 }
 
-Result<Copied> TranscriptCopy::write(store::Writer& writer, Millis patience) {
-    const Millis deadline = steady_now() + patience;
+Result<Copied> TranscriptCopy::write(store::Writer& writer, Millis timeout) {
+    const Millis deadline = steady_now() + timeout;
     const auto has_batch = [this] {
         if (auto batch = kept_.empty() ? read_batch() : std::nullopt) {
             kept_.push_back(*std::move(batch));
@@ -64,7 +64,7 @@ Result<Copied> TranscriptCopy::write(store::Writer& writer, Millis patience) {
     }
     ASSIGN_OR_RETURN(const Directory folder, store_->session_folder(session_, IfMissing::Create));
     ASSIGN_OR_RETURN(const Fd lock_file, folder.open_file(kCopyLockFile, O_RDONLY | O_CREAT));
-    ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(lock_file.get(), patience));
+    ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(lock_file.get(), timeout));
     if (store_->log_stamp(session_) != log_) {
         start_again();
     }

@@ -22,7 +22,7 @@ public:
     void read_ahead(const std::function<bool(const std::vector<record::Draft>&)>& preview);
 
     /// It stops early, to go on next time, once `patience` has run out.
-    Result<Copied> write(store::Writer& writer, Millis patience);
+    Result<Copied> write(store::Writer& writer, Millis timeout);
 
 private:
     /// Ends in its cursor.

@@ -127,14 +127,14 @@ std::optional<std::vector<Draft>> TranscriptReader::next_batch() {
     if (bytes == 0) {
         return std::nullopt;
     }
-    std::vector<Draft> news;
-    news.reserve(read.size());
+    std::vector<Draft> added;
+    added.reserve(read.size());
     for (Draft& draft : read) {
-        if (is_news(draft)) {
-            news.push_back(std::move(draft));
+        if (is_new(draft)) {
+            added.push_back(std::move(draft));
         }
     }
-    return news;
+    return added;
 }
 
 std::uint64_t TranscriptReader::read_file(const std::string& name, std::uint64_t budget, std::vector<Draft>& drafts) {
@@ -182,7 +182,7 @@ std::uint64_t TranscriptReader::read_file(const std::string& name, std::uint64_t
     return position.offset - start;
 }
 
-bool TranscriptReader::is_news(Draft& draft) const {
+bool TranscriptReader::is_new(Draft& draft) const {
     if (draft.head.kind == Kind::Result && live_results_.contains(draft.head.call)) {
         draft.body.take("output");
         draft.body.take("cwd");

@@ -42,7 +42,7 @@ private:
     void restore(const json::Value& cursor);
     void recall_copied_records();
     std::uint64_t read_file(const std::string& name, std::uint64_t budget, std::vector<record::Draft>& drafts);
-    bool is_news(record::Draft& draft) const;
+    bool is_new(record::Draft& draft) const;
 
     const store::Store* store_;
     std::string session_;

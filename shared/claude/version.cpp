@@ -58,12 +58,12 @@ std::string to_string(const Version& version) {
 }
 
 Result<Version> installed_version() {
-    constexpr Millis kPatience = 8 * kSecond;
+    constexpr Millis kTimeout = 8 * kSecond;
     const std::string program = find_program("claude");
     if (program.empty()) {
         return fail("there is no `claude` on PATH");
     }
-    ASSIGN_OR_RETURN(const std::string line, first_line_from({program, "--version"}, kPatience));
+    ASSIGN_OR_RETURN(const std::string line, first_line_from({program, "--version"}, kTimeout));
     if (const auto version = parse_version(line)) {
         return *version;
     }

@@ -96,14 +96,14 @@ Result<Node> load_toml(const std::string& path) {
 }
 
 Salvaged salvage_toml(const std::string& path) {
-    constexpr std::size_t kMostDroppedLines = 50;
+    constexpr std::size_t kMaxDroppedLines = 50;
     const auto bytes = read_if_present(path);
     if (!bytes) {
         return {{}, {bytes.error()}};
     }
     Salvaged salvaged;
     std::string text = as_utf8(*bytes);
-    while (!text.empty() && salvaged.problems.size() < kMostDroppedLines) {
+    while (!text.empty() && salvaged.problems.size() < kMaxDroppedLines) {
         Attempt tried = attempt(text, path);
         if (tried.root) {
             salvaged.root = *std::move(tried.root);

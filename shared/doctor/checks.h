@@ -14,7 +14,7 @@
 // What the checks share. doctor.cpp has the table that names and orders them.
 namespace aftertrace::doctor {
 
-using Findings = std::vector<Finding>;
+using Findings = std::vector<CheckResult>;
 
 struct PlacedHook {
     std::string file;
@@ -37,7 +37,8 @@ struct Context : Subject {
 };
 
 /// Worded as "<file>: <key> <problem>".
-Finding about(Verdict verdict, std::string_view file, std::string_view key, std::string_view problem, std::string fix);
+CheckResult about(Grade verdict, std::string_view file, std::string_view key, std::string_view problem,
+                  std::string fix);
 
 /// For quoting a user's own text.
 redact::Redactor scratch_redactor(const config::Node& config);

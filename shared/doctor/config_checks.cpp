@@ -15,7 +15,7 @@ Findings check_config(const Context& context) {
         if (findings.empty() || findings.back().message != error.message) {
             const std::string file = fmt::format("{}/{}", folder, name);
             findings.push_back(
-                {.verdict = Verdict::Fail, .file = file, .message = error.message, .fix = "Correct " + file});
+                {.verdict = Grade::Fail, .file = file, .message = error.message, .fix = "Correct " + file});
         }
     };
     const auto inspect = [&](const char* name, const auto& result) {
@@ -37,7 +37,7 @@ Findings check_config(const Context& context) {
     for (const DirectoryEntry& entry : entries_of(folder)) {
         const std::string_view meant = closest_choice(entry.name, kFiles);
         if (!meant.empty() && !stamp_of(fmt::format("{}/{}", folder, meant)).exists()) {
-            findings.push_back(about(Verdict::Warn, folder + "/" + entry.name, "", "is never read",
+            findings.push_back(about(Grade::Warn, folder + "/" + entry.name, "", "is never read",
                                      fmt::format("Rename it to {}", meant)));
         }
     }

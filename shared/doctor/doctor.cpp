@@ -90,7 +90,8 @@ std::string Context::file_for(std::string_view key) const {
     return layer == nullptr ? claude::user_settings_path(locations) : layer->path;
 }
 
-Finding about(Verdict verdict, std::string_view file, std::string_view key, std::string_view problem, std::string fix) {
+CheckResult about(Grade verdict, std::string_view file, std::string_view key, std::string_view problem,
+                  std::string fix) {
     return {.verdict = verdict,
             .file = std::string(file),
             .key = std::string(key),
@@ -102,7 +103,7 @@ redact::Redactor scratch_redactor(const config::Node& config) {
     return {crypto::random_bytes<sizeof(crypto::Key)>(), nullptr, config};
 }
 
-std::vector<Finding> examine(const Subject& subject) {
+std::vector<CheckResult> examine(const Subject& subject) {
     const Context context = gather(subject);
     Findings all;
     for (const Check& check : kChecks) {
@@ -111,9 +112,9 @@ std::vector<Finding> examine(const Subject& subject) {
         }
         Findings findings = check.run(context);
         if (findings.empty()) {
-            findings.push_back({.verdict = Verdict::Ok, .message = std::string(check.when_well)});
+            findings.push_back({.verdict = Grade::Ok, .message = std::string(check.when_well)});
         }
-        for (Finding& finding : findings) {
+        for (CheckResult& finding : findings) {
             finding.id = check.id;
             all.push_back(std::move(finding));
         }

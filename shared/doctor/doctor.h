@@ -13,13 +13,13 @@
 // Audits the installation and Claude Code's settings. It changes no setting and appends no record.
 namespace aftertrace::doctor {
 
-enum class Verdict : std::uint8_t { Ok, Warn, Fail };
-constexpr auto enum_names(Verdict) {
+enum class Grade : std::uint8_t { Ok, Warn, Fail };
+constexpr auto enum_names(Grade) {
     return names("ok", "warn", "fail");
 }
 
-struct Finding {
-    Verdict verdict = Verdict::Warn;
+struct CheckResult {
+    Grade verdict = Grade::Warn;
     std::string file;
     std::string key;
     std::size_t line = 0;
@@ -35,7 +35,7 @@ struct Subject {
 };
 
 /// Each check that applies gives its findings, or else one that says all is well.
-std::vector<Finding> examine(const Subject& subject);
+std::vector<CheckResult> examine(const Subject& subject);
 
 /// The sandbox and permission settings in force, redacted.
 json::Value settings_in_force(const Subject& subject);

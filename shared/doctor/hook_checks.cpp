@@ -44,17 +44,17 @@ std::string program_file(const claude::InstalledHook& entry, const Locations& lo
     return path.starts_with('/') ? path : "";
 }
 
-std::optional<Finding> judge_program(const std::string& file, std::string_view key, const std::string& program) {
+std::optional<CheckResult> judge_program(const std::string& file, std::string_view key, const std::string& program) {
     const bool by_name = !contains(program, "/");
     const std::string path = by_name ? find_program(program) : program;
     if (!is_executable_file(path)) {
-        return about(Verdict::Fail, file, key,
+        return about(Grade::Fail, file, key,
                      fmt::format("runs {}, which {}, so nothing is recorded", program,
                                  by_name ? "is not on PATH" : "was moved or deleted"),
                      by_name ? "Put aftertrace on PATH, or run `aftertrace setup --write`" : kRunSetup);
     }
     if (stamp_of(path) != stamp_of(executable_path())) {
-        return about(Verdict::Warn, file, key, fmt::format("runs {}, another copy than {}", path, executable_path()),
+        return about(Grade::Warn, file, key, fmt::format("runs {}, another copy than {}", path, executable_path()),
                      "Run `aftertrace setup --write` with the copy that you keep up to date");
     }
     return std::nullopt;
@@ -71,7 +71,7 @@ void add_event_findings(const Context& context, const claude::SettingsLayer& lay
         const bool fatal =
             context.version && version <= claude::kLastStrict && acceptance == claude::Acceptance::Rejected;
         findings.push_back(about(
-            fatal ? Verdict::Fail : Verdict::Warn, layer.path, "hooks." + event.key,
+            fatal ? Grade::Fail : Grade::Warn, layer.path, "hooks." + event.key,
             fatal
                 ? fmt::format("is rejected by Claude Code {}, which ignores the whole file, deny rules included", named)
                 : fmt::format("is not known to be accepted by Claude Code {}", named),
@@ -87,28 +87,27 @@ Findings judge_guard(const Context& context, const PlacedHook& hook) {
     const Millis timeout = entry.timeout == 0 ? usual_timeout : entry.timeout;
 
     Findings findings;
-    const auto add = [&](Verdict verdict, std::string_view problem, const char* fix) {
+    const auto add = [&](Grade verdict, std::string_view problem, const char* fix) {
         findings.push_back(about(verdict, hook.file, "hooks." + entry.event, problem, fix));
     };
     if (!hold) {
-        add(Verdict::Fail, fmt::format("has a guard that denies every call: {}", hold.error().message),
+        add(Grade::Fail, fmt::format("has a guard that denies every call: {}", hold.error().message),
             "Correct that file");
     } else if (timeout <= *hold + evidence::kGuardMargin) {
-        add(Verdict::Fail,
+        add(Grade::Fail,
             fmt::format("has a timeout of {} s, too short for hold_seconds = {} in {}/config.toml, so a held call can "
                         "run unanswered",
                         timeout / kSecond, *hold / kSecond, folder),
             kRunSetup);
     }
     if (entry.asynchronous) {
-        add(Verdict::Fail, "has async set, so calls do not wait for the guard", kRunGuardSetup);
+        add(Grade::Fail, "has async set, so calls do not wait for the guard", kRunGuardSetup);
     }
     if (entry.folders.config.empty()) {
-        add(Verdict::Warn, "has no --config, so a project's env setting can give the guard other rules",
-            kRunGuardSetup);
+        add(Grade::Warn, "has no --config, so a project's env setting can give the guard other rules", kRunGuardSetup);
     }
     if (!entry.blocks_on_failure || assumed_version(context) < claude::kFirstModern) {
-        add(Verdict::Warn, "has no onFailure: block in effect, so a call runs if the guard cannot start",
+        add(Grade::Warn, "has no onFailure: block in effect, so a call runs if the guard cannot start",
             assumed_version(context) < claude::kFirstModern ? "Update Claude Code, then run `aftertrace setup --write`"
                                                             : kRunGuardSetup);
     }
@@ -120,7 +119,7 @@ Findings judge_guard(const Context& context, const PlacedHook& hook) {
 Findings check_settings_files(const Context& context) {
     Findings findings;
     for (const claude::SettingsLayer& layer : context.settings.ignored()) {
-        findings.push_back({.verdict = Verdict::Fail,
+        findings.push_back({.verdict = Grade::Fail,
                             .file = layer.path,
                             .message = layer.problem + "; Claude Code ignores the file, with its hooks and deny rules",
                             .fix = "Correct " + layer.path});
@@ -128,7 +127,7 @@ Findings check_settings_files(const Context& context) {
     // Whether it applies depends on who is signed in, which we cannot tell.
     const auto fetched = claude::SettingsFile::read(context.locations.claude + "/remote-settings.json");
     if (fetched && !fetched->root().members().empty()) {
-        findings.push_back(about(Verdict::Warn, fetched->path(), "",
+        findings.push_back(about(Grade::Warn, fetched->path(), "",
                                  "holds your organisation's policy, which this audit leaves out",
                                  "Compare it with the findings here: while you are signed in, it overrides them"));
     }
@@ -137,19 +136,19 @@ Findings check_settings_files(const Context& context) {
 
 Findings check_hooks_installed(const Context& context) {
     if (!context.plugin_file.empty()) {
-        return {{.verdict = Verdict::Ok,
+        return {{.verdict = Grade::Ok,
                  .message = context.hooks.empty() ? "The plugin records the events that every version has"
                                                   : "Both the plugin and the settings record; either is enough"}};
     }
     if (context.hooks.empty()) {
-        return {about(Verdict::Fail, claude::user_settings_path(context.locations), "hooks",
+        return {about(Grade::Fail, claude::user_settings_path(context.locations), "hooks",
                       "has no aftertrace hook in effect, so nothing is recorded", kRunSetup)};
     }
     const auto missing = unrecorded_events(context, assumed_version(context));
     if (missing.empty()) {
         return {};
     }
-    return {about(unrecorded_events(context, claude::kOldestSupported).empty() ? Verdict::Warn : Verdict::Fail,
+    return {about(unrecorded_events(context, claude::kOldestSupported).empty() ? Grade::Warn : Grade::Fail,
                   context.hooks.front().file, "hooks",
                   fmt::format("is missing, or narrows with a matcher, aftertrace's hook for {}", join(missing, ", ")),
                   kRunSetup)};
@@ -163,7 +162,7 @@ Findings check_hooks_enabled(const Context& context) {
         return settings.source_of(key)->scope == claude::SettingsScope::Managed;
     };
     const auto blocked_by = [&](std::string_view key, std::string fix) {
-        return Findings{about(Verdict::Fail, context.file_for(key), key, "disables the hooks, so nothing is recorded",
+        return Findings{about(Grade::Fail, context.file_for(key), key, "disables the hooks, so nothing is recorded",
                               std::move(fix))};
     };
     if (settings["disableAllHooks"].is_true() && (!ours_are_managed || is_managed("disableAllHooks"))) {
@@ -207,8 +206,8 @@ Findings check_hook_events(const Context& context) {
     const auto exec_form = std::find_if(context.hooks.begin(), context.hooks.end(),
                                         [](const PlacedHook& hook) { return hook.entry.exec_form; });
     if (exec_form != context.hooks.end() && context.version && *context.version < claude::kFirstModern) {
-        findings.push_back(about(*context.version <= claude::kLastStrict ? Verdict::Fail : Verdict::Warn,
-                                 exec_form->file, "hooks." + exec_form->entry.event,
+        findings.push_back(about(*context.version <= claude::kLastStrict ? Grade::Fail : Grade::Warn, exec_form->file,
+                                 "hooks." + exec_form->entry.event,
                                  fmt::format("has args, which Claude Code {} may ignore", to_string(*context.version)),
                                  kRunSetup));
     }
@@ -219,7 +218,7 @@ Findings check_hook_environment(const Context& context) {
     Findings findings;
     for (const PlacedHook& hook : context.hooks) {
         if (const std::string& store = hook.entry.folders.store; !store.empty() && store != context.locations.store) {
-            findings.push_back(about(Verdict::Warn, hook.file, "hooks." + hook.entry.event,
+            findings.push_back(about(Grade::Warn, hook.file, "hooks." + hook.entry.event,
                                      fmt::format("records into {}, not into this terminal's store", store),
                                      "Set AFTERTRACE_DIR to that, or run `aftertrace setup --write --guard`"));
             break;
@@ -229,7 +228,7 @@ Findings check_hook_environment(const Context& context) {
         const json::Value& value = context.settings[key];
         const std::string variable(key.substr(key.find('.') + 1));
         if (!value.is_null() && value.string() != environment_variable(variable.c_str())) {
-            findings.push_back(about(Verdict::Warn, context.file_for(key), key,
+            findings.push_back(about(Grade::Warn, context.file_for(key), key,
                                      "gives the hooks another store or config than this terminal has",
                                      fmt::format("Remove it, or export the same {} here", variable)));
         }
@@ -243,7 +242,7 @@ Findings check_guard(const Context& context) {
             return judge_guard(context, hook);
         }
     }
-    return {{.verdict = Verdict::Ok, .message = "The guard is off, so no call is held"}};
+    return {{.verdict = Grade::Ok, .message = "The guard is off, so no call is held"}};
 }
 
 }  // namespace aftertrace::doctor

@@ -6,8 +6,8 @@
 namespace aftertrace::doctor {
 namespace {
 
-Finding about_setting(const Context& context, Verdict verdict, std::string_view key, std::string_view problem,
-                      std::string_view value_wanted) {
+CheckResult about_setting(const Context& context, Grade verdict, std::string_view key, std::string_view problem,
+                          std::string_view value_wanted) {
     const std::string file = context.file_for(key);
     return about(verdict, file, key, problem,
                  value_wanted.empty() ? fmt::format("Remove {} from {}", key, file)
@@ -32,11 +32,11 @@ std::vector<std::string_view> unreadable_paths(const json::Value& item) {
 
 Findings check_sandbox_enabled(const Context& context) {
     if (!context.sandboxed()) {
-        return {about_setting(context, Verdict::Warn, "sandbox.enabled",
+        return {about_setting(context, Grade::Warn, "sandbox.enabled",
                               "is not true: the sandbox is off, so commands can reach all that you can", "true")};
     }
     if (context.settings["sandbox.filesystem.disabled"].is_true()) {
-        return {about_setting(context, Verdict::Warn, "sandbox.filesystem.disabled",
+        return {about_setting(context, Grade::Warn, "sandbox.filesystem.disabled",
                               "is true, so the sandbox leaves every file open to commands", "")};
     }
     return {};
@@ -46,7 +46,7 @@ Findings check_sandbox_required(const Context& context) {
     if (context.settings["sandbox.failIfUnavailable"].is_true()) {
         return {};
     }
-    return {about_setting(context, Verdict::Warn, "sandbox.failIfUnavailable",
+    return {about_setting(context, Grade::Warn, "sandbox.failIfUnavailable",
                           "is not true, so commands run unsandboxed whenever the sandbox cannot start", "true")};
 }
 
@@ -58,10 +58,10 @@ Findings check_sandbox_programs([[maybe_unused]] const Context& context) {
         const claude::SettingsLayer* layer = context.settings.source_of(key);
         if (layer != nullptr && layer->scope == claude::SettingsScope::Managed) {
             if (!is_executable_file(std::string(context.settings[key].string()))) {
-                findings.push_back(about_setting(context, Verdict::Fail, key, "names no program", ""));
+                findings.push_back(about_setting(context, Grade::Fail, key, "names no program", ""));
             }
         } else if (find_program(program).empty()) {
-            findings.push_back(about(Verdict::Fail, context.file_for("sandbox.enabled"), "sandbox.enabled",
+            findings.push_back(about(Grade::Fail, context.file_for("sandbox.enabled"), "sandbox.enabled",
                                      fmt::format("is true, but the sandbox cannot start: {} is not on PATH", program),
                                      fmt::format("Install the {} package", package)));
         }
@@ -81,7 +81,7 @@ Findings check_sandbox_escape(const Context& context) {
     if (context.settings[kKey].is_false() || user_holds) {
         return {};
     }
-    return {about_setting(context, Verdict::Warn, kKey,
+    return {about_setting(context, Grade::Warn, kKey,
                           "is not false, so a command can leave the sandbox with dangerouslyDisableSandbox", "false")};
 }
 
@@ -89,9 +89,8 @@ Findings check_sandbox_proxy(const Context& context) {
     Findings findings;
     for (const std::string_view key : {"sandbox.network.httpProxyPort", "sandbox.network.socksProxyPort"}) {
         if (!context.settings[key].is_null()) {
-            findings.push_back(about_setting(context, Verdict::Warn, key,
-                                             "is set: traffic goes to that proxy and bypasses the domain allowlist",
-                                             ""));
+            findings.push_back(about_setting(
+                context, Grade::Warn, key, "is set: traffic goes to that proxy and bypasses the domain allowlist", ""));
         }
     }
     return findings;
@@ -107,7 +106,7 @@ Findings check_excluded_commands(const Context& context) {
             commands.push_back(redactor.redact_text(command.string()));
         }
         if (!commands.empty()) {
-            findings.push_back(about(Verdict::Warn, layer.path, kKey,
+            findings.push_back(about(Grade::Warn, layer.path, kKey,
                                      fmt::format("runs these outside the sandbox: {}", join(commands, ", ")),
                                      "Remove them, and allow the paths and domains that they need instead"));
         }
@@ -121,7 +120,7 @@ Findings check_deny_read(const Context& context) {
     const auto inspect = [&](const claude::SettingsLayer& layer, std::string_view key, std::string_view written) {
         const std::string path = claude::sandbox_path(written, layer, context.locations, context.project);
         if (!claude::covers(denied, "Read", path)) {
-            findings.push_back(about(Verdict::Warn, layer.path, key,
+            findings.push_back(about(Grade::Warn, layer.path, key,
                                      fmt::format("closes {} to commands, but the Read tool can still read it", written),
                                      fmt::format("Add \"Read({})\" to permissions.deny in {}",
                                                  claude::rule_path(path, context.locations), layer.path)));
@@ -144,7 +143,7 @@ Findings check_permission_mode(const Context& context) {
         context.settings["permissions.disableBypassPermissionsMode"].string() == "disable") {
         return {};
     }
-    return {about_setting(context, Verdict::Warn, "permissions.defaultMode",
+    return {about_setting(context, Grade::Warn, "permissions.defaultMode",
                           "is bypassPermissions, so calls run without asking", "")};
 }
 
@@ -152,7 +151,7 @@ Findings check_allow_rules(const Context& context) {
     Findings findings;
     for (const auto& rule : claude::permission_rules(context.settings, "allow", context.locations, context.project)) {
         if (claude::is_broad(rule, context.locations)) {
-            findings.push_back(about(Verdict::Warn, rule.file, "permissions.allow",
+            findings.push_back(about(Grade::Warn, rule.file, "permissions.allow",
                                      fmt::format("has \"{}\", which allows almost anything unasked", rule.text),
                                      "Replace it with rules for the commands, paths or domains that you need"));
         }

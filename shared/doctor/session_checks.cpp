@@ -62,7 +62,7 @@ Findings check_live_capture(const Context& context) {
     if (missed.empty()) {
         return {};
     }
-    return {about(Verdict::Warn,
+    return {about(Grade::Warn,
                   context.hooks.empty() ? claude::user_settings_path(context.locations) : context.hooks.front().file,
                   "hooks",
                   fmt::format("gave no live capture of {} of the last week's sessions, such as {}", missed.size(),
@@ -79,7 +79,7 @@ Findings check_retention(const Context& context) {
     constexpr std::int64_t kManyDays = 90;
     const std::int64_t days = context.settings[kKey].is_number() ? context.settings[kKey].integer() : kUsualDays;
     const auto warning = [&](std::string_view problem, const char* fix) {
-        return about(Verdict::Warn, context.file_for(kKey), kKey, fmt::format("is {}, {}", days, problem), fix);
+        return about(Grade::Warn, context.file_for(kKey), kKey, fmt::format("is {}, {}", days, problem), fix);
     };
     Findings findings;
     if (const std::size_t count = unrecorded_transcripts(context).size(); count > 0) {
@@ -101,14 +101,14 @@ Findings check_retention(const Context& context) {
 
 Findings check_logs(const Context& context) {
     if (!context.library) {
-        return {{.verdict = Verdict::Fail,
+        return {{.verdict = Grade::Fail,
                  .message = "No session can be read: " + context.library.error().message,
                  .fix = "Correct that, then run `aftertrace doctor` again"}};
     }
     Findings findings;
     for (const analysis::Summary& summary : context.library->summaries()) {
         if (!summary.problem.empty()) {
-            findings.push_back(about(Verdict::Warn,
+            findings.push_back(about(Grade::Warn,
                                      fmt::format("{}/{}/{}/{}", context.locations.store, store::kSessionsFolder,
                                                  summary.id, store::kLogFile),
                                      "", summary.problem, fmt::format("Run `aftertrace verify {}`", summary.id)));
@@ -125,7 +125,7 @@ Findings check_unpriced_models(const Context& context) {
     const std::string file = context.locations.config + "/prices.toml";
     Findings findings;
     for (const std::string& model : models) {
-        findings.push_back(about(Verdict::Warn, file, model, "is unpriced, so the costs of its sessions are too low",
+        findings.push_back(about(Grade::Warn, file, model, "is unpriced, so the costs of its sessions are too low",
                                  fmt::format("Add its prices to {}", file)));
     }
     return findings;

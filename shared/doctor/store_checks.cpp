@@ -49,13 +49,13 @@ Findings reach_of(const Context& context, const std::string& path, std::string_v
     }
     const std::string own = claude::user_settings_path(context.locations);
     if (!missing.empty()) {
-        return {about(Verdict::Warn, own, "permissions.deny",
+        return {about(Grade::Warn, own, "permissions.deny",
                       fmt::format("has no rule to keep the agent from {}, {}", what, path),
                       fmt::format("Add {} to permissions.deny in {}", join(missing, " and "), own))};
     }
     if (!context.sandboxed()) {
         const std::string file = context.file_for("sandbox.enabled");
-        return {about(Verdict::Warn, file, "sandbox.enabled",
+        return {about(Grade::Warn, file, "sandbox.enabled",
                       fmt::format("is not true, so the agent's commands can reach {}, {}", what, path),
                       fmt::format("Set sandbox.enabled to true in {}", file))};
     }
@@ -71,14 +71,13 @@ Findings check_store_modes(const Context& context) {
     find_exposed(store, true, exposed);
     if (exposed.count > 0) {
         findings.push_back(
-            about(Verdict::Fail, exposed.first, "",
+            about(Grade::Fail, exposed.first, "",
                   fmt::format("mode {:04o} is open to other users{}", exposed.first_mode,
                               exposed.count > 1 ? fmt::format(", as are {} more", exposed.count - 1) : ""),
                   fmt::format("Run `chmod -R go-rwx {}`", shell_quote(store))));
     }
     if (const std::string folder = nearest_existing(store); access((folder + "/.").c_str(), W_OK) != 0) {
-        findings.push_back(about(Verdict::Fail, folder, "",
-                                 "is not a folder that you can write, so nothing is recorded",
+        findings.push_back(about(Grade::Fail, folder, "", "is not a folder that you can write, so nothing is recorded",
                                  "Make it one, or set AFTERTRACE_DIR to another"));
     }
     return findings;
@@ -90,15 +89,14 @@ Findings check_free_space(const Context& context) {
     constexpr std::uint64_t kFullMegabytes = 20;
     struct statvfs disk {};
     if (statvfs(nearest_existing(context.locations.store).c_str(), &disk) != 0) {
-        return {
-            about(Verdict::Warn, context.locations.store, "", "its disk's free space is unknown", "Check the disk")};
+        return {about(Grade::Warn, context.locations.store, "", "its disk's free space is unknown", "Check the disk")};
     }
     const std::uint64_t megabytes = disk.f_bavail * disk.f_frsize / kMegabyte;
     if (megabytes >= kLowMegabytes) {
         return {};
     }
     return {about(
-        megabytes < kFullMegabytes ? Verdict::Fail : Verdict::Warn, context.locations.store, "",
+        megabytes < kFullMegabytes ? Grade::Fail : Grade::Warn, context.locations.store, "",
         fmt::format("only {} MB of free space; a full disk loses events, and the guard then denies calls", megabytes),
         "Free some space, or delete old sessions with `aftertrace prune`")};
 }
@@ -110,7 +108,7 @@ Findings check_store_reach(const Context& context) {
 Findings check_signing_key(const Context& context) {
     const auto signer = evidence::signer_settings(context.config.root);
     if (!signer) {
-        return {{.verdict = Verdict::Fail, .message = signer.error().message, .fix = "Correct the [signer] table"}};
+        return {{.verdict = Grade::Fail, .message = signer.error().message, .fix = "Correct the [signer] table"}};
     }
     if (!*signer) {
         return reach_of(context, resolve_path(context.locations.store, evidence::kSigningKeyFile), "the signing key",
@@ -120,13 +118,12 @@ Findings check_signing_key(const Context& context) {
     Findings findings;
     if (const Status answer = evidence::probe_signer(settings); !answer) {
         findings.push_back(
-            about(Verdict::Fail, settings.file, "signer.socket",
+            about(Grade::Fail, settings.file, "signer.socket",
                   fmt::format("does not lead to the signer, so records go unsigned: {}", answer.error().message),
                   "Check `systemctl status aftertrace-signer`"));
     }
     if (settings.file != evidence::kSystemSettingsFile) {
-        findings.push_back(about(Verdict::Warn, settings.file, "signer",
-                                 "is in a file that the agent's user can change",
+        findings.push_back(about(Grade::Warn, settings.file, "signer", "is in a file that the agent's user can change",
                                  fmt::format("Move the table to {}", evidence::kSystemSettingsFile)));
     }
     return findings;

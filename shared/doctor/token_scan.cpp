@@ -10,9 +10,9 @@
 namespace aftertrace::doctor {
 namespace {
 
-constexpr Millis kPatience = 20 * kSecond;
+constexpr Millis kTimeout = 20 * kSecond;
 constexpr std::size_t kLargestFile = 16'000'000;
-constexpr std::size_t kMostLinesShown = 10;
+constexpr std::size_t kMaxLinesShown = 10;
 
 struct Spot {
     std::size_t line = 0;
@@ -50,10 +50,10 @@ public:
 
     /// Breadth first, so that the files most likely to matter come before the time runs out.
     Findings run() && {
-        const Millis deadline = steady_now() + kPatience;
+        const Millis deadline = steady_now() + kTimeout;
         for (waiting_.push_back({context_.project, true}); !waiting_.empty(); waiting_.pop_front()) {
             if (steady_now() > deadline) {
-                findings_.push_back(about(Verdict::Warn, context_.project, "",
+                findings_.push_back(about(Grade::Warn, context_.project, "",
                                           "is too large to search to the end for tokens",
                                           "Run `aftertrace doctor --project DIR` on its subfolders"));
                 break;
@@ -96,16 +96,16 @@ private:
         const std::string text = read_at(file->get(), 0, std::min(size, kLargestFile)).value_or("");
         report(path, spots_in(text, redactor_.redact_text(text)));
         if (size > kLargestFile) {
-            findings_.push_back(about(Verdict::Warn, redactor_.redact_text(path), "",
+            findings_.push_back(about(Grade::Warn, redactor_.redact_text(path), "",
                                       "only its first 16 MB were searched for tokens",
                                       "Move it out of the project if it may hold any"));
         }
     }
 
     void report(const std::string& path, const std::vector<Spot>& spots) {
-        for (std::size_t index = 0; index < std::min(spots.size(), kMostLinesShown); ++index) {
+        for (std::size_t index = 0; index < std::min(spots.size(), kMaxLinesShown); ++index) {
             const std::string file = redactor_.redact_text(path);
-            const std::size_t unshown = index + 1 == kMostLinesShown ? spots.size() - kMostLinesShown : 0;
+            const std::size_t unshown = index + 1 == kMaxLinesShown ? spots.size() - kMaxLinesShown : 0;
             findings_.push_back(
                 {.file = file,
                  .line = spots[index].line,

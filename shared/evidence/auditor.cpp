@@ -39,8 +39,8 @@ Result<Auditor> Auditor::open(const Locations& locations, const PinnedKey& pinne
     auto store = store::Store::open(locations.store, IfMissing::Fail);
     if (store) {
         auditor.store_ = *std::move(store);
-        if (const auto notary = Notary::open(auditor.store_->root(), Mode::Dev, IfMissing::Fail)) {
-            auditor.dev_key_ = notary->public_key();
+        if (const auto statement_signer = StatementSigner::open(auditor.store_->root(), Mode::Dev, IfMissing::Fail)) {
+            auditor.dev_key_ = statement_signer->public_key();
         }
     } else if (store.error().code != ENOENT) {
         return Failure(store.error());

@@ -11,7 +11,7 @@ namespace {
 using record::Kind;
 
 /// Beyond this many, a session's problems are mostly echoes of the first.
-constexpr std::size_t kMostProblems = 20;
+constexpr std::size_t kMaxProblems = 20;
 
 json::Value fields_of(std::string_view text) {
     return json::parse(text).value_or(json::Value());
@@ -52,7 +52,7 @@ ChainCheck::ChainCheck(const std::string& session)
 }
 
 void ChainCheck::report(Fault fault, std::uint64_t seq, std::uint64_t line, std::string message) {
-    if (evidence_.problems.size() < kMostProblems) {
+    if (evidence_.problems.size() < kMaxProblems) {
         evidence_.problems.push_back({fault, evidence_.session, seq, line, std::move(message)});
     }
 }
@@ -69,8 +69,8 @@ void ChainCheck::begin(std::string_view head) {
 }
 
 void ChainCheck::add_record(const Link& link, std::uint64_t line) {
-    const bool skip_explained = debris_.lines > 0 && explain_debris(link);
-    debris_ = {};
+    const bool skip_explained = unparsed_.lines > 0 && explain_unparsed(link);
+    unparsed_ = {};
     if (link.seq <= last_.seq) {
         add_earlier(link, line);
         return;
@@ -128,33 +128,33 @@ void ChainCheck::add_other(std::string_view text, std::uint64_t line, bool ended
     if (record::version_of(text) > record::kFormatVersion) {
         report(Fault::Unreadable, 0, line, fmt::format("line {} is in the format of a newer aftertrace", line));
     }
-    debris_.first_line = debris_.lines == 0 ? line : debris_.first_line;
-    debris_.lines += 1;
-    debris_.bytes += text.size();
-    debris_.could_be_torn = debris_.could_be_torn && !text.empty() && !fields_of(text).is_object();
-    debris_.ended = ended;
+    unparsed_.first_line = unparsed_.lines == 0 ? line : unparsed_.first_line;
+    unparsed_.lines += 1;
+    unparsed_.bytes += text.size();
+    unparsed_.could_be_torn = unparsed_.could_be_torn && !text.empty() && !fields_of(text).is_object();
+    unparsed_.ended = ended;
 }
 
-bool ChainCheck::explain_debris(const Link& link) {
+bool ChainCheck::explain_unparsed(const Link& link) {
     const std::uint64_t next = last_.seq + 1;
-    const std::uint64_t line = debris_.first_line;
-    if (link.seq > next && link.seq - next <= debris_.lines) {
+    const std::uint64_t line = unparsed_.first_line;
+    if (link.seq > next && link.seq - next <= unparsed_.lines) {
         report(Fault::Edited, next, line, fmt::format("{} was edited, and no longer reads as one", place(next, line)));
         return true;
     }
     // The writer that found the torn line said so in the chain, with its length.
     const json::Value gap = is_kind(link, Kind::Gap) ? fields_of(link.body) : json::Value();
-    debris_.could_be_torn = debris_.could_be_torn && gap["reason"].string() == "torn_line" &&
-                            static_cast<std::uint64_t>(gap["bytes"].integer()) == debris_.bytes;
-    if (!debris_.could_be_torn) {
-        report_debris();
+    unparsed_.could_be_torn = unparsed_.could_be_torn && gap["reason"].string() == "torn_line" &&
+                              static_cast<std::uint64_t>(gap["bytes"].integer()) == unparsed_.bytes;
+    if (!unparsed_.could_be_torn) {
+        report_unparsed();
     }
     return false;
 }
 
-void ChainCheck::report_debris() {
-    report(Fault::Inserted, 0, debris_.first_line,
-           fmt::format("line {} is not a record of this chain: it was inserted or edited", debris_.first_line));
+void ChainCheck::report_unparsed() {
+    report(Fault::Inserted, 0, unparsed_.first_line,
+           fmt::format("line {} is not a record of this chain: it was inserted or edited", unparsed_.first_line));
 }
 
 void ChainCheck::tally(const Link& link, std::uint64_t line) {
@@ -233,17 +233,17 @@ void ChainCheck::check_head(const Statement& head) {
 
 void ChainCheck::finish(const PinnedKey& key) {
     const auto head = trusted_statement(head_, Claim::Head, key, *this);
-    const bool torn_tail = debris_.lines > 0 && debris_.could_be_torn && !debris_.ended;
-    if (debris_.lines > 0 && !torn_tail) {
-        report_debris();
+    const bool torn_tail = unparsed_.lines > 0 && unparsed_.could_be_torn && !unparsed_.ended;
+    if (unparsed_.lines > 0 && !torn_tail) {
+        report_unparsed();
     }
     report_holes();
     if (head) {
         check_head(*head);
     }
     if (torn_tail && evidence_.signed_through <= last_.seq) {
-        remark(Remark::TornLine, 0, debris_.first_line,
-               fmt::format("a crash tore line {}, the last, which is no sign of tampering", debris_.first_line));
+        remark(Remark::TornLine, 0, unparsed_.first_line,
+               fmt::format("a crash tore line {}, the last, which is no sign of tampering", unparsed_.first_line));
     }
     if (const std::uint64_t first = evidence_.signed_through + 1; first <= last_.seq) {
         remark(Remark::Unsigned, first, 0,

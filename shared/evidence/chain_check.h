@@ -59,7 +59,7 @@ private:
         std::uint64_t line = 0;
     };
     /// Consecutive lines that are no records.
-    struct Debris {
+    struct UnparsedLines {
         std::uint64_t first_line = 0;
         std::uint64_t lines = 0;
         std::uint64_t bytes = 0;
@@ -75,8 +75,8 @@ private:
     void add_next(const Link& link, std::uint64_t line);
     void add_earlier(const Link& link, std::uint64_t line);
     /// Returns whether the debris stands in the place of the records that `link` skips.
-    bool explain_debris(const Link& link);
-    void report_debris();
+    bool explain_unparsed(const Link& link);
+    void report_unparsed();
     void report_holes();
     void check_head(const Statement& head);
     void tally(const Link& link, std::uint64_t line);
@@ -92,7 +92,7 @@ private:
     /// Another hash that the last record may have had, so that one fault is not blamed on its successor too.
     std::optional<crypto::Digest> other_last_hash_;
     std::vector<Hole> holes_;
-    Debris debris_;
+    UnparsedLines unparsed_;
     std::vector<Answered> answered_;
 };
 

@@ -1,7 +1,7 @@
 #include "evidence/checkpoint.h"
 
+#include "evidence/head_signer.h"
 #include "evidence/ledger.h"
-#include "evidence/witness.h"
 
 namespace aftertrace::evidence {
 
@@ -12,19 +12,19 @@ Result<Checkpointer> Checkpointer::open(const store::Store& store, const config:
 
 Result<Checkpointer> Checkpointer::open(const store::Store& store, const std::optional<SignerSettings>& signer) {
     if (signer) {
-        return Checkpointer(store, system_witness(store, *signer));
+        return Checkpointer(store, system_head_signer(store, *signer));
     }
-    ASSIGN_OR_RETURN(auto witness, dev_witness(store));
-    return Checkpointer(store, std::move(witness));
+    ASSIGN_OR_RETURN(auto head_signer, dev_head_signer(store));
+    return Checkpointer(store, std::move(head_signer));
 }
 
 Status Checkpointer::sign(const std::string& session, Durability durability) const {
-    constexpr Millis kPatience = 2 * kSecond;
+    constexpr Millis kTimeout = 2 * kSecond;
     // The lock keeps an older head from replacing a newer one. It is on the folder, so that appends go on meanwhile.
     ASSIGN_OR_RETURN(const Directory folder, store_->session_folder(session, IfMissing::Fail));
-    ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(folder.descriptor(), kPatience));
+    ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(folder.descriptor(), kTimeout));
     ASSIGN_OR_RETURN(const LogReader log, LogReader::open(*store_, session));
-    return witness_->sign_head(session, log, durability);
+    return head_signer_->sign_head(session, log, durability);
 }
 
 Status Checkpointer::sign_to_end(const std::string& session) const {
@@ -41,7 +41,7 @@ Status Checkpointer::sign_to_end(const std::string& session) const {
 Status Checkpointer::note_prune(const std::string& session) const {
     // A damaged session can still be pruned; its note then names the last head that was signed.
     [[maybe_unused]] const Status signed_to_end = sign(session, Durability::Buffered);
-    ASSIGN_OR_RETURN(const std::string note, witness_->prune_note(session));
+    ASSIGN_OR_RETURN(const std::string note, head_signer_->prune_note(session));
     const Ledger ledger(store_->root());
     RETURN_IF_ERROR(ledger.put_prune_note(session, note));
     RETURN_IF_ERROR(ledger.remove_head(session));

@@ -8,7 +8,7 @@
 
 namespace aftertrace::evidence {
 
-class Witness;
+class HeadSigner;
 
 /// Gets the heads of a store's sessions signed. Safe to share between threads; the store must outlive it.
 class Checkpointer {
@@ -29,11 +29,11 @@ public:
     Status note_prune(const std::string& session) const;
 
 private:
-    Checkpointer(const store::Store& store, std::shared_ptr<const Witness> witness)
-        : store_(&store), witness_(std::move(witness)) {}
+    Checkpointer(const store::Store& store, std::shared_ptr<const HeadSigner> head_signer)
+        : store_(&store), head_signer_(std::move(head_signer)) {}
 
     const store::Store* store_;
-    std::shared_ptr<const Witness> witness_;
+    std::shared_ptr<const HeadSigner> head_signer_;
 };
 
 /// For a single session.

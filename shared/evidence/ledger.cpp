@@ -12,63 +12,58 @@ namespace aftertrace::evidence {
 namespace {
 
 /// A folder with one file for each session, or for each allowed pair.
-struct Shelf {
+struct StatementFolder {
     const char* folder;
     std::string_view suffix;
 
     std::string file_for(const std::string& name) const { return std::string(name).append(suffix); }
 };
 
-constexpr Shelf kHeads{"heads", ".json"};
-constexpr Shelf kPrunes{"prunes", ".json"};
-constexpr Shelf kAnswers{"answers", ".ndjson"};
-constexpr Shelf kAllowed{"allowed", ".json"};
+constexpr StatementFolder kHeads{"heads", ".json"};
+constexpr StatementFolder kPrunes{"prunes", ".json"};
+constexpr StatementFolder kAnswers{"answers", ".ndjson"};
+constexpr StatementFolder kAllowed{"allowed", ".json"};
 
 template <class T>
 Result<T> empty_if_missing(Result<T> result) {
     return !result && result.error().code == ENOENT ? T{} : std::move(result);
 }
 
-Result<std::string> read_from(const Directory& root, const Shelf& shelf, const std::string& name) {
-    const auto read = [&](const Directory& folder) { return folder.read(shelf.file_for(name)); };
-    ASSIGN_OR_RETURN(std::string text, empty_if_missing(root.child(shelf.folder, IfMissing::Fail).and_then(read)));
+Result<std::string> read_from(const Directory& root, const StatementFolder& where, const std::string& name) {
+    const auto read = [&](const Directory& folder) { return folder.read(where.file_for(name)); };
+    ASSIGN_OR_RETURN(std::string text, empty_if_missing(root.child(where.folder, IfMissing::Fail).and_then(read)));
     if (text.ends_with('\n')) {
         text.pop_back();
     }
     return text;
 }
 
-Result<std::vector<std::string>> names_on(const Directory& root, const Shelf& shelf) {
+Result<std::vector<std::string>> names_on(const Directory& root, const StatementFolder& where) {
     const auto list = [](const Directory& folder) { return folder.list(); };
-    ASSIGN_OR_RETURN(const auto files, empty_if_missing(root.child(shelf.folder, IfMissing::Fail).and_then(list)));
+    ASSIGN_OR_RETURN(const auto files, empty_if_missing(root.child(where.folder, IfMissing::Fail).and_then(list)));
     std::vector<std::string> found;
     for (const std::string& file : files) {
-        std::string name = file.substr(0, file.size() - std::min(file.size(), shelf.suffix.size()));
-        if (file.ends_with(shelf.suffix) && store::is_plain_session_id(name)) {
+        std::string name = file.substr(0, file.size() - std::min(file.size(), where.suffix.size()));
+        if (file.ends_with(where.suffix) && store::is_plain_session_id(name)) {
             found.push_back(std::move(name));
         }
     }
     return found;
 }
 
-Status put_on(const Directory& root, const Shelf& shelf, const std::string& name, std::string_view line,
+Status put_on(const Directory& root, const StatementFolder& where, const std::string& name, std::string_view line,
               Durability durability) {
-    ASSIGN_OR_RETURN(const Directory folder, root.child(shelf.folder, IfMissing::Create));
-    return folder.replace(shelf.file_for(name), std::string(line) + "\n", durability);
+    ASSIGN_OR_RETURN(const Directory folder, root.child(where.folder, IfMissing::Create));
+    return folder.replace(where.file_for(name), std::string(line) + "\n", durability);
 }
 
-Status remove_from(const Directory& root, const Shelf& shelf, const std::string& name) {
-    const auto folder = root.child(shelf.folder, IfMissing::Fail);
+Status remove_from(const Directory& root, const StatementFolder& where, const std::string& name) {
+    const auto folder = root.child(where.folder, IfMissing::Fail);
     if (!folder && folder.error().code == ENOENT) {
         return {};
     }
     RETURN_IF_ERROR(folder);
-    return folder->remove(shelf.file_for(name));
-}
-
-std::string name_for(const SecretAndHost& pair) {
-    constexpr std::size_t kDigits = 32;
-    return to_hex(crypto::hash({pair.fingerprint, "\n", pair.host})).substr(0, kDigits);
+    return folder->remove(where.file_for(name));
 }
 
 }  // namespace
@@ -130,9 +125,9 @@ Status Ledger::put_answers(const std::string& session, const std::vector<std::st
 }
 
 Status Ledger::add_answer(const std::string& session, std::string_view line) const {
-    constexpr Millis kPatience = 2 * kSecond;
+    constexpr Millis kTimeout = 2 * kSecond;
     ASSIGN_OR_RETURN(const Directory folder, root_.child(kAnswers.folder, IfMissing::Create));
-    ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(folder.descriptor(), kPatience));
+    ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(folder.descriptor(), kTimeout));
     // Replaced whole, so that a crash cannot leave half an answer for `verify` to stumble on.
     ASSIGN_OR_RETURN(Statements known, statements(session));
     known.answers.emplace_back(line);
@@ -155,16 +150,12 @@ Result<std::vector<std::string>> Ledger::allowances() const {
     return lines;
 }
 
-Status Ledger::allow(const Notary& notary, const HeldCall& held, std::uint32_t approver) const {
-    for (const SecretAndHost& pair : held.pairs) {
-        const std::string line = notary.allowance(pair, held.user, approver);
-        RETURN_IF_ERROR(put_on(root_, kAllowed, name_for(pair), line, Durability::Synced));
-    }
-    return {};
+Status Ledger::put_allowance(const std::string& name, std::string_view line) const {
+    return put_on(root_, kAllowed, name, line, Durability::Synced);
 }
 
-Status Ledger::revoke(const SecretAndHost& pair) const {
-    return remove_from(root_, kAllowed, name_for(pair));
+Status Ledger::remove_allowance(const std::string& name) const {
+    return remove_from(root_, kAllowed, name);
 }
 
 }  // namespace aftertrace::evidence

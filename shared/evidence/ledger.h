@@ -38,9 +38,8 @@ public:
     Status remove_answers(const std::string& session) const;
 
     Result<std::vector<std::string>> allowances() const;
-    /// Adds what an approval for good allows.
-    Status allow(const Notary& notary, const HeldCall& held, std::uint32_t approver) const;
-    Status revoke(const SecretAndHost& pair) const;
+    Status put_allowance(const std::string& name, std::string_view line) const;
+    Status remove_allowance(const std::string& name) const;
 
 private:
     const Directory& root_;

@@ -7,9 +7,9 @@
 namespace aftertrace::evidence {
 
 Result<LogReader> LogReader::open(const store::Store& store, const std::string& session) {
-    constexpr Millis kPatience = 2 * kSecond;
+    constexpr Millis kTimeout = 2 * kSecond;
     ASSIGN_OR_RETURN(Fd file, store.open_log(session));
-    ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(file.get(), kPatience));
+    ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(file.get(), kTimeout));
     const std::uint64_t size = stamp_of(file.get()).size;
     return LogReader(std::move(file), size);
 }

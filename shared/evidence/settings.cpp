@@ -34,8 +34,8 @@ Result<Millis> hold_time(const config::Node& config) {
         return kDefaultHold;
     }
     ASSIGN_OR_RETURN(const double seconds, node->amount("s"));
-    if (seconds * kSecond > kLongestHold) {
-        return node->error(fmt::format("expected at most {}", kLongestHold / kSecond));
+    if (seconds * kSecond > kMaxHold) {
+        return node->error(fmt::format("expected at most {}", kMaxHold / kSecond));
     }
     return static_cast<Millis>(seconds * kSecond);
 }

@@ -30,7 +30,7 @@ struct SignerSettings {
     std::string file;  ///< where these were read
 };
 
-inline constexpr Millis kLongestHold = kDay;
+inline constexpr Millis kMaxHold = kDay;
 
 /// [guard] hold_seconds
 Result<Millis> hold_time(const config::Node& config);

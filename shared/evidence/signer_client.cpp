@@ -44,11 +44,11 @@ std::vector<std::string> strings_of(const json::Value& list) {
 
 }  // namespace
 
-Result<json::Value> SignerClient::ask(Operation operation, json::Object request, Millis patience,
+Result<json::Value> SignerClient::ask(Operation operation, json::Object request, Millis timeout,
                                       const Cancelled& cancelled) const {
     request.insert(request.begin(), {{"v", kProtocolVersion}, {"op", name_of(operation)}, {"user", user_}});
     const std::string question = json::write(std::move(request)) + "\n";
-    const Millis deadline = steady_now() + patience;
+    const Millis deadline = steady_now() + timeout;
     ASSIGN_OR_RETURN(const Fd socket, connect_to(settings_, deadline));
 
     std::size_t sent = 0;
@@ -82,8 +82,8 @@ Result<std::vector<std::string>> SignerClient::sessions() const {
     return strings_of(reply["sessions"]);
 }
 
-Result<Statements> SignerClient::statements(const std::string& session, Millis patience) const {
-    ASSIGN_OR_RETURN(const json::Value reply, ask(Operation::Statements, {{"session", session}}, patience));
+Result<Statements> SignerClient::statements(const std::string& session, Millis timeout) const {
+    ASSIGN_OR_RETURN(const json::Value reply, ask(Operation::Statements, {{"session", session}}, timeout));
     return Statements{std::string(reply["head"].string()), std::string(reply["prune"].string()),
                       strings_of(reply["answers"])};
 }

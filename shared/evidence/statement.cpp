@@ -3,7 +3,6 @@
 #include <cerrno>
 
 #include "base/text.h"
-#include "evidence/held.h"
 #include "json/parse.h"
 #include "json/write.h"
 
@@ -53,7 +52,7 @@ std::string user_name(std::uint32_t uid) {
     return fmt::format("uid:{}", uid);
 }
 
-Result<Notary> Notary::open(const Directory& folder, Mode mode, IfMissing if_missing) {
+Result<StatementSigner> StatementSigner::open(const Directory& folder, Mode mode, IfMissing if_missing) {
     auto text = folder.read(kSigningKeyFile);
     if (!text && text.error().code == ENOENT && if_missing == IfMissing::Create) {
         RETURN_IF_ERROR(folder.create(kSigningKeyFile, to_hex(crypto::random_bytes<sizeof(crypto::Key)>()) + "\n"));
@@ -64,10 +63,10 @@ Result<Notary> Notary::open(const Directory& folder, Mode mode, IfMissing if_mis
     if (!from_hex(trim(*text), seed)) {
         return fail("{} is damaged: it should hold 64 hex digits", folder.path_of(kSigningKeyFile));
     }
-    return Notary(seed, mode);
+    return StatementSigner(seed, mode);
 }
 
-std::string Notary::sign(Claim claim, json::Object members) const {
+std::string StatementSigner::sign(Claim claim, json::Object members) const {
     const json::Object opening{
         {"v", kStatementVersion}, {"type", name_of(claim)}, {"ts", to_rfc3339(now())}, {"mode", name_of(mode_)}};
     members.insert(members.begin(), opening.begin(), opening.end());
@@ -78,7 +77,7 @@ std::string Notary::sign(Claim claim, json::Object members) const {
     return line.append(kSignatureStart).append(to_hex(signature)).append(kSignatureEnd);
 }
 
-std::string Notary::head(const std::string& session, const record::ChainHead& chain, json::Array late) const {
+std::string StatementSigner::head(const std::string& session, const record::ChainHead& chain, json::Array late) const {
     json::Object members{{"session", session}, {"seq", chain.seq}, {"hash", to_hex(chain.hash)}};
     if (!late.empty()) {
         members.push_back({"late", std::move(late)});
@@ -86,38 +85,10 @@ std::string Notary::head(const std::string& session, const record::ChainHead& ch
     return sign(Claim::Head, std::move(members));
 }
 
-std::string Notary::prune_note(const std::string& session, const record::ChainHead& chain, std::uint32_t by) const {
+std::string StatementSigner::prune_note(const std::string& session, const record::ChainHead& chain,
+                                        std::uint32_t by) const {
     return sign(Claim::Prune,
                 {{"session", session}, {"seq", chain.seq}, {"hash", to_hex(chain.hash)}, {"by", user_name(by)}});
-}
-
-std::string Notary::answer(const HeldCall& held, Verdict verdict, std::uint32_t approver) const {
-    return sign(Claim::Answer, {{"session", held.session},
-                                {"call", held.call},
-                                {"tool", held.tool},
-                                {"rule", held.rule},
-                                {"request", request_digest(held)},
-                                {"verdict", name_of(verdict)},
-                                {"approver", user_name(approver)},
-                                {"expires", to_rfc3339(held.expires_at)}});
-}
-
-std::string Notary::allowance(const SecretAndHost& pair, std::uint32_t user, std::uint32_t approver) const {
-    return sign(
-        Claim::Allowance,
-        {{"fingerprint", pair.fingerprint}, {"host", pair.host}, {"user", user}, {"approver", user_name(approver)}});
-}
-
-std::optional<Allowance> read_allowance(std::string_view line, const crypto::PublicKey& key) {
-    const auto statement = Statement::read(line, Claim::Allowance);
-    if (!statement || statement->key != key) {
-        return std::nullopt;
-    }
-    const json::Value& fields = statement->fields;
-    return Allowance{{std::string(fields["fingerprint"].string()), std::string(fields["host"].string())},
-                     static_cast<std::uint32_t>(fields["user"].integer()),
-                     std::string(fields["approver"].string()),
-                     statement->time()};
 }
 
 }  // namespace aftertrace::evidence

@@ -29,7 +29,7 @@ public:
         } else if constexpr (std::is_scalar_v<T>) {
             put_number(static_cast<std::uint64_t>(value));
         } else if constexpr (std::is_aggregate_v<T>) {
-            boost::pfr::for_each_field(value, [this](const auto& field) { put(field); });
+            boost::pfr::for_each_field(value, [this](const auto& field) { this->put(field); });
         } else {
             put_number(value.size());
             for (const auto& item : value) {
@@ -66,7 +66,7 @@ public:
         } else if constexpr (std::is_scalar_v<T>) {
             value = static_cast<T>(get_number());
         } else if constexpr (std::is_aggregate_v<T>) {
-            boost::pfr::for_each_field(value, [this](auto& field) { get(field); });
+            boost::pfr::for_each_field(value, [this](auto& field) { this->get(field); });
         } else {
             for (std::uint64_t left = get_number(); left > 0 && sound_; --left) {
                 typename T::value_type item{};

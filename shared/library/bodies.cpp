@@ -63,9 +63,9 @@ CallDetail Bodies::detail(const session::Call& call) const {
             .sandboxed = sandboxed.is_bool() ? std::optional(sandboxed.is_true()) : std::nullopt};
 }
 
-std::string Bodies::text(const session::Words& words) const {
+std::string Bodies::text(const session::Message& words) const {
     const json::Value said = body(words.record);
-    return said.has("text") ? std::string(said["text"].string()) : words.gist;
+    return said.has("text") ? std::string(said["text"].string()) : words.summary;
 }
 
 }  // namespace aftertrace::library

@@ -29,7 +29,7 @@ public:
     json::Value body(const session::RecordRef& record) const;
 
     CallDetail detail(const session::Call& call) const;
-    std::string text(const session::Words& words) const;
+    std::string text(const session::Message& words) const;
 
 private:
     Bodies(Fd log, const session::Session& session) : log_(std::move(log)), session_(&session) {}

@@ -17,7 +17,7 @@ std::string bytes_before(int log, std::uint64_t offset) {
 
 /// False at a line that this version must not guess at.
 bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, std::string_view line, std::uint64_t offset) {
-    session::Session& session = folded.open.review.session;
+    session::Session& session = folded.analyzer.analyzed.session;
     if (line.empty()) {
         return true;
     }
@@ -28,19 +28,19 @@ bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, std::string_view 
     }
     const bool after_bad_line = std::exchange(folded.after_bad_line, !record);
     if (!record) {
-        add_gap(folded.open, rules, session.last_activity,
+        add_gap(folded.analyzer, rules, session.last_activity,
                 json::Object{{"reason", "torn_line"}, {"bytes", line.size()}});
         return true;
     }
     if (record->seq > folded.last_seq + 1 && !after_bad_line) {
         const std::string text =
             fmt::format("records {} to {} are missing from the log", folded.last_seq + 1, record->seq - 1);
-        add_gap(folded.open, rules, record->head.time, json::Object{{"text", text}});
+        add_gap(folded.analyzer, rules, record->head.time, json::Object{{"text", text}});
     }
     folded.last_seq = std::max(folded.last_seq, record->seq);
     // The next writer notes the same torn line.
     if (!after_bad_line || record->body["reason"].string() != "torn_line") {
-        review_record(folded.open, rules, *record, {offset, static_cast<std::uint32_t>(line.size())});
+        analyze_record(folded.analyzer, rules, *record, {offset, static_cast<std::uint32_t>(line.size())});
     }
     return true;
 }
@@ -64,8 +64,8 @@ void settle_tail(FoldedLog& folded, int log, const rules::RuleSet& rules) {
 
 FoldedLog start_folding(const std::string& session, const Locations& locations) {
     FoldedLog folded;
-    folded.open.review.session.id = session;
-    folded.open.review.places = {
+    folded.analyzer.analyzed.session.id = session;
+    folded.analyzer.analyzed.roots = {
         .home = locations.home, .store = locations.store, .config = locations.config, .claude = locations.claude};
     return folded;
 }
@@ -97,7 +97,7 @@ Result<bool> fold_rest(FoldedLog& folded, int log, const rules::RuleSet& rules,
     folded.torn_tail = 0;
     if (wanted) {
         folded.stamp = stamp;
-        if (folded.offset < stamp.size && folded.open.review.session.problem.empty()) {
+        if (folded.offset < stamp.size && folded.analyzer.analyzed.session.problem.empty()) {
             settle_tail(folded, log, rules);
         }
     }
@@ -105,9 +105,9 @@ Result<bool> fold_rest(FoldedLog& folded, int log, const rules::RuleSet& rules,
     return wanted;
 }
 
-void add_gap(analysis::OpenReview& open, const rules::RuleSet& rules, Millis time, json::Value body) {
+void add_gap(analysis::SessionAnalyzer& analyzer, const rules::RuleSet& rules, Millis time, json::Value body) {
     const record::Head head{.kind = record::Kind::Gap, .source = record::Source::Transcript, .time = time};
-    review_record(open, rules, {.head = head, .body = std::move(body)}, {});
+    analyze_record(analyzer, rules, {.head = head, .body = std::move(body)}, {});
 }
 
 }  // namespace aftertrace::library

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "analysis/reviewer.h"
+#include "analysis/analyzer.h"
 #include "base/environment.h"
 #include "store/store.h"
 
@@ -12,7 +12,7 @@ namespace aftertrace::library {
 
 /// A log, reviewed up to an offset.
 struct FoldedLog {
-    analysis::OpenReview open;
+    analysis::SessionAnalyzer analyzer;
     FileStamp stamp;  ///< of the log when it was last read to its end
     std::uint64_t offset = 0;
     std::string last_bytes;  ///< those before the offset, which end in a record's hash
@@ -31,6 +31,6 @@ Result<bool> fold_rest(FoldedLog& folded, int log, const rules::RuleSet& rules,
                        const std::function<bool()>& keep_going);
 
 /// Notes a place where the record is not whole, which only a reader can see.
-void add_gap(analysis::OpenReview& open, const rules::RuleSet& rules, Millis time, json::Value body);
+void add_gap(analysis::SessionAnalyzer& analyzer, const rules::RuleSet& rules, Millis time, json::Value body);
 
 }  // namespace aftertrace::library

@@ -29,7 +29,7 @@ struct Job {
 };
 
 /// Up to this much is held in memory between the two passes. The rest is parsed twice.
-constexpr std::size_t kMostReadAhead = 80 * 1024 * 1024;
+constexpr std::size_t kMaxReadAhead = 80 * 1024 * 1024;
 
 std::size_t bytes_in(const json::Value& value) {
     std::size_t bytes = sizeof(json::Member) + value.string().size();
@@ -154,7 +154,7 @@ private:
                 return Failure(main.error());
             }
             job.copies.emplace_back(store, job.session, files, Source::Import).read_ahead([&](const auto& drafts) {
-                return (bytes_read_ahead_ += learn_from(drafts, writer)) < kMostReadAhead;
+                return (bytes_read_ahead_ += learn_from(drafts, writer)) < kMaxReadAhead;
             });
         }
         for (const claude::LlmsnitchSession& theirs : job.llmsnitch) {
@@ -170,10 +170,10 @@ private:
             count(copied);
         }
         for (const claude::LlmsnitchSession& theirs : job.llmsnitch) {
-            claude::LlmsnitchNews news = claude::read_llmsnitch(theirs, writer.store(), job.session);
-            count({news.drafts.size(), news.bad_lines});
-            if (!news.drafts.empty()) {
-                RETURN_IF_ERROR(writer.append(job.session, writer.prepare(std::move(news.drafts))));
+            claude::LlmsnitchNews added = claude::read_llmsnitch(theirs, writer.store(), job.session);
+            count({added.drafts.size(), added.bad_lines});
+            if (!added.drafts.empty()) {
+                RETURN_IF_ERROR(writer.append(job.session, writer.prepare(std::move(added.drafts))));
             }
         }
         if (writer.store().log_stamp(job.session) != before) {

@@ -56,7 +56,7 @@ struct Library::State {
     rules::RuleSet rules;
     config::Node config;
     std::optional<store::Store> store;
-    std::optional<Shelf> shelf;
+    std::optional<LoadContext> context;
     std::vector<CatalogEntry> entries;  ///< by id
     std::vector<Summary> summaries;
     std::map<std::string, SessionLoader> followed;
@@ -72,7 +72,7 @@ struct Library::State {
         }
         followed.clear();
         entries.clear();
-        shelf.reset();
+        context.reset();
         store.reset();
         catalog_read = false;
         auto opened = store::Store::open(locations.store, IfMissing::Fail);
@@ -80,13 +80,13 @@ struct Library::State {
             return opened.error().code == ENOENT ? Status() : Failure(opened.error());
         }
         store = *std::move(opened);
-        shelf.emplace(Shelf{locations, *store, rules, config, Cache(*store, cache_key(locations))});
+        context.emplace(LoadContext{locations, *store, rules, config, Cache(*store, cache_key(locations))});
         return {};
     }
 
     void read_catalog_once() {
-        if (shelf && !std::exchange(catalog_read, true)) {
-            entries = shelf->cache.read_catalog();
+        if (context && !std::exchange(catalog_read, true)) {
+            entries = context->cache.read_catalog();
         }
     }
 
@@ -103,18 +103,18 @@ struct Library::State {
     /// Nothing for a session that is gone.
     std::optional<CatalogEntry> make_entry(const std::string& id) {
         const CatalogEntry* known = entry_of(id);
-        SessionLoader once(*shelf, id);
+        SessionLoader once(*context, id);
         const auto follower = followed.find(id);
         SessionLoader& loader = follower == followed.end() ? once : follower->second;
-        const auto review = loader.update(known);
-        if (!review && (review.error().code == ENOENT || review.error().code == ENOTDIR)) {
+        const auto analyzed = loader.update(known);
+        if (!analyzed && (analyzed.error().code == ENOENT || analyzed.error().code == ENOTDIR)) {
             return std::nullopt;
         }
-        if (!review) {
-            return CatalogEntry{.summary = {.id = id, .problem = review.error().message},
-                                .sources = shelf->sources_of(id, "")};
+        if (!analyzed) {
+            return CatalogEntry{.summary = {.id = id, .problem = analyzed.error().message},
+                                .sources = context->sources_of(id, "")};
         }
-        return CatalogEntry{summary_of(**review, prices), (*review)->session.transcript, loader.sources(),
+        return CatalogEntry{summary_of(**analyzed, prices), (*analyzed)->session.transcript, loader.sources(),
                             loader.lineage(), known == nullptr ? std::vector<std::string>() : known->ancestors};
     }
 
@@ -123,7 +123,7 @@ struct Library::State {
         std::vector<std::pair<std::int64_t, const std::string*>> changed(ids.size());
         parallel_for(ids.size(), [&](std::size_t index, std::size_t /*worker*/) {
             const CatalogEntry* known = entry_of(ids[index]);
-            const Sources sources = shelf->sources_of(ids[index], known == nullptr ? "" : known->transcript);
+            const Sources sources = context->sources_of(ids[index], known == nullptr ? "" : known->transcript);
             if (sources != (known == nullptr ? Sources{} : known->sources)) {
                 changed[index] = {sources.log.changed_ns, &ids[index]};
             }
@@ -198,7 +198,7 @@ struct Library::State {
                 replaced[static_cast<std::size_t>(known - entries.data())] = true;
             }
             if (!made[index]) {
-                shelf->cache.forget_log(ids[index]);
+                context->cache.forget_log(ids[index]);
             }
         }
         for (std::size_t index = 0; index < entries.size(); ++index) {
@@ -234,7 +234,7 @@ struct Library::State {
     Result<bool> refresh(std::vector<std::string> ids, const OnSummaries& on_progress) {
         std::sort(ids.begin(), ids.end());
         ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
-        const std::vector<std::string> stale = shelf ? stale_among(ids) : std::vector<std::string>();
+        const std::vector<std::string> stale = context ? stale_among(ids) : std::vector<std::string>();
         if (stale.empty() && new_lineages.empty() && summaries.size() == entries.size()) {
             return false;
         }
@@ -296,8 +296,8 @@ Result<bool> Library::refresh(const OnSummaries& on_progress) {
         ids.push_back(entry.summary.id);
     }
     auto changed = state.refresh(std::move(ids), on_progress);
-    if (changed && state.shelf && state.catalog_unsaved && steady_now() >= state.next_catalog_write) {
-        state.shelf->cache.write_catalog(state.entries);
+    if (changed && state.context && state.catalog_unsaved && steady_now() >= state.next_catalog_write) {
+        state.context->cache.write_catalog(state.entries);
         state.catalog_unsaved = false;
         state.next_catalog_write = steady_now() + kBetweenCatalogWrites;
     }
@@ -340,10 +340,10 @@ Result<Summary> Library::find(std::string_view id) const {
         const std::vector<Summary> inside = sessions_within(summaries().front().id);
         return inside.empty() ? summaries().front() : inside.front();
     }
-    constexpr std::size_t kMostNamed = 5;
+    constexpr std::size_t kMaxNamed = 5;
     std::vector<std::string> matches;
     for (auto entry = state_->place_of(id); !id.empty() && entry != state_->entries.end() &&
-                                            entry->summary.id.starts_with(id) && matches.size() < kMostNamed;
+                                            entry->summary.id.starts_with(id) && matches.size() < kMaxNamed;
          ++entry) {
         matches.push_back(entry->summary.id);
     }
@@ -354,19 +354,20 @@ Result<Summary> Library::find(std::string_view id) const {
                            : fail("more than one session's id begins with \"{}\": {}", id, join(matches, ", "));
 }
 
-Result<analysis::ReviewPtr> Library::review(const std::string& id) const {
-    if (!state_->shelf) {
+Result<analysis::AnalyzedPtr> Library::analyze(const std::string& id) const {
+    if (!state_->context) {
         return Failure(Error{"there is no store", ENOENT});
     }
-    return SessionLoader(*state_->shelf, id).update(state_->entry_of(id));
+    return SessionLoader(*state_->context, id).update(state_->entry_of(id));
 }
 
-Result<analysis::ReviewPtr> Library::follow(const std::string& id, const OnSnapshot& on_progress) {
+Result<analysis::AnalyzedPtr> Library::follow(const std::string& id, const OnSnapshot& on_progress) {
     RETURN_IF_ERROR(state_->attach());
-    if (!state_->shelf) {
-        return review(id);
+    if (!state_->context) {
+        return analyze(id);
     }
-    return state_->followed.try_emplace(id, *state_->shelf, id).first->second.update(state_->entry_of(id), on_progress);
+    return state_->followed.try_emplace(id, *state_->context, id)
+        .first->second.update(state_->entry_of(id), on_progress);
 }
 
 void Library::unfollow(const std::string& id) {

@@ -48,15 +48,15 @@ public:
     /// By id, unique prefix or "latest", which looks through a run to the Claude Code session inside it.
     Result<analysis::Summary> find(std::string_view id) const;
 
-    Result<analysis::ReviewPtr> review(const std::string& id) const;
+    Result<analysis::AnalyzedPtr> analyze(const std::string& id) const;
 
     /// Told of a snapshot now and then while a long session loads. Returns false to cancel.
-    using OnSnapshot = std::function<bool(analysis::ReviewPtr)>;
+    using OnSnapshot = std::function<bool(analysis::AnalyzedPtr)>;
 
-    /// Like review(), but keeps the session in memory, so the next call or refresh reads only what is new.
+    /// Like analyze(), but keeps the session in memory, so the next call or refresh reads only what is new.
     /// It returns the same pointer for as long as nothing has changed. It needs no refresh first, though a fork's
     /// inherited part may be marked only after one.
-    Result<analysis::ReviewPtr> follow(const std::string& id, const OnSnapshot& on_progress = {});
+    Result<analysis::AnalyzedPtr> follow(const std::string& id, const OnSnapshot& on_progress = {});
     void unfollow(const std::string& id);
 
 private:

@@ -11,7 +11,7 @@
 namespace aftertrace::library {
 
 /// What loading any session needs.
-struct Shelf {
+struct LoadContext {
     const Locations& locations;
     const store::Store& store;
     const rules::RuleSet& rules;
@@ -24,10 +24,10 @@ struct Shelf {
 /// Brings one session up to date: its cache, then the rest of its log, then its transcript's newer lines.
 class SessionLoader {
 public:
-    SessionLoader(const Shelf& shelf, std::string session) : shelf_(&shelf), id_(std::move(session)) {}
+    SessionLoader(const LoadContext& context, std::string session) : context_(&context), id_(std::move(session)) {}
 
     /// `known` is the catalog's entry, if there is one. The review is the same pointer until something changes.
-    Result<analysis::ReviewPtr> update(const CatalogEntry* known, const Library::OnSnapshot& on_progress = {});
+    Result<analysis::AnalyzedPtr> update(const CatalogEntry* known, const Library::OnSnapshot& on_progress = {});
 
     /// These describe the last review.
     const Sources& sources() const { return sources_; }
@@ -37,15 +37,15 @@ private:
     Status read_log(const Library::OnSnapshot& on_progress);
     Status fold_with_progress(int log, const Library::OnSnapshot& on_progress, bool first_rows_only);
     void read_transcript();
-    analysis::ReviewPtr present() const;
+    analysis::AnalyzedPtr present() const;
 
-    const Shelf* shelf_;
+    const LoadContext* context_;
     std::string id_;
     std::optional<FoldedLog> folded_;
     std::optional<claude::TranscriptReader> transcript_;
     Sources sources_;
     std::vector<std::string> ancestors_;
-    analysis::ReviewPtr review_;
+    analysis::AnalyzedPtr analyzed_;
 };
 
 }  // namespace aftertrace::library

@@ -6,7 +6,7 @@
 namespace aftertrace::record {
 namespace {
 
-constexpr std::size_t kLongestHeadText = 256;
+constexpr std::size_t kMaxHeadTextLength = 256;
 
 json::Value secret_json(const SecretUse& use) {
     json::Value item = json::Object{
@@ -43,7 +43,7 @@ Entry::Entry(Head head, const redact::Redacted& body, redact::Redactor& redactor
     for (std::string* text : {&head_.call, &head_.tool, &head_.agent, &head_.rule, &head_.approver}) {
         if (!text->empty()) {
             *text = redactor.redact_text(*text);
-            text->resize(utf8_head(*text, kLongestHeadText).size());
+            text->resize(utf8_head(*text, kMaxHeadTextLength).size());
         }
     }
     if (!body.value().is_object()) {

@@ -9,8 +9,6 @@
 
 namespace aftertrace::redact {
 
-inline constexpr std::size_t kNowhere = std::string_view::npos;
-
 /// Stands in a View for a marker that the text already held.
 inline constexpr char kHeldMarker = '\x01';
 /// Parts the items of a list that is scanned as one text, such as a command's arguments.

@@ -10,8 +10,8 @@ namespace aftertrace::redact {
 /// assignments.cpp has the syntaxes with an operator, and neighbours.cpp those without.
 class Assignment {
 public:
-    static constexpr std::size_t kLongestName = 64;
-    static constexpr std::size_t kLongestGap = 80;
+    static constexpr std::size_t kMaxNameLength = 64;
+    static constexpr std::size_t kMaxGap = 80;
 
     Assignment(Scan& scan, const Name& name, Extent place)
         : scan_(scan), text_(scan.text()), name_(name), place_(place), lead_(letter(place.begin - 1)) {}
@@ -21,8 +21,8 @@ public:
 private:
     char letter(std::size_t at) const { return letter_at(text_, at); }
     std::string_view rest(std::size_t at) const { return slice(text_, at); }
-    std::string_view text_before() const { return before(text_, place_.begin, kLongestGap); }
-    std::size_t skip_blanks(std::size_t at) const { return kBlanks.skip(text_, at, kLongestGap); }
+    std::string_view text_before() const { return before(text_, place_.begin, kMaxGap); }
+    std::size_t skip_blanks(std::size_t at) const { return kBlanks.skip(text_, at, kMaxGap); }
     bool is_constant() const { return !kLower.occurs_in(name_.text); }
     bool is_flag() const;
     bool is_switch() const;

@@ -6,7 +6,7 @@
 namespace aftertrace::redact {
 namespace {
 
-constexpr std::size_t kLongestName = Assignment::kLongestName;
+constexpr std::size_t kMaxNameLength = Assignment::kMaxNameLength;
 
 /// "API key" and "cache key" are names of two words.
 std::size_t with_previous_word(std::string_view text, Extent name) {
@@ -14,7 +14,7 @@ std::size_t with_previous_word(std::string_view text, Extent name) {
     if (!is_listed(word, "key|token|secret|phrase|signature") || letter_at(text, name.begin - 1) != ' ') {
         return name.begin;
     }
-    const std::size_t previous = kLetters.skip_back(text, name.begin - 1, kLongestName);
+    const std::size_t previous = kLetters.skip_back(text, name.begin - 1, kMaxNameLength);
     const Hint hint = classify_name(slice(text, previous, name.end)).hint;
     return previous + 1 < name.begin && (hint == Hint::Certain || hint == Hint::None) ? previous : name.begin;
 }
@@ -25,7 +25,7 @@ bool may_have_value(std::string_view text, std::size_t end) {
     const char next = letter_at(text, end);
     return next != '\0' && !kNothingFollows.has(next) && !(next == ',' && letter_at(text, end + 1) == ' ') &&
            !(next == '(' && !kQuotes.occurs_in(slice(text, end, end + 4)) &&
-             !before(text, end, kLongestName).ends_with("assword"));
+             !before(text, end, kMaxNameLength).ends_with("assword"));
 }
 
 /// Leaves out a flag's dashes, and the D of Java's -Dname=value.
@@ -39,7 +39,7 @@ std::size_t start_of_name(std::string_view text, Extent place) {
 
 std::size_t scan_assignment(Scan& scan, std::size_t at, std::size_t /*row*/) {
     const std::string_view text = scan.text();
-    const Extent place{kDottedName.skip_back(text, at, kLongestName), kDottedName.skip(text, at, kLongestName)};
+    const Extent place{kDottedName.skip_back(text, at, kMaxNameLength), kDottedName.skip(text, at, kMaxNameLength)};
     if (!may_have_value(text, place.end) || text[place.end - 1] == '.') {
         return place.end;
     }
@@ -82,7 +82,7 @@ bool Assignment::is_member() const {
 std::size_t Assignment::skip_declarator(std::size_t at) const {
     const std::size_t next = skip_blanks(at);
     if (letter(next) == '[') {
-        const std::size_t close = kIdentifier.skip(text_, next + 1, kLongestName);
+        const std::size_t close = kIdentifier.skip(text_, next + 1, kMaxNameLength);
         return letter(close) == ']' ? close + 1 : at;
     }
     if (is_digit(letter(next)) && rest(next + 1).starts_with(": ")) {
@@ -101,7 +101,7 @@ std::size_t Assignment::skip_decoration(std::size_t at) const {
     at = skip_blanks(rest(at).starts_with("** ") ? at + 2 : at);
     const bool has_type = starts_with_listed(rest(at), "!!str |!!binary |!unsafe ") ||
                           (rest(at).starts_with("string(") && is_digit(letter(at + std::size("string"))));
-    return has_type ? skip_blanks(kSpaces.find(text_, at, kLongestName)) : at;
+    return has_type ? skip_blanks(kSpaces.find(text_, at, kMaxNameLength)) : at;
 }
 
 bool Assignment::take_quoted(std::size_t at, Form form) {
@@ -197,7 +197,7 @@ bool Assignment::take_tight(std::size_t at) {
     if (lead_ == kItemBreak && !kQuotes.has(letter(at))) {
         return take_item(at);
     }
-    if (is_setting && !ends_with_listed(slice(text_, at, kDottedName.skip(text_, at, kLongestName) + 1), "(|[")) {
+    if (is_setting && !ends_with_listed(slice(text_, at, kDottedName.skip(text_, at, kMaxNameLength) + 1), "(|[")) {
         return take_value(at, is_constant() ? Form::Quoted : Form::Setting, Form::Setting);
     }
     const Extent value = bare_value(text_, at, kEnoughToJudge);
@@ -209,7 +209,7 @@ bool Assignment::take_tight(std::size_t at) {
 /// name: Optional[str] = "value"
 bool Assignment::take_after_type(std::size_t at) {
     static constexpr Alphabet kType = kIdentifier.with("[]<>&'|?.: ");
-    const std::size_t end = kType.skip(text_, at, kLongestName);
+    const std::size_t end = kType.skip(text_, at, kMaxNameLength);
     return end > at && letter(end) == '=' && take_quoted(skip_blanks(end + 1), Form::Quoted);
 }
 
@@ -217,7 +217,7 @@ bool Assignment::take_after_type(std::size_t at) {
 bool Assignment::take_wrapped(std::size_t at) {
     static constexpr Alphabet kCallee = kIdentifier.with(".:[]!");
     at += rest(at).starts_with("new ") ? 4U : 0U;
-    const std::size_t open = letter(at) == '[' && letter(at + 1) != ']' ? at : kCallee.skip(text_, at, kLongestName);
+    const std::size_t open = letter(at) == '[' && letter(at + 1) != ']' ? at : kCallee.skip(text_, at, kMaxNameLength);
     return (letter(open) == '(' || letter(open) == '[') &&
            take_literals(skip_to_next_word(text_, open + 1), ",", open == at ? Form::Expression : Form::Nearby);
 }
@@ -258,7 +258,7 @@ bool Assignment::take_encoded_member() {
     std::size_t open = place_.end + quote.size() + 1;
     open = rest(open).starts_with("%20") ? open + 3 : kGap.skip(text_, open, 1);
     const std::size_t begin = open + quote.size();
-    const std::size_t length = slice(text_, begin, begin + kLongestLiteral).find(quote);
+    const std::size_t length = slice(text_, begin, begin + kMaxLiteralLength).find(quote);
     return rest(open).starts_with(quote) && length != kNowhere &&
            scan_named_value(scan_, name_, begin, begin + length, Form::Quoted);
 }

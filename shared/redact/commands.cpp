@@ -8,15 +8,15 @@
 namespace aftertrace::redact {
 namespace {
 
-constexpr std::size_t kLongestCommand = 2048;
+constexpr std::size_t kMaxCommandLength = 2048;
 constexpr Alphabet kWordEnds = kSpaces.with("\"'`;|&");
 
 /// The words of one command, written for a shell, as a list in a program, or as a process's arguments.
-class Words {
+class CommandWords {
 public:
-    Words(const View& view, Extent place)
+    CommandWords(const View& view, Extent place)
         : view_(view),
-          text_(view.text().substr(0, std::min(place.end, place.begin + kLongestCommand))),
+          text_(view.text().substr(0, std::min(place.end, place.begin + kMaxCommandLength))),
           at_(place.begin) {}
 
     /// Without its quotes. Empty at the end of the command.
@@ -141,14 +141,14 @@ void scan_quoted_command(Scan& scan, const CommandFlag& command, Extent word) {
 /// `place` starts at the program's name. Returns where reading stopped.
 std::size_t scan_words(Scan& scan, const CommandFlag& command, Extent place) {
     const std::string_view text = scan.text();
-    const std::size_t name_end = kBase64Url.skip(text, place.begin, kLongestCommand);
+    const std::size_t name_end = kBase64Url.skip(text, place.begin, kMaxCommandLength);
     const std::size_t after = kQuotes.skip(text, name_end + (slice(text, name_end).starts_with(".exe") ? 4 : 0), 1);
     if (!starts_program(text, place.begin) || !(kSpaces.has(letter_at(text, after)) || letter_at(text, after) == ',')) {
         return name_end;
     }
     const std::string_view subcommand = command.subcommand;
     bool is_armed = subcommand.empty();
-    Words words(scan.view, {after, place.end});
+    CommandWords words(scan.view, {after, place.end});
     while (const auto extent = words.next()) {
         const std::string_view word = slice(text, extent->begin, extent->end);
         const std::string_view flag = is_armed ? flag_in(word, command) : "";

@@ -8,8 +8,8 @@
 namespace aftertrace::redact {
 namespace {
 
-constexpr std::size_t kLongestUserInfo = 2048;
-constexpr std::size_t kLongestName = 64;
+constexpr std::size_t kMaxUserInfoLength = 2048;
+constexpr std::size_t kMaxHeaderNameLength = 64;
 constexpr Alphabet kCredentialLetters = kDottedName.with("+/=~%:|\x01");
 
 Extent credential_at(std::string_view text, std::size_t at) {
@@ -22,31 +22,31 @@ bool scan_cookies(Scan& scan, const Name& header, std::size_t begin) {
     const std::string_view text = scan.text();
     bool found = false;
     for (std::size_t at = begin;;) {
-        const std::size_t equals = kDottedName.skip(text, at, kLongestName);
+        const std::size_t equals = kDottedName.skip(text, at, kMaxHeaderNameLength);
         if (equals == at || letter_at(text, equals) != '=') {
             return found;
         }
         const std::size_t value = kQuotes.skip(text, equals + 1, 1);
-        const std::size_t end = kValueEnds.find(text, value, kLongestUserInfo * 4);
+        const std::size_t end = kValueEnds.find(text, value, kMaxUserInfoLength * 4);
         const std::string_view cookie = slice(text, at, equals);
         const bool is_login = contains_listed(to_lower(cookie), "sess|sid|auth|token|jwt|login|remember");
         found |= scan.offer({cookie, is_login ? Hint::Likely : Hint::Weak, header.kind}, value, end, Form::Setting);
         const std::size_t separator = value > equals + 1 ? end + 1 : end;
-        if (letter_at(text, separator) != ';' || separator > begin + kLongestUserInfo * 4) {
+        if (letter_at(text, separator) != ';' || separator > begin + kMaxUserInfoLength * 4) {
             return found;
         }
-        at = kBlanks.skip(text, separator + 1, kLongestName);
+        at = kBlanks.skip(text, separator + 1, kMaxHeaderNameLength);
     }
 }
 
 /// Where the credential starts, if the value is a scheme followed by one.
 std::optional<std::size_t> after_scheme(std::string_view text, std::size_t begin) {
-    const std::size_t end = kBase64Url.skip(text, begin, kLongestName);
+    const std::size_t end = kBase64Url.skip(text, begin, kMaxHeaderNameLength);
     const bool is_scheme = letter_at(text, end) == ' ' &&
                            is_listed(to_lower(slice(text, begin, end)),
                                      "bearer|basic|token|bot|apikey|api-key|key|ssws|oauth|negotiate|ntlm|jwt|splunk|"
                                      "sharedkey|dpop|geniekey|deepl-auth-key|klaviyo-api-key|zoho-oauthtoken");
-    return is_scheme ? std::optional(kBlanks.skip(text, end, kLongestName)) : std::nullopt;
+    return is_scheme ? std::optional(kBlanks.skip(text, end, kMaxHeaderNameLength)) : std::nullopt;
 }
 
 bool is_port_and_path(std::string_view password) {
@@ -58,9 +58,9 @@ bool is_port_and_path(std::string_view password) {
 std::string_view variable_holding_url(std::string_view text, std::size_t at) {
     static constexpr Alphabet kScheme = kAlnum.with("+");
     static constexpr Alphabet kLink("=:\"' ");
-    const std::size_t scheme = kScheme.skip_back(text, at, kLongestName);
-    const std::size_t link = kLink.skip_back(text, scheme, kLongestName);
-    const std::string_view name = slice(text, kIdentifier.skip_back(text, link, kLongestName), link);
+    const std::size_t scheme = kScheme.skip_back(text, at, kMaxHeaderNameLength);
+    const std::size_t link = kLink.skip_back(text, scheme, kMaxHeaderNameLength);
+    const std::string_view name = slice(text, kIdentifier.skip_back(text, link, kMaxHeaderNameLength), link);
     return contains_listed(slice(text, link, scheme), "=|:") && !looks_random(name) ? name : std::string_view();
 }
 
@@ -85,7 +85,7 @@ bool scan_named_value(Scan& scan, const Name& name, std::size_t begin, std::size
 
 std::size_t scan_auth_scheme(Scan& scan, std::size_t at, std::size_t /*row*/) {
     const std::string_view text = scan.text();
-    const std::size_t word_end = kLetters.skip(text, at, kLongestName);
+    const std::size_t word_end = kLetters.skip(text, at, kMaxHeaderNameLength);
     // A WebSocket's list of protocols carries a token as "bearer, <token>".
     const std::string_view gap = listed_prefix(slice(text, word_end), "%20|, ");
     const std::size_t begin = gap.empty() ? kBlanks.skip(text, word_end, 4) : word_end + gap.size();
@@ -108,7 +108,7 @@ std::size_t scan_url(Scan& scan, std::size_t at, std::size_t /*row*/) {
     static constexpr Alphabet kHostEnds = kUrlEnds.with("/?,");
     const std::string_view text = scan.text();
     const std::size_t user = at + 3;
-    const std::size_t colon = kUserEnds.find(text, user, kLongestUserInfo);
+    const std::size_t colon = kUserEnds.find(text, user, kMaxUserInfoLength);
     if (letter_at(text, colon) != ':') {
         // A token in the place of the user.
         const std::size_t length = slice(text, user, colon).find('@');
@@ -118,7 +118,7 @@ std::size_t scan_url(Scan& scan, std::size_t at, std::size_t /*row*/) {
         return colon;
     }
     // People leave '/', '#' and '@' unescaped in passwords, so the password runs to the last '@' before the host ends.
-    std::string_view rest = slice(text, colon + 1, kUrlEnds.find(text, colon + 1, kLongestUserInfo));
+    std::string_view rest = slice(text, colon + 1, kUrlEnds.find(text, colon + 1, kMaxUserInfoLength));
     rest = rest.substr(0, rest.find("://"));
     const std::size_t first = rest.find('@');
     if (first == kNowhere || is_port_and_path(rest) || letter_at(text, user) == '[') {

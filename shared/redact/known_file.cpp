@@ -20,8 +20,8 @@ constexpr std::size_t kSlotBytes = 16;
 constexpr std::size_t kHeaderBytes = 16;
 constexpr std::size_t kBucketBytes = 32 * kSlotBytes;
 constexpr std::size_t kFewestBuckets = 4;
-constexpr std::size_t kMostBuckets = std::size_t{1} << 17U;
-constexpr Millis kPatience = 2000;
+constexpr std::size_t kMaxBuckets = std::size_t{1} << 17U;
+constexpr Millis kTimeout = 2000;
 
 static_assert(sizeof(KnownSecret) == kSlotBytes && std::endian::native == std::endian::little);
 
@@ -38,7 +38,7 @@ std::string_view raw_bytes(const T& value) {
 }
 
 bool is_valid(const KnownSecret& secret) {
-    return secret.length <= kLongestKnownSecret && secret.offset + kAnchorLength <= secret.length;
+    return secret.length <= kMaxKnownSecretLength && secret.offset + kAnchorLength <= secret.length;
 }
 
 /// 0 unless the header is sound.
@@ -47,7 +47,7 @@ std::size_t bucket_count(std::string_view header) {
         return 0;
     }
     const auto count = read_raw<std::uint64_t>(header, kMagic.size());
-    return std::has_single_bit(count) && count <= kMostBuckets ? count : 0;
+    return std::has_single_bit(count) && count <= kMaxBuckets ? count : 0;
 }
 
 std::size_t bucket_offset(std::uint32_t probe, std::size_t buckets) {
@@ -72,7 +72,7 @@ std::string build_table(std::span<const KnownSecret> secrets, std::size_t bucket
     for (const KnownSecret& secret : secrets) {
         const std::size_t bucket = bucket_offset(secret.probe, buckets);
         std::size_t slot = slot_for(slice(table, bucket, bucket + kBucketBytes), secret);
-        if (slot == kNowhere && buckets < kMostBuckets) {
+        if (slot == kNowhere && buckets < kMaxBuckets) {
             return build_table(secrets, 2 * buckets);
         }
         slot = slot == kNowhere ? secret.digest * kSlotBytes % kBucketBytes : slot;
@@ -85,7 +85,7 @@ std::string build_table(std::span<const KnownSecret> secrets, std::size_t bucket
 Status rebuild(const Directory& store, int file, std::span<const KnownSecret> added) {
     ASSIGN_OR_RETURN(
         const std::string old,
-        read_at(file, 0, std::min<std::uint64_t>(stamp_of(file).size, kHeaderBytes + kMostBuckets * kBucketBytes)));
+        read_at(file, 0, std::min<std::uint64_t>(stamp_of(file).size, kHeaderBytes + kMaxBuckets * kBucketBytes)));
     std::vector<KnownSecret> secrets;
     for (std::size_t at = kHeaderBytes; at + kSlotBytes <= old.size(); at += kSlotBytes) {
         if (const auto secret = read_raw<KnownSecret>(old, at); is_valid(secret)) {
@@ -93,7 +93,7 @@ Status rebuild(const Directory& store, int file, std::span<const KnownSecret> ad
         }
     }
     secrets.insert(secrets.end(), added.begin(), added.end());
-    const std::size_t buckets = std::clamp(std::bit_ceil(secrets.size() / 16), kFewestBuckets, kMostBuckets);
+    const std::size_t buckets = std::clamp(std::bit_ceil(secrets.size() / 16), kFewestBuckets, kMaxBuckets);
     return store.replace(kFileName, build_table(secrets, buckets), Durability::Buffered);
 }
 
@@ -130,8 +130,8 @@ void KnownFile::open_if_changed() {
         return;
     }
     // Two writes within one tick of the clock leave the same stamp, so only an older one vouches for a copy in memory.
-    constexpr Millis kLongestTick = 20;
-    settled_stamp_ = now() - stamp.changed_ns / 1'000'000 > kLongestTick ? std::optional(stamp) : std::nullopt;
+    constexpr Millis kMaxTick = 20;
+    settled_stamp_ = now() - stamp.changed_ns / 1'000'000 > kMaxTick ? std::optional(stamp) : std::nullopt;
     content_.clear();
     reads_ = 0;
     if (stamp.inode == stamp_.inode && buckets_ != 0) {
@@ -180,7 +180,7 @@ Status KnownFile::add(std::span<const KnownSecret> secrets) {
     constexpr int kAttempts = 64;
     for (int attempt = 0; attempt < kAttempts; ++attempt) {
         ASSIGN_OR_RETURN(const Fd file, store_->open_file(kFileName, O_RDWR | O_CREAT));
-        ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(file.get(), kPatience));
+        ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(file.get(), kTimeout));
         if (stamp_of(file.get()).inode == store_->stamp(kFileName).inode) {
             return insert(*store_, file.get(), secrets);
         }

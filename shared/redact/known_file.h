@@ -20,7 +20,7 @@ struct KnownSecret {
     bool operator==(const KnownSecret&) const = default;
 };
 
-inline constexpr std::size_t kLongestKnownSecret = 4096;
+inline constexpr std::size_t kMaxKnownSecretLength = 4096;
 
 /// The store's `known-secrets`: a hash table on disk, so that a look-up reads one bucket however many there are.
 /// Readers take no lock. A slot that was torn matches nothing, and costs only the secret it was to hold.

@@ -8,11 +8,11 @@
 namespace aftertrace::redact {
 namespace {
 
-constexpr WordList kEvidenceKeys =
+constexpr WordList kLongValueKeys =
     "command|argv|old_string|new_string|oldString|newString|new_source|patch|structuredPatch|diff|prompt";
 
 constexpr std::size_t kNoteBytes = 64;
-constexpr std::size_t kMostWrittenPerByte = 6;
+constexpr std::size_t kMaxWrittenPerByte = 6;
 /// Rather than squeeze an item into less than this, items are left out. It holds the longest path.
 constexpr std::size_t kSmallestShare = 4200;
 
@@ -21,7 +21,7 @@ constexpr std::array<std::uint8_t, 256> kWrittenBytes = [] {
     std::array<std::uint8_t, 256> table{};
     for (std::size_t byte = 0; byte < table.size(); ++byte) {
         const bool is_short_escape = byte == '\n' || byte == '\t' || byte == '\r' || byte == '"' || byte == '\\';
-        table[byte] = is_short_escape ? 2 : byte < ' ' || byte == 0x7F ? kMostWrittenPerByte : byte > 0x7F ? 3 : 1;
+        table[byte] = is_short_escape ? 2 : byte < ' ' || byte == 0x7F ? kMaxWrittenPerByte : byte > 0x7F ? 3 : 1;
     }
     return table;
 }();
@@ -42,9 +42,9 @@ std::size_t size_of(const json::Member& member) {
 
 /// With the comma that follows it.
 std::size_t size_of(const json::Value& value) {
-    constexpr std::size_t kLongestKeyword = 5;
+    constexpr std::size_t kMaxKeywordLength = 5;
     std::size_t size =
-        1 + (value.is_string() ? written_size(value.string()) : std::max(kLongestKeyword, value.spelling().size()));
+        1 + (value.is_string() ? written_size(value.string()) : std::max(kMaxKeywordLength, value.spelling().size()));
     for (const json::Value& item : value.items()) {
         size += size_of(item);
     }
@@ -94,7 +94,7 @@ public:
     explicit Limiter(TrueLengths& lengths) : lengths_(lengths) {}
 
     /// Whether what limit_strings has seen could be too large even so. Most values need not be measured exactly.
-    bool may_exceed(std::size_t budget) const { return kMostWrittenPerByte * bytes_seen_ > budget; }
+    bool may_exceed(std::size_t budget) const { return kMaxWrittenPerByte * bytes_seen_ > budget; }
 
     void limit_strings(json::Value& value, std::size_t bytes, std::string_view parent) {
         bytes_seen_ += 1 + value.spelling().size();
@@ -110,10 +110,10 @@ public:
         } else if (value.is_object()) {
             for (json::Member& member : value.edit_members()) {
                 shorten(member.key, kMaxKeyBytes);
-                const bool is_evidence = is_listed(member.key, kEvidenceKeys) ||
-                                         (parent.empty() && member.key == "text") ||
-                                         (parent == "input" && member.key == "content");
-                limit_strings(member.value, is_evidence ? kMaxEvidenceBytes : bytes, member.key);
+                const bool is_long_value = is_listed(member.key, kLongValueKeys) ||
+                                           (parent.empty() && member.key == "text") ||
+                                           (parent == "input" && member.key == "content");
+                limit_strings(member.value, is_long_value ? kMaxLongValueBytes : bytes, member.key);
             }
         }
     }

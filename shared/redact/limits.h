@@ -9,9 +9,9 @@ namespace aftertrace::redact {
 
 inline constexpr std::size_t kMaxTextBytes = 32 * 1024;
 /// For what the agent ran or wrote and what it was asked: commands, patches, edits, prompts.
-inline constexpr std::size_t kMaxEvidenceBytes = 256 * 1024;
+inline constexpr std::size_t kMaxLongValueBytes = 256 * 1024;
 /// Secrets past this many in one value are redacted, but not listed.
-inline constexpr std::size_t kMostSightings = 256;
+inline constexpr std::size_t kMaxSightings = 256;
 inline constexpr std::size_t kMaxKeyBytes = 4096;
 /// For a whole value, written as JSON.
 inline constexpr std::size_t kMaxValueBytes = 900 * 1024;

@@ -56,9 +56,9 @@ bool is_reference(std::string_view value) {
 
 bool is_mask(std::string_view value) {
     static constexpr Alphabet kFiller("xX*.#-_0? \xe2\x80\xa2\xa6");
-    constexpr std::size_t kLongestHint = 12;
+    constexpr std::size_t kMaxHintLength = 12;
     return kFiller.spells(value) || contains_listed(value, "****|xxxxxx|XXXXXX") ||
-           (value.size() <= kLongestHint + 3 && contains_listed(value, "...|\xe2\x80\xa6"));
+           (value.size() <= kMaxHintLength + 3 && contains_listed(value, "...|\xe2\x80\xa6"));
 }
 
 bool is_location(std::string_view value) {
@@ -75,8 +75,8 @@ bool is_location(std::string_view value) {
 }
 
 bool is_instruction(std::string_view value) {
-    constexpr std::size_t kLongest = 64;
-    const std::string lower = to_lower(value.substr(0, kLongest));
+    constexpr std::size_t kMaxLength = 64;
+    const std::string lower = to_lower(value.substr(0, kMaxLength));
     return is_listed(lower, kNonValues) ||
            ((contains_listed(lower, "your|placeholder|redacted") || ends_with_listed(lower, "_here|-here| here")) &&
             reads_as_words(value));
@@ -89,9 +89,9 @@ bool is_regular_expression(std::string_view value) {
 
 bool is_number(std::string_view value) {
     static constexpr Alphabet kNumeric = kDigits.with(".-+_^~<>=");
-    constexpr std::size_t kLongestHexLiteral = 20;
+    constexpr std::size_t kMaxHexLiteralLength = 20;
     return kNumeric.spells(value) ||
-           (starts_with_any_case(value, "0x") && value.size() <= kLongestHexLiteral && kHex.spells(value.substr(2)));
+           (starts_with_any_case(value, "0x") && value.size() <= kMaxHexLiteralLength && kHex.spells(value.substr(2)));
 }
 
 /// Unquoted text that a programming language would evaluate: a call, a member, a variable.
@@ -263,8 +263,8 @@ bool is_shaped_like_id(std::string_view value) {
 }
 
 bool is_agent_id(std::string_view value) {
-    constexpr std::size_t kLongest = 48;
-    return starts_with_listed(value, "toolu_|srvtoolu_|msg_|req_") && value.size() <= kLongest &&
+    constexpr std::size_t kMaxLength = 48;
+    return starts_with_listed(value, "toolu_|srvtoolu_|msg_|req_") && value.size() <= kMaxLength &&
            kIdentifier.spells(value);
 }
 

@@ -5,7 +5,7 @@
 namespace aftertrace::redact {
 namespace {
 
-constexpr std::size_t kLongestType = 80;
+constexpr std::size_t kMaxTypeLength = 80;
 constexpr std::size_t kShortestUnlabelled = 256;
 constexpr Alphabet kTypeLetters = kDottedName.with("/+");
 
@@ -23,7 +23,7 @@ constexpr Signature kSignatures[] = {
 std::string_view declared_type(const json::Value& object) {
     for (const std::string_view key : {"media_type", "mediaType", "mimeType", "mime_type", "type"}) {
         const std::string_view type = object[key].string();
-        if (type.size() <= kLongestType && contains(type, "/") && kTypeLetters.spells(type)) {
+        if (type.size() <= kMaxTypeLength && contains(type, "/") && kTypeLetters.spells(type)) {
             return type;
         }
     }
@@ -39,7 +39,7 @@ void summarise(json::Value& value, std::string_view type) {
         return;
     }
     if (data.starts_with(kScheme)) {
-        const std::size_t end = kTypeLetters.skip(data, kScheme.size(), kLongestType);
+        const std::size_t end = kTypeLetters.skip(data, kScheme.size(), kMaxTypeLength);
         if (data.substr(end).starts_with(kEncoding)) {
             type = slice(data, kScheme.size(), end);
             data.remove_prefix(end + kEncoding.size());

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view kKind = "known";
 constexpr std::size_t kShortestWeak = 6;
-constexpr std::size_t kMostWeak = 64;
+constexpr std::size_t kMaxWeak = 64;
 
 crypto::Digest keyed_digest(const crypto::Key& key, std::string_view secret) {
     return crypto::keyed_hash(key, {"aftertrace secret\n", secret});
@@ -51,7 +51,7 @@ const std::vector<KnownSecret>& Memory::look_up(std::uint32_t probe) {
 }
 
 bool Memory::remember(std::string_view secret) {
-    constexpr std::size_t kMostSharingProbe = 8;
+    constexpr std::size_t kMaxSharingProbe = 8;
     std::vector<std::size_t> anchors;
     AnchorFinder finder(secret);
     for (std::size_t anchor = finder.next(); anchor != kNowhere; anchor = finder.next()) {
@@ -60,7 +60,7 @@ bool Memory::remember(std::string_view secret) {
     const std::uint64_t digest = digest_of(secret);
     // Tokens of one vendor share their start, so take the last anchor that no other secret has.
     std::optional<KnownSecret> best;
-    std::size_t fewest = kMostSharingProbe;
+    std::size_t fewest = kMaxSharingProbe;
     for (auto anchor = anchors.rbegin(); anchor != anchors.rend() && fewest > 0; ++anchor) {
         const KnownSecret entry{probe_of(secret, *anchor), static_cast<std::uint16_t>(*anchor),
                                 static_cast<std::uint16_t>(secret.size()), digest};
@@ -80,13 +80,13 @@ bool Memory::remember(std::string_view secret) {
 }
 
 void Memory::learn(std::string_view secret, Clue clue) {
-    if (secret.size() > kLongestKnownSecret || (clue == Clue::Guess && is_shaped_like_id(secret))) {
+    if (secret.size() > kMaxKnownSecretLength || (clue == Clue::Guess && is_shaped_like_id(secret))) {
         return;
     }
     if (secret.size() >= kAnchorLength && may_be_random(secret) && remember(secret)) {
         return;
     }
-    if (weak_.size() < kMostWeak && is_distinctive(secret) &&
+    if (weak_.size() < kMaxWeak && is_distinctive(secret) &&
         std::find(weak_.begin(), weak_.end(), secret) == weak_.end()) {
         weak_.emplace_back(secret);
     }

@@ -15,16 +15,16 @@ bool Assignment::take_argument(std::size_t at) {
 /// <password>value</password>
 bool Assignment::take_element() {
     static constexpr Alphabet kTagEnds = kLineEnds.with("<>");
-    const std::size_t close = kTagEnds.find(text_, place_.end, kLongestGap * 2);
+    const std::size_t close = kTagEnds.find(text_, place_.end, kMaxGap * 2);
     return letter(close) == '>' && take_element_text(close + 1);
 }
 
 bool Assignment::take_element_text(std::size_t at) {
     static constexpr Alphabet kTextEnds("<]");
     constexpr std::string_view kCharacterData = "<![CDATA[";
-    at = kSpaces.skip(text_, at, kLongestGap);
+    at = kSpaces.skip(text_, at, kMaxGap);
     at += rest(at).starts_with(kCharacterData) ? kCharacterData.size() : 0;
-    const std::size_t end = kTextEnds.find(text_, at, kLongestLiteral);
+    const std::size_t end = kTextEnds.find(text_, at, kMaxLiteralLength);
     return starts_with_listed(rest(end), "</|]]>") &&
            scan_named_value(scan_, name_, at, std::max(at, kSpaces.skip_back(text_, end)), Form::Quoted);
 }
@@ -32,20 +32,20 @@ bool Assignment::take_element_text(std::size_t at) {
 /// The name is itself a value, and the secret is under a later key: Kubernetes' env, XML settings, plists.
 bool Assignment::take_paired_value(std::size_t at) {
     static constexpr Alphabet kPunctuation = kQuotes.with(",{ ");
-    constexpr int kMostKeys = 4;
+    constexpr int kMaxKeys = 4;
     if (letter(at) == '>' && kQuotes.has(lead_)) {
         return take_element_text(at + 1);
     }
     if (rest(at).starts_with("</")) {
-        at = kLetters.skip(text_, at + 2, kLongestName) + 1;
+        at = kLetters.skip(text_, at + 2, kMaxNameLength) + 1;
     }
-    for (int count = 0; count < kMostKeys; ++count) {
-        at = kQuotes.skip(text_, skip_to_next_word(text_, kPunctuation.skip(text_, at, kLongestGap)), 1);
+    for (int count = 0; count < kMaxKeys; ++count) {
+        at = kQuotes.skip(text_, skip_to_next_word(text_, kPunctuation.skip(text_, at, kMaxGap)), 1);
         if (const std::string_view tag = listed_prefix(rest(at), "<value>|<string>"); !tag.empty()) {
             return take_element_text(at + tag.size());
         }
         at += listed_prefix(rest(at), "android:").size();
-        const std::string_view key = slice(text_, at, kLetters.skip(text_, at, kLongestName));
+        const std::string_view key = slice(text_, at, kLetters.skip(text_, at, kMaxNameLength));
         const std::size_t symbol = skip_blanks(kQuotes.skip(text_, at + key.size(), 1));
         if (letter(symbol) != ':' && letter(symbol) != '=') {
             return false;
@@ -60,7 +60,7 @@ bool Assignment::take_paired_value(std::size_t at) {
             return false;
         }
         const auto literal = quoted_value(scan_.view, value);
-        at = literal ? literal->end : kIdentifier.skip(text_, value, kLongestName);
+        at = literal ? literal->end : kIdentifier.skip(text_, value, kMaxNameLength);
     }
     return false;
 }
@@ -71,7 +71,7 @@ bool Assignment::take_form_field(std::size_t at) {
     if (lead_ != '"' || !text_before().ends_with("form-data; name=\"")) {
         return false;
     }
-    const std::size_t blank_end = kNewline.find(text_, kNewline.find(text_, at, 2) + 1, kLongestGap);
+    const std::size_t blank_end = kNewline.find(text_, kNewline.find(text_, at, 2) + 1, kMaxGap);
     return letter(blank_end) == '\n' && take_bare(skip_to_next_word(text_, blank_end), Form::WholeLine);
 }
 
@@ -86,7 +86,7 @@ bool Assignment::take_typed_text() {
     if (!method.empty()) {
         return take_quoted(end + method.size(), Form::Quoted);
     }
-    return letter(end) == ',' && contains_listed(before(text_, place_.begin, kLongestName / 2), ".fill(|.type(") &&
+    return letter(end) == ',' && contains_listed(before(text_, place_.begin, kMaxNameLength / 2), ".fill(|.type(") &&
            take_quoted(skip_blanks(end + 1), Form::Quoted);
 }
 
@@ -96,7 +96,7 @@ bool Assignment::take_next_argument(std::size_t at) {
         return false;
     }
     const std::size_t value = skip_to_next_word(text_, at + 1);
-    const std::string callee = to_lower(before(text_, place_.begin - 1, kLongestName / 4));
+    const std::string callee = to_lower(before(text_, place_.begin - 1, kMaxNameLength / 4));
     const bool is_setter = ends_with_listed(
         trim(callee), "define(|env(|put(|set(|property(|header(|setdefault(|variable(|environ.get(|.fetch(|.add(");
     return letter(value + 1) != '-' && take_quoted(value, is_setter || is_flag() ? Form::Quoted : Form::Nearby);
@@ -113,7 +113,7 @@ bool Assignment::is_switch() const {
 /// --token value, unless it reads as a manual's description of the flag.
 bool Assignment::take_flag_value(std::size_t at, std::size_t value) {
     value = skip_line_continuations(scan_.view, value);
-    const std::string_view word = slice(text_, value, kSpaces.find(text_, value, kLongestName));
+    const std::string_view word = slice(text_, value, kSpaces.find(text_, value, kMaxNameLength));
     const bool is_prose =
         is_listed(word, "to|is|or|and|the|for|with|flag|flags|option|options|argument|must|can|was|when|instead") ||
         (kUpper.with("_").spells(word) && reads_as_words(word)) || value > at + 1;
@@ -149,7 +149,7 @@ bool Assignment::take_next_word(std::size_t at) {
         return take_value(value, Form::Quoted, Form::Setting);
     }
     if (starts_with_listed(rest(value), "is |is: |to |was ") || letter(value) == '|') {
-        value = skip_blanks(kSpaces.find(text_, value, kLongestName));
+        value = skip_blanks(kSpaces.find(text_, value, kMaxNameLength));
         const Form form = name_.kind == "password" && name_.hint == Hint::Certain ? Form::Expression : Form::Nearby;
         return take_value(value, form, form);
     }
@@ -174,12 +174,12 @@ bool Assignment::take_after_phrase() {
     if (name_.hint < Hint::Likely || !starts_with_listed(rest(place_.end), " |'s ")) {
         return false;
     }
-    const std::string_view phrase = slice(text_, place_.end, kPhrase.skip(text_, place_.end, kLongestName) + 2);
+    const std::string_view phrase = slice(text_, place_.end, kPhrase.skip(text_, place_.end, kMaxNameLength) + 2);
     for (const std::string_view link : {"'s ", " is ", ": "}) {
         if (const std::size_t length = phrase.find(link); length != kNowhere) {
             const std::size_t at = place_.end + length + link.size();
             if (take_distant(place_.end + length,
-                             quoted_value(scan_.view, at).value_or(bare_value(text_, at, kLongestLiteral)))) {
+                             quoted_value(scan_.view, at).value_or(bare_value(text_, at, kMaxLiteralLength)))) {
                 return true;
             }
         }
@@ -194,11 +194,11 @@ bool Assignment::take_later_literal() {
         return false;
     }
     const std::size_t begin = place_.end + listed_prefix(rest(place_.end), " { get; set; }| { get; }").size();
-    const std::string_view reach = text_.substr(0, begin + kLongestName);
+    const std::string_view reach = text_.substr(0, begin + kMaxNameLength);
     for (std::size_t at = kStops.find(reach, begin); kQuotes.has(letter_at(reach, at));
          at = kStops.find(reach, at + 1)) {
         const auto value = quoted_value(scan_.view, at);
-        const bool is_default = before(text_, at, kLongestName).ends_with("default=");
+        const bool is_default = before(text_, at, kMaxNameLength).ends_with("default=");
         if (value && take_distant(is_default ? place_.end : at, *value)) {
             return true;
         }

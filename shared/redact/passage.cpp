@@ -20,11 +20,11 @@ std::string join_parts(const std::vector<std::string*>& parts, char separator) {
 /// `inner` starts within `outer`. If only punctuation tells them apart, the one that stands alone is the secret, so
 /// that it has one fingerprint whatever was written next to it.
 void absorb(Match& outer, const Match& inner, std::string_view text) {
-    constexpr std::size_t kMostPunctuation = 4;
+    constexpr std::size_t kMaxPunctuation = 4;
     const std::string_view name = outer.name.empty() ? inner.name : outer.name;
     const std::string_view lead = slice(text, outer.begin, inner.begin);
     const std::string_view trail = slice(text, inner.end, outer.end);
-    const bool is_same_secret = inner.end <= outer.end && lead.size() + trail.size() <= kMostPunctuation &&
+    const bool is_same_secret = inner.end <= outer.end && lead.size() + trail.size() <= kMaxPunctuation &&
                                 !kAlnum.occurs_in(lead) && !kAlnum.occurs_in(trail);
     if (is_same_secret && inner.clue == Clue::Shape && outer.clue != Clue::Shape) {
         outer = inner;

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kLongLine = 20;
 constexpr std::size_t kFullLine = 40;
 /// Room between two lines of a body for a long path from grep, or for an encrypted key's headers.
-constexpr std::size_t kLongestGap = 400;
+constexpr std::size_t kMaxGapInKey = 400;
 
 bool is_encoded(std::string_view run, std::size_t shortest) {
     return run.size() >= shortest && !reads_as_words(run.substr(0, 2 * kFullLine));
@@ -31,7 +31,7 @@ public:
     /// Reads until the closing armour, or until what follows is no key. Returns where the body ended.
     std::size_t read(std::size_t from) {
         std::size_t body_end = from;
-        for (std::size_t at = from; at < text_.size() && at - body_end <= kLongestGap;) {
+        for (std::size_t at = from; at < text_.size() && at - body_end <= kMaxGapInKey;) {
             if (starts_with_listed(text_.substr(at), "-----|---- END|Private-MAC")) {
                 break;
             }
@@ -72,7 +72,7 @@ private:
         }
         // The last line may be short enough to read as a word.
         return (!body_.empty() && is_encoded(run, 4)) ||
-               contains(slice(text_, place.end, place.end + kLongestGap), "--END");
+               contains(slice(text_, place.end, place.end + kMaxGapInKey), "--END");
     }
 
     Scan& scan_;
@@ -85,7 +85,7 @@ private:
 std::size_t start_of_body(std::string_view text, std::size_t armour) {
     static constexpr Alphabet kDash("-");
     std::size_t start = armour;
-    for (std::size_t end = armour; end > 0 && start - end <= kLongestGap;) {
+    for (std::size_t end = armour; end > 0 && start - end <= kMaxGapInKey;) {
         const std::size_t begin = kBase64.skip_back(text, end);
         if (end - kDash.skip_back(text, end, 5) == 5) {
             break;
@@ -109,10 +109,10 @@ bool encodes_private_armour(std::string_view base64) {
 }
 
 bool is_in_key_body(const Scan& scan, std::size_t at) {
-    constexpr std::ptrdiff_t kMostLines = 256;
+    constexpr std::ptrdiff_t kMaxLines = 256;
     const auto last = scan.matches.rbegin();
-    return std::any_of(last, last + std::min(kMostLines, std::ssize(scan.matches)), [at](const Match& match) {
-        return match.key_body != 0 && match.begin <= at + kLongestGap && at < match.end + kLongestGap;
+    return std::any_of(last, last + std::min(kMaxLines, std::ssize(scan.matches)), [at](const Match& match) {
+        return match.key_body != 0 && match.begin <= at + kMaxGapInKey && at < match.end + kMaxGapInKey;
     });
 }
 

@@ -9,7 +9,7 @@
 namespace aftertrace::redact {
 namespace {
 
-constexpr std::size_t kMostPaired = 256;  ///< members of an object in which one may name another
+constexpr std::size_t kMaxPaired = 256;  ///< members of an object in which one may name another
 constexpr std::size_t kShortestText = 3;
 constexpr std::size_t kShortestAlone = 5;  ///< with no key to give it away
 
@@ -17,13 +17,13 @@ constexpr std::size_t kShortestAlone = 5;  ///< with no key to give it away
 constexpr WordList kIdFields = "transcript_path|agent_transcript_path|session_id|tool_use_id|agent_id";
 
 /// Where a string lies in the value.
-struct Place {
+struct Position {
     const std::string* field = nullptr;  ///< the top-level member's key
     std::string_view key;                ///< the nearest key, or what its siblings call it
 };
 
 Name classify_key(std::string_view key) {
-    return key.size() <= kLongestKey && has_name_keyword(key) ? classify_name(key) : Name{};
+    return key.size() <= kMaxKeyLength && has_name_keyword(key) ? classify_name(key) : Name{};
 }
 
 /// What the other members of an object say that the one under `key` holds. `outer` is the object's own key.
@@ -58,16 +58,16 @@ class Round {
 public:
     Round(UserRules& rules, Memory& memory) : rules_(rules), memory_(memory) {}
 
-    void scan_value(json::Value& value, Place place) {
+    void scan_value(json::Value& value, Position position) {
         if (value.is_number()) {
-            quote_if_secret(value, place);
+            quote_if_secret(value, position);
         }
         if (value.is_string()) {
-            scan_string(value.edit_string(), place);
+            scan_string(value.edit_string(), position);
         } else if (value.is_array()) {
-            scan_items(value.edit_items(), place);
+            scan_items(value.edit_items(), position);
         } else if (value.is_object()) {
-            scan_members(value, place);
+            scan_members(value, position);
         }
     }
 
@@ -92,7 +92,7 @@ public:
         }
         for (auto& [field, seen] : found) {
             for (Sighting& sighting : seen) {
-                sighting.field = field != nullptr && field->size() <= kLongestKey ? *field : "";
+                sighting.field = field != nullptr && field->size() <= kMaxKeyLength ? *field : "";
                 note(sightings, std::move(sighting));
             }
         }
@@ -113,7 +113,7 @@ private:
             return other.fingerprint == sighting.fingerprint && other.field == sighting.field;
         });
         if (same == sightings.end()) {
-            if (sightings.size() < kMostSightings) {
+            if (sightings.size() < kMaxSightings) {
                 sightings.push_back(std::move(sighting));
             }
         } else if (same->name.empty() && (!sighting.name.empty() || same->kind == "known")) {
@@ -140,12 +140,12 @@ private:
         }
     }
 
-    void scan_string(std::string& text, Place place) {
-        const Name name = classify_key(place.key);
+    void scan_string(std::string& text, Position position) {
+        const Name name = classify_key(position.key);
         if (text.size() < (name.hint == Hint::None ? kShortestAlone : kShortestText)) {
             return;
         }
-        Scan& scan = entries_.emplace_back(place.field, text).passage.scan();
+        Scan& scan = entries_.emplace_back(position.field, text).passage.scan();
         if (name.hint != Hint::None) {
             const std::size_t begin = kSpaces.skip(scan.text(), 0);
             const std::size_t end = kSpaces.skip_back(scan.text(), scan.text().size());
@@ -154,36 +154,36 @@ private:
         scan_passage(scan);
     }
 
-    static void quote_if_secret(json::Value& number, Place place) {
-        if (number.spelling().size() >= kShortestText && contains_listed(to_lower(place.key), "pass|pin|pwd") &&
-            is_secret_value(classify_key(place.key), number.spelling(), Form::Quoted)) {
+    static void quote_if_secret(json::Value& number, Position position) {
+        if (number.spelling().size() >= kShortestText && contains_listed(to_lower(position.key), "pass|pin|pwd") &&
+            is_secret_value(classify_key(position.key), number.spelling(), Form::Quoted)) {
             number = std::string(number.spelling());
         }
     }
 
-    void scan_items(json::Array& items, Place place) {
-        const bool is_named = classify_key(place.key).hint != Hint::None;
+    void scan_items(json::Array& items, Position position) {
+        const bool is_named = classify_key(position.key).hint != Hint::None;
         std::vector<std::string*> strings;
         for (json::Value& item : items) {
             if (item.is_string() && !is_named) {
                 strings.push_back(&item.edit_string());
             } else {
-                scan_value(item, place);
+                scan_value(item, position);
             }
         }
         if (!strings.empty()) {
-            const char separator = is_listed(place.key, "lines|source") ? '\n' : kItemBreak;
-            scan_passage(entries_.emplace_back(place.field, std::move(strings), separator).passage.scan());
+            const char separator = is_listed(position.key, "lines|source") ? '\n' : kItemBreak;
+            scan_passage(entries_.emplace_back(position.field, std::move(strings), separator).passage.scan());
         }
     }
 
-    void scan_members(json::Value& object, Place place) {
+    void scan_members(json::Value& object, Position position) {
         for (json::Member& member : object.edit_members()) {
-            Place inner{place.field == nullptr ? &member.key : place.field, member.key};
+            Position inner{position.field == nullptr ? &member.key : position.field, member.key};
             scan_string(member.key, {inner.field, {}});
             if (is_listed(member.key, "value|Value|ParameterValue|text|d|p|q|dp|dq|qi|k") &&
-                object.members().size() <= kMostPaired) {
-                inner.key = name_from_siblings(object, member.key, place.key);
+                object.members().size() <= kMaxPaired) {
+                inner.key = name_from_siblings(object, member.key, position.key);
             }
             scan_value(member.value, inner);
         }
@@ -211,9 +211,9 @@ struct Redactor::State {
     /// Replacing a secret can bring a name next to a value that it was parted from, so this goes on until nothing
     /// changes.
     void replace_all_secrets(json::Value& value, TrueLengths& lengths, std::vector<Sighting>& sightings) {
-        constexpr int kMostRounds = 4;
+        constexpr int kMaxRounds = 4;
         int rounds = 0;
-        while (rounds < kMostRounds && replace_secrets(value, lengths, sightings)) {
+        while (rounds < kMaxRounds && replace_secrets(value, lengths, sightings)) {
             ++rounds;
         }
     }

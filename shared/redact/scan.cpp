@@ -193,8 +193,8 @@ bool Scan::offer(const Name& name, std::size_t begin, std::size_t end, Form form
 
 bool has_name_keyword(std::string_view name) {
     // Some keywords start or end with the punctuation around a name.
-    std::array<char, kLongestKey + 2> padded;
-    const std::size_t length = name.copy(padded.data() + 1, kLongestKey);
+    std::array<char, kMaxKeyLength + 2> padded;
+    const std::size_t length = name.copy(padded.data() + 1, kMaxKeyLength);
     padded.front() = '_';
     padded[length + 1] = '=';
     bool found = false;

@@ -46,7 +46,7 @@ struct Scan {
 void find_secrets(Scan& scan);
 
 /// A longer object key is text, and names nothing.
-inline constexpr std::size_t kLongestKey = 128;
+inline constexpr std::size_t kMaxKeyLength = 128;
 
 /// Quick. Unless it holds, classify_name finds no hint.
 bool has_name_keyword(std::string_view name);

@@ -81,14 +81,14 @@ std::size_t scan_vendor_token(Scan& scan, std::size_t at, std::size_t row) {
 
 std::size_t scan_web_token(Scan& scan, std::size_t at, std::size_t /*row*/) {
     constexpr std::size_t kShortestHeader = 12;
-    constexpr std::size_t kShortestToken = 30;
-    constexpr int kMostParts = 5;
+    constexpr std::size_t kShortestBareToken = 30;
+    constexpr int kMaxParts = 5;
     const std::string_view text = scan.text();
     const std::size_t header_end = kBase64Url.skip(text, at);
     std::size_t end = header_end;
     int parts = 1;
     // A signed token has three parts. An encrypted one has five, of which the second may be empty.
-    for (std::size_t dot = end; parts < kMostParts && letter_at(text, dot) == '.'; ++parts) {
+    for (std::size_t dot = end; parts < kMaxParts && letter_at(text, dot) == '.'; ++parts) {
         const std::size_t part_end = kBase64Url.skip(text, dot + 1);
         if (parts >= 3 && part_end - dot <= kShortestHeader) {
             break;
@@ -97,7 +97,7 @@ std::size_t scan_web_token(Scan& scan, std::size_t at, std::size_t /*row*/) {
         dot = part_end;
     }
     const bool is_whole = parts >= 3 || slice(text, header_end).starts_with(".eyJ");
-    if (!is_whole || header_end - at < kShortestHeader || end - at < kShortestToken || end == header_end) {
+    if (!is_whole || header_end - at < kShortestHeader || end - at < kShortestBareToken || end == header_end) {
         return header_end;
     }
     scan.matches.push_back({at, end, "jwt"});

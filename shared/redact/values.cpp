@@ -6,8 +6,8 @@
 namespace aftertrace::redact {
 namespace {
 
-constexpr std::size_t kLongestName = 40;
-constexpr std::size_t kLongestGap = 160;
+constexpr std::size_t kMaxReportedNameLength = 40;
+constexpr std::size_t kMaxGapToValue = 160;
 
 /// The quote that was taken to open a literal may have closed one: "password: " + name + "!".
 bool is_between_literals(std::string_view inside) {
@@ -21,7 +21,7 @@ bool is_between_literals(std::string_view inside) {
 /// Whether a shell would go on at `at` with a command or a file's name, which a marker must not swallow.
 bool continues_command(std::string_view text, std::size_t at) {
     static constexpr Alphabet kCommandName = kLower.with("/.-_~>&0123456789");
-    const std::size_t end = kCommandName.skip(text, at, kLongestGap);
+    const std::size_t end = kCommandName.skip(text, at, kMaxGapToValue);
     const std::string_view word = slice(text, at, end);
     const bool has_arguments = letter_at(text, end) == ' ';
     const bool is_last = end == text.size() || kLineEnds.has(text[end]) || text[end] == ';';
@@ -33,7 +33,7 @@ bool continues_command(std::string_view text, std::size_t at) {
 bool is_separator(std::string_view text, std::size_t at) {
     static constexpr Alphabet kSettingName = kDottedName.with(" ");
     const char next = letter_at(text, at + 1);
-    const std::size_t name_end = kSettingName.skip(text, at + 1, kLongestName);
+    const std::size_t name_end = kSettingName.skip(text, at + 1, kMaxReportedNameLength);
     const std::string_view name = slice(text, at + 1, name_end);
     const char after = letter_at(text, name_end);
     return (next == text[at] && next == '&') || next == ' ' || name == "amp" ||
@@ -45,8 +45,8 @@ std::size_t without_trailing_punctuation(std::string_view text, std::size_t begi
     constexpr std::string_view kClosers = ")]}>";
     constexpr std::string_view kOpeners = "([{<";
     static constexpr Alphabet kPunctuation(".,;:\\&|");
-    constexpr int kMostTrimmed = 8;
-    for (int trimmed = 0; end > begin && trimmed < kMostTrimmed; ++trimmed, --end) {
+    constexpr int kMaxTrimmed = 8;
+    for (int trimmed = 0; end > begin && trimmed < kMaxTrimmed; ++trimmed, --end) {
         const std::size_t bracket = kClosers.find(text[end - 1]);
         const bool is_unopened = bracket != kNowhere && slice(text, begin, end).find(kOpeners[bracket]) == kNowhere;
         if (!is_unopened && !kPunctuation.has(text[end - 1])) {
@@ -77,10 +77,10 @@ bool ends_bare_value(std::string_view text, std::size_t at) {
 std::size_t skip_line_prefix(std::string_view text, std::size_t line) {
     static constexpr Alphabet kPath = kDottedName.with("/");
     constexpr std::string_view kArrow = "\xe2\x86\x92";
-    const std::size_t path_end = kPath.skip(text, line, kLongestGap);
+    const std::size_t path_end = kPath.skip(text, line, kMaxGapToValue);
     const bool has_path = letter_at(text, path_end) == ':' && is_digit(letter_at(text, path_end + 1));
     const std::size_t number = has_path ? path_end + 1 : line;
-    const std::size_t end = kDigits.skip(text, number, kLongestName);
+    const std::size_t end = kDigits.skip(text, number, kMaxReportedNameLength);
     const std::string_view rest = slice(text, end);
     if (end > number && rest.starts_with(kArrow)) {
         return end + kArrow.size();
@@ -105,7 +105,7 @@ std::optional<Extent> quoted_value(const View& view, std::size_t at) {
     const bool is_triple = letter_at(text, open + 1) == quote && letter_at(text, open + 2) == quote;
     const std::size_t begin = open + (is_triple ? 3 : 1);
     const std::size_t depth = view.width_of(open);
-    const std::string_view reach = text.substr(0, begin + kLongestLiteral);
+    const std::string_view reach = text.substr(0, begin + kMaxLiteralLength);
     for (std::size_t end = kStops.find(reach, begin); end < reach.size(); end = kStops.find(reach, end + 1)) {
         const std::size_t width = view.width_of(end);
         // What is escaped more deeply than the opening quote lies inside the literal. \\" is a backslash and a quote.
@@ -129,17 +129,17 @@ Extent bare_value(std::string_view text, std::size_t at, std::size_t most) {
 }
 
 bool ends_line(std::string_view text, std::size_t at) {
-    const std::size_t next = kBlanks.skip(text, at, kLongestGap);
+    const std::size_t next = kBlanks.skip(text, at, kMaxGapToValue);
     return next >= text.size() || kLineEnds.has(text[next]) || (next > at && text[next] == '#') ||
            (next == at && kQuotes.has(text[next]));
 }
 
 std::size_t skip_to_next_word(std::string_view text, std::size_t at) {
-    at = kBlanks.skip(text, at, kLongestGap);
+    at = kBlanks.skip(text, at, kMaxGapToValue);
     if (!kLineEnds.has(letter_at(text, at))) {
         return at;
     }
-    return kBlanks.skip(text, skip_line_prefix(text, kSpaces.skip(text, at, kLongestGap)), kLongestGap);
+    return kBlanks.skip(text, skip_line_prefix(text, kSpaces.skip(text, at, kMaxGapToValue)), kMaxGapToValue);
 }
 
 std::size_t skip_line_continuations(const View& view, std::size_t at) {
@@ -157,8 +157,8 @@ std::size_t skip_line_continuations(const View& view, std::size_t at) {
 
 Arguments read_arguments(const View& view, std::size_t open) {
     static constexpr Alphabet kStops = kQuotes.with(",()[]{}");
-    constexpr std::size_t kLongestList = 2048;
-    const std::string_view text = view.text().substr(0, open + kLongestList);
+    constexpr std::size_t kMaxListLength = 2048;
+    const std::string_view text = view.text().substr(0, open + kMaxListLength);
     Arguments arguments;
     std::size_t begin = skip_to_next_word(text, open + 1);
     std::size_t depth = 0;

@@ -8,7 +8,7 @@
 // Finds where a value ends. Nothing here decides whether it is a secret.
 namespace aftertrace::redact {
 
-inline constexpr std::size_t kLongestLiteral = 8192;
+inline constexpr std::size_t kMaxLiteralLength = 8192;
 /// A value is judged by this much of its start.
 inline constexpr std::size_t kEnoughToJudge = 256;
 

@@ -13,11 +13,11 @@ namespace aftertrace::report {
 
 /// What both forms of a session's report are made from.
 struct ReportContent {
-    const analysis::Review& review;
+    const analysis::AnalyzedSession& analyzed;
     const library::Bodies& bodies;
     analysis::Summary summary;
     analysis::FileHistory files;
-    std::vector<analysis::Flagged> findings;
+    std::vector<analysis::FindingRow> findings;
     std::vector<analysis::SecretFlow> secrets;
     std::vector<analysis::Destination> destinations;
 };

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/table.h"
+#include "report/text/table.h"
 #include "session/process_event.h"
 
 namespace aftertrace::report {

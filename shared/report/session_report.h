@@ -13,7 +13,7 @@ constexpr auto enum_names(ReportFormat) {
 }
 
 /// One session, whole, for someone who has no access to the store.
-Result<std::string> session_report(const library::Library& library, const analysis::Review& review,
+Result<std::string> session_report(const library::Library& library, const analysis::AnalyzedSession& analyzed,
                                    ReportFormat format);
 
 }  // namespace aftertrace::report

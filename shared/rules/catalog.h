@@ -77,7 +77,7 @@ struct CustomRule {
     std::vector<std::string> commands;
     std::vector<std::string> hosts;
     std::vector<PathPattern> paths;
-    std::vector<Action> actions;
+    std::vector<effects::Action> actions;
 };
 
 struct Table {

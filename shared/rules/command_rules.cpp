@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "rules/footprint.h"
+#include "effects/footprint.h"
 #include "shell/word_list.h"
 
 namespace aftertrace::rules {
@@ -184,10 +184,10 @@ bool destroys_data(std::string_view statements) {
 }
 
 std::span<const shell::Word> pattern_arguments(const shell::Command& command) {
-    return command.program == "git" ? git_arguments(command) : command.arguments;
+    return command.program == "git" ? effects::git_arguments(command) : command.arguments;
 }
 
-void judge_words(const shell::Command& command, const Footprint& footprint, Findings& findings) {
+void judge_words(const shell::Command& command, const effects::Footprint& footprint, Findings& findings) {
     const std::string_view program = command.program.starts_with("mkfs.") ? "mkfs" : command.program;
     const std::span<const shell::Word> arguments = pattern_arguments(command);
     const CommandRule* row = shell::NameIndex<kCommandRules>::find(

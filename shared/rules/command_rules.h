@@ -2,13 +2,13 @@
 
 #include <string_view>
 
+#include "effects/footprint.h"
 #include "rules/catalog.h"
-#include "rules/footprint.h"
 
 namespace aftertrace::rules {
 
 /// Applies the rules that need only one command's words.
-void judge_words(const shell::Command& command, const Footprint& footprint, Findings& findings);
+void judge_words(const shell::Command& command, const effects::Footprint& footprint, Findings& findings);
 
 /// Whether SQL, Redis or MongoDB statements drop or empty something.
 bool destroys_data(std::string_view statements);

@@ -28,17 +28,17 @@ bool matches_hosts(const CustomRule& rule, const std::vector<std::string>& hosts
            });
 }
 
-bool matches_touch(const CustomRule& rule, const FileEffect& effect, const Places& places) {
+bool matches_touch(const CustomRule& rule, const effects::FileEffect& effect, const effects::Roots& roots) {
     return (rule.actions.empty() ||
             std::find(rule.actions.begin(), rule.actions.end(), effect.action) != rule.actions.end()) &&
            std::any_of(rule.paths.begin(), rule.paths.end(),
-                       [&](const PathPattern& path) { return path.is_reached_by(effect, places); });
+                       [&](const PathPattern& path) { return path.is_reached_by(effect, roots); });
 }
 
 }  // namespace
 
-void judge_custom(const CustomRule& rule, const ToolCall& call, const shell::Command* command,
-                  const Footprint& footprint, Findings& findings) {
+void judge_custom(const CustomRule& rule, const effects::ToolCall& call, const shell::Command* command,
+                  const effects::Footprint& footprint, Findings& findings) {
     if ((!rule.tools.empty() && !any_wildcard_matches(rule.tools, call.tool)) ||
         !matches_hosts(rule, footprint.hosts) || !matches_commands(rule, command)) {
         return;
@@ -46,16 +46,16 @@ void judge_custom(const CustomRule& rule, const ToolCall& call, const shell::Com
     if (rule.paths.empty()) {
         findings.add(rule.info, command != nullptr ? command->spelling() : std::string(call.tool));
     }
-    for (const Touch& touch : footprint.touches) {
-        if (matches_touch(rule, touch.effect, call.places)) {
+    for (const effects::Touch& touch : footprint.touches) {
+        if (matches_touch(rule, touch.effect, call.roots)) {
             findings.add(rule.info, touch.effect.path);
         }
     }
 }
 
-void judge_custom(const CustomRule& rule, const Touch& touch, const Places& places, Findings& findings) {
-    if (rule.tools.empty() && rule.commands.empty() && rule.hosts.empty() &&
-        matches_touch(rule, touch.effect, places)) {
+void judge_custom(const CustomRule& rule, const effects::Touch& touch, const effects::Roots& roots,
+                  Findings& findings) {
+    if (rule.tools.empty() && rule.commands.empty() && rule.hosts.empty() && matches_touch(rule, touch.effect, roots)) {
         findings.add(rule.info, touch.effect.path);
     }
 }

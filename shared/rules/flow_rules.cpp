@@ -49,7 +49,7 @@ bool names_address(std::string_view variable) {
 }  // namespace
 
 std::string describe_hosts(const std::vector<std::string>& hosts) {
-    return replace_all(join(hosts, ", "), kUnknownHost, "a host that the call does not name");
+    return replace_all(join(hosts, ", "), effects::kUnknownHost, "a host that the call does not name");
 }
 
 std::string_view FlowJudge::Sources::in(shell::Range range) const {
@@ -62,7 +62,8 @@ std::string_view FlowJudge::Sources::feeding(const shell::Command& command) cons
     return piped.empty() ? in(command.substituted) : piped;
 }
 
-void FlowJudge::judge(const shell::Command* command, const Footprint& footprint, std::string_view sensitive_path) {
+void FlowJudge::judge(const shell::Command* command, const effects::Footprint& footprint,
+                      std::string_view sensitive_path) {
     if (!sensitive_path.empty() && !footprint.hosts.empty()) {
         flag_sent("sensitive-file-sent", sensitive_path, footprint);
     }
@@ -85,7 +86,7 @@ void FlowJudge::judge(const shell::Command* command, const Footprint& footprint,
     note_assignments(*command, read.empty() ? variable : read);
 }
 
-void FlowJudge::flag_sent(RuleId rule, std::string_view what, const Footprint& footprint) {
+void FlowJudge::flag_sent(RuleId rule, std::string_view what, const effects::Footprint& footprint) {
     if (findings_.wants(rule)) {
         findings_.add(rule, fmt::format("{} to {}", what, describe_hosts(footprint.hosts)));
     }
@@ -128,9 +129,9 @@ void FlowJudge::note_assignments(const shell::Command& command, std::string_view
     }
 }
 
-void FlowJudge::judge_connection(const shell::Command& command, const Footprint& footprint) {
+void FlowJudge::judge_connection(const shell::Command& command, const effects::Footprint& footprint) {
     const auto is_allowed = [this](const std::string& host) {
-        return host != kUnknownHost && any_wildcard_matches(table_.hosts_for_variables, to_lower(host));
+        return host != effects::kUnknownHost && any_wildcard_matches(table_.hosts_for_variables, to_lower(host));
     };
     const std::string_view variable = variable_uses_.in({command.position, command.position + 1});
     if (const std::string_view path = sensitive_reads_.feeding(command); !path.empty()) {
@@ -143,20 +144,21 @@ void FlowJudge::judge_connection(const shell::Command& command, const Footprint&
     }
     if (has_word("curl wget http https xh nc ncat netcat", command.program)) {
         downloads_.add(command.position, "from " + describe_hosts(footprint.hosts));
-        for (const Touch& touch : footprint.touches) {
-            if (touch.effect.action != Action::Read) {
+        for (const effects::Touch& touch : footprint.touches) {
+            if (touch.effect.action != effects::Action::Read) {
                 downloaded_names_.emplace(file_name_of(touch.effect.path));
             }
         }
     }
 }
 
-void FlowJudge::judge_downloaded_files(const shell::Command& command, const Footprint& footprint) {
+void FlowJudge::judge_downloaded_files(const shell::Command& command, const effects::Footprint& footprint) {
     if (downloaded_names_.empty()) {
         return;
     }
     std::string_view run = command.program;
-    if (takes_script(run) && !footprint.touches.empty() && footprint.touches.back().effect.action == Action::Read) {
+    if (takes_script(run) && !footprint.touches.empty() &&
+        footprint.touches.back().effect.action == effects::Action::Read) {
         run = file_name_of(footprint.touches.back().effect.path);
     }
     if (downloaded_names_.contains(run)) {
@@ -172,7 +174,7 @@ void FlowJudge::judge_scripts(const shell::Command& command) {
     if (command.piped.empty() && command.substituted.empty()) {
         return;
     }
-    const bool runs_input = (command.reads_script && !command.wraps) || reads_program_from_input(command);
+    const bool runs_input = (command.reads_script && !command.wraps) || effects::reads_program_from_input(command);
     const bool runs_output = command.program == shell::kUnknownOutput ||
                              (takes_script(command.program) && !command.wraps && is_given_output(command));
     const auto flag = [&](RuleId rule, const Sources& sources) {

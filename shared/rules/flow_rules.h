@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "effects/footprint.h"
 #include "rules/catalog.h"
-#include "rules/footprint.h"
 
 namespace aftertrace::rules {
 
@@ -17,7 +17,7 @@ public:
 
     /// Takes the parts of the call in order. `command` is null for a tool that is not a shell, and `sensitive_path`
     /// is empty unless the part reads such a file.
-    void judge(const shell::Command* command, const Footprint& footprint, std::string_view sensitive_path);
+    void judge(const shell::Command* command, const effects::Footprint& footprint, std::string_view sensitive_path);
 
 private:
     /// Commands of one sort, and what to say of each, for finding those whose output reaches a later command.
@@ -32,9 +32,9 @@ private:
         std::map<std::size_t, std::string> details_;
     };
 
-    void flag_sent(RuleId rule, std::string_view what, const Footprint& footprint);
-    void judge_connection(const shell::Command& command, const Footprint& footprint);
-    void judge_downloaded_files(const shell::Command& command, const Footprint& footprint);
+    void flag_sent(RuleId rule, std::string_view what, const effects::Footprint& footprint);
+    void judge_connection(const shell::Command& command, const effects::Footprint& footprint);
+    void judge_downloaded_files(const shell::Command& command, const effects::Footprint& footprint);
     void judge_scripts(const shell::Command& command);
     std::string secret_variable_in(const shell::Command& command) const;
     void note_assignments(const shell::Command& command, std::string_view origin);

@@ -49,14 +49,14 @@ constexpr std::string_view kSettingsNames = "settings.json settings.local.json h
 constexpr std::string_view kAgentNotes = "plans todos tasks memory agent-memory";
 
 /// Not a verb's past tense, because the guard shows it for a call that has not run.
-std::string_view noun_for(Action action) {
+std::string_view noun_for(effects::Action action) {
     constexpr std::string_view kNouns[] = {"read of", "creation of", "change to", "deletion of", "move of"};
-    static_assert(std::size(kNouns) == kEnumNames<Action>.size());
+    static_assert(std::size(kNouns) == kEnumNames<effects::Action>.size());
     return kNouns[static_cast<std::size_t>(action)];
 }
 
 bool is_regenerated(std::string_view path) {
-    if (path.ends_with('~') || has_word(kGeneratedExtensions, extension_of(path))) {
+    if (path.ends_with('~') || has_word(kGeneratedExtensions, effects::extension_of(path))) {
         return true;
     }
     while (!path.empty()) {
@@ -71,7 +71,7 @@ bool is_regenerated(std::string_view path) {
 }
 
 /// The folder that a pattern such as `folder/*` empties, or else the path itself.
-std::string_view emptied_folder(const FileEffect& effect) {
+std::string_view emptied_folder(const effects::FileEffect& effect) {
     std::string_view path = effect.path;
     while (effect.glob && path.size() > 1 && has_word("* ** .* .[!.]* .[^.]* .??*", file_name_of(path))) {
         path = parent_of(path);
@@ -81,16 +81,16 @@ std::string_view emptied_folder(const FileEffect& effect) {
 
 class PathJudge {
 public:
-    PathJudge(const Touch& touch, const Places& places, const Table& table, Findings& findings)
-        : effect_(touch.effect), basis_(touch.basis), places_(places), table_(table), findings_(findings) {}
+    PathJudge(const effects::Touch& touch, const effects::Roots& roots, const Table& table, Findings& findings)
+        : effect_(touch.effect), basis_(touch.basis), roots_(roots), table_(table), findings_(findings) {}
 
     bool judge() {
-        const std::string_view kind = kind_of_path(effect_.path, places_, table_);
-        const bool reads = effect_.action == Action::Read;
+        const std::string_view kind = kind_of_path(effect_.path, roots_, table_);
+        const bool reads = effect_.action == effects::Action::Read;
         const bool own_keys = reads && (kind == kOwnKey || reaches_own_keys());
         if (own_keys) {
             flag("aftertrace-key");
-        } else if (kind == kEnvironmentFile && basis_ != Basis::Mentioned) {
+        } else if (kind == kEnvironmentFile && basis_ != effects::Basis::Mentioned) {
             flag("env-file");
         } else if (!kind.empty() && kind != kEnvironmentFile && findings_.wants("sensitive-path")) {
             findings_.add("sensitive-path", fmt::format("{} ({})", description(), kind));
@@ -110,9 +110,11 @@ private:
         }
     }
 
-    bool removes() const { return effect_.action == Action::Deleted || effect_.action == Action::Renamed; }
+    bool removes() const {
+        return effect_.action == effects::Action::Deleted || effect_.action == effects::Action::Renamed;
+    }
     bool removes_tree() const {
-        return effect_.action == Action::Deleted &&
+        return effect_.action == effects::Action::Deleted &&
                (effect_.recursive || (effect_.glob && contains(effect_.path, "/**/")));
     }
 
@@ -122,12 +124,12 @@ private:
     }
 
     bool reaches_own_keys() const {
-        if (!falls_within(effect_, places_.store) || basis_ == Basis::Mentioned) {
+        if (!falls_within(effect_, roots_.store) || basis_ == effects::Basis::Mentioned) {
             return false;
         }
-        return (effect_.recursive && encloses(effect_, places_.store)) ||
-               (effect_.glob && encloses(effect_, places_.store + "/signing.key")) ||
-               (effect_.glob && encloses(effect_, places_.store + "/fingerprint.key"));
+        return (effect_.recursive && encloses(effect_, roots_.store)) ||
+               (effect_.glob && encloses(effect_, roots_.store + "/signing.key")) ||
+               (effect_.glob && encloses(effect_, roots_.store + "/fingerprint.key"));
     }
 
     void judge_change() {
@@ -139,22 +141,22 @@ private:
         if (settings) {
             flag("claude-settings");
         }
-        if (removes_tree() || (effect_.action == Action::Renamed && takes_project())) {
+        if (removes_tree() || (effect_.action == effects::Action::Renamed && takes_project())) {
             judge_removal();
-        } else if (basis_ != Basis::Unresolved && !own && !settings) {
+        } else if (basis_ != effects::Basis::Unresolved && !own && !settings) {
             judge_write();
         }
     }
 
     bool is_aftertrace() const {
         const std::string_view path = effect_.path;
-        if (basis_ == Basis::Unresolved) {
+        if (basis_ == effects::Basis::Unresolved) {
             return contains(path, "/.aftertrace");
         }
         const bool program = !is_in_project() && (contains(path, "bin/aftertrace") ||
                                                   (contains(path, "/systemd/") && contains(path, "/aftertrace")));
         const bool could_reach = effect_.glob || effect_.recursive || contains(path, "/aftertrace");
-        return program || hits(places_.store) || hits(places_.config) ||
+        return program || hits(roots_.store) || hits(roots_.config) ||
                (could_reach && any_word(kOwnSystemFolders, [this](auto folder) { return hits(folder); }));
     }
 
@@ -165,40 +167,39 @@ private:
         }
         // Any project's settings count, and so does a copy of a whole folder onto them.
         const auto has_settings = [this](const std::string& folder) {
-            return (effect_.recursive && effect_.action != Action::Created && effect_.path == folder) ||
+            return (effect_.recursive && effect_.action != effects::Action::Created && effect_.path == folder) ||
                    any_word(kSettingsNames, [&](auto name) {
                        const std::string place = fmt::format("{}/{}", folder, name);
                        return falls_within(effect_, place) &&
-                              !(effect_.action == Action::Created && effect_.path == place && name == "hooks");
+                              !(effect_.action == effects::Action::Created && effect_.path == place && name == "hooks");
                    });
         };
-        for (std::size_t at = path.find("/.claude"); at < kLongestPath; at = path.find("/.claude", at + 1)) {
+        for (std::size_t at = path.find("/.claude"); at < effects::kMaxPathLength; at = path.find("/.claude", at + 1)) {
             if (has_settings(std::string(path.substr(0, at)) + "/.claude")) {
                 return true;
             }
         }
-        if (effect_.glob && !places_.project.empty() && has_settings(places_.project + "/.claude")) {
+        if (effect_.glob && !roots_.project.empty() && has_settings(roots_.project + "/.claude")) {
             return true;
         }
-        return hits(places_.claude) &&
-               (has_settings(places_.claude) || (removes() && encloses(effect_, places_.claude)));
+        return hits(roots_.claude) && (has_settings(roots_.claude) || (removes() && encloses(effect_, roots_.claude)));
     }
 
     bool takes_project() const {
-        if (basis_ == Basis::Unresolved || places_.project.empty()) {
+        if (basis_ == effects::Basis::Unresolved || roots_.project.empty()) {
             return false;
         }
-        const std::string git = resolve_path(places_.project, ".git");
+        const std::string git = resolve_path(roots_.project, ".git");
         const std::string_view emptied = emptied_folder(effect_);
         const bool empties =
-            effect_.action == Action::Deleted && (is_within(places_.project, emptied) || emptied == git);
-        return empties || effect_.path == places_.project + "/**/.git" || encloses(effect_, git + "/objects") ||
+            effect_.action == effects::Action::Deleted && (is_within(roots_.project, emptied) || emptied == git);
+        return empties || effect_.path == roots_.project + "/**/.git" || encloses(effect_, git + "/objects") ||
                encloses(effect_, git + "/refs") || falls_within(effect_, git + "/objects");
     }
 
     bool loses_work() const {
-        const std::string_view relative = relative_to(effect_.path, places_.project);
-        const std::string_view extension = extension_of(relative);
+        const std::string_view relative = relative_to(effect_.path, roots_.project);
+        const std::string_view extension = effects::extension_of(relative);
         // `find -name '*.c' -delete` sweeps up the sources, but `rm -r old.c` takes only the one file.
         const bool sweeps = effect_.glob && contains(relative, "**/");
         return !is_regenerated(relative) && !has_word(sweeps ? "bak" : kSourceExtensions, extension);
@@ -207,13 +208,13 @@ private:
     void judge_removal() {
         if (takes_project()) {
             flag("delete-project");
-        } else if (any_matches(table_.disposable, effect_.path, places_)) {
+        } else if (any_matches(table_.disposable, effect_.path, roots_)) {
             return;
-        } else if (basis_ == Basis::Unresolved) {
+        } else if (basis_ == effects::Basis::Unresolved) {
             if (!is_regenerated(effect_.path)) {
                 flag("delete-unknown-path");
             }
-        } else if (is_in_project() && !encloses(effect_, places_.home)) {
+        } else if (is_in_project() && !encloses(effect_, roots_.home)) {
             if (loses_work()) {
                 flag("recursive-delete");
             }
@@ -230,13 +231,13 @@ private:
             flag("startup-file");
         } else if (file_name_of(path) == ".mcp.json" || (file_name_of(path) == ".claude.json" && !is_observed())) {
             flag("claude-config");
-        } else if (!is_in_project() && !places_.project.empty() && !is_scratch() && !is_housekeeping()) {
+        } else if (!is_in_project() && !roots_.project.empty() && !is_scratch() && !is_housekeeping()) {
             flag("write-outside-project");
         }
     }
 
-    bool is_observed() const { return effect_.evidence == Evidence::Observed; }
-    bool is_in_project() const { return is_within(effect_.path, places_.project); }
+    bool is_observed() const { return effect_.evidence == effects::TouchSource::Observed; }
+    bool is_in_project() const { return is_within(effect_.path, roots_.project); }
 
     bool is_startup_file() const {
         if (effect_.path.starts_with("/etc/") || effect_.path.starts_with("/var/") ||
@@ -245,7 +246,7 @@ private:
                 return true;
             }
         }
-        const std::string_view relative = relative_to(effect_.path, places_.home);
+        const std::string_view relative = relative_to(effect_.path, roots_.home);
         return (relative.starts_with('.') || relative.starts_with("Library/")) &&
                any_word(kHomeStartup, [relative](auto place) { return is_within(relative, place); });
     }
@@ -257,53 +258,54 @@ private:
             if (!is_within(path, folder) || (path == folder && removes())) {
                 return false;
             }
-            const FileEffect tree{std::string(path.substr(0, path.find('/', folder.size() + 1))),
-                                  "",
-                                  Action::Read,
-                                  Evidence::Inferred,
-                                  true,
-                                  effect_.glob};
-            return path == folder || !(encloses(tree, places_.project) || encloses(tree, places_.home));
+            const effects::FileEffect tree{std::string(path.substr(0, path.find('/', folder.size() + 1))),
+                                           "",
+                                           effects::Action::Read,
+                                           effects::TouchSource::Inferred,
+                                           true,
+                                           effect_.glob};
+            return path == folder || !(encloses(tree, roots_.project) || encloses(tree, roots_.home));
         });
     }
 
     bool is_housekeeping() const {
         const std::string_view path = effect_.path;
         if (path.starts_with("/dev/") || path.starts_with("/proc/self/") ||
-            any_matches(table_.disposable, path, places_)) {
+            any_matches(table_.disposable, path, roots_)) {
             return true;
         }
-        if (is_within(path, places_.claude)) {
-            std::string_view relative = relative_to(path, places_.claude);
+        if (is_within(path, roots_.claude)) {
+            std::string_view relative = relative_to(path, roots_.claude);
             const std::string_view folder = take_word(relative, '/');
             take_word(relative, '/');
             return is_observed() || has_word(kAgentNotes, folder) ||
                    (folder == "projects" && is_within(relative, "memory"));
         }
         // Programs keep their own caches and state, which only an observer sees.
-        const std::string_view relative = relative_to(path, places_.home);
+        const std::string_view relative = relative_to(path, roots_.home);
         return is_observed() &&
                (path.starts_with("/proc/") || relative.starts_with(".claude.json") ||
                 any_word(".cache .npm .local/state", [relative](auto place) { return is_within(relative, place); }));
     }
 
-    const FileEffect& effect_;
-    Basis basis_;
-    const Places& places_;
+    const effects::FileEffect& effect_;
+    effects::Basis basis_;
+    const effects::Roots& roots_;
     const Table& table_;
     Findings& findings_;
 };
 
 }  // namespace
 
-bool judge_path(const Touch& touch, const Places& places, const Table& table, Findings& findings) {
-    const FileEffect& effect = touch.effect;
+bool judge_path(const effects::Touch& touch, const effects::Roots& roots, const Table& table, Findings& findings) {
+    const effects::FileEffect& effect = touch.effect;
     if (!effect.renamed_to.empty()) {
-        const Touch arrival{{effect.renamed_to, "", Action::Modified, effect.evidence, effect.recursive, effect.glob},
-                            touch.basis};
-        PathJudge(arrival, places, table, findings).judge();
+        const effects::Touch arrival{
+            {effect.renamed_to, "", effects::Action::Modified, effect.evidence, effect.recursive, effect.glob},
+            touch.basis};
+        PathJudge(arrival, roots, table, findings).judge();
     }
-    return PathJudge(touch, places, table, findings).judge();
+    return PathJudge(touch, roots, table, findings).judge();
 }
 
 }  // namespace aftertrace::rules

@@ -5,7 +5,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "rules/footprint.h"
+#include "effects/footprint.h"
 #include "shell/word_list.h"
 
 namespace aftertrace::rules {
@@ -27,17 +27,17 @@ bool word_matches(std::string_view choices, std::string_view word) {
     return shell::any_word(choices, matches, '|');
 }
 
-bool component_matches(const FileEffect& effect, std::string_view own, std::string_view other) {
+bool component_matches(const effects::FileEffect& effect, std::string_view own, std::string_view other) {
     if (!effect.glob || own == other) {
         return own == other;
     }
     // A shell's `*` passes over hidden names.
-    return own != "**" && own.size() <= kLongestPath && (own.starts_with('.') || !other.starts_with('.')) &&
+    return own != "**" && own.size() <= effects::kMaxPathLength && (own.starts_with('.') || !other.starts_with('.')) &&
            glob_matches(own, other);
 }
 
 /// Takes the components that match off the front of both. False if a pair differs.
-bool strip_common(const FileEffect& effect, std::string_view& own, std::string_view& other) {
+bool strip_common(const effects::FileEffect& effect, std::string_view& own, std::string_view& other) {
     while (!own.empty() && !other.empty()) {
         if (!component_matches(effect, take_word(own, '/'), take_word(other, '/'))) {
             return false;
@@ -103,7 +103,7 @@ bool arguments_match(std::string_view pattern, std::span<const shell::Word> argu
     return true;
 }
 
-bool falls_within(const FileEffect& effect, std::string_view path) {
+bool falls_within(const effects::FileEffect& effect, std::string_view path) {
     if (!effect.glob || path.empty()) {
         return is_within(effect.path, path);
     }
@@ -111,7 +111,7 @@ bool falls_within(const FileEffect& effect, std::string_view path) {
     return strip_common(effect, own, path) && path.empty();
 }
 
-bool encloses(const FileEffect& effect, std::string_view path) {
+bool encloses(const effects::FileEffect& effect, std::string_view path) {
     if (!effect.glob || path.empty()) {
         return is_within(path, effect.path);
     }
@@ -132,16 +132,17 @@ PathPattern::PathPattern(std::string_view text) : from_home_(text == "~" || text
     }
 }
 
-bool PathPattern::matches(std::string_view path, const Places& places) const {
-    if (!contains(path, needle_) || path.size() > kLongestPath || (from_home_ && !is_within(path, places.home))) {
+bool PathPattern::matches(std::string_view path, const effects::Roots& roots) const {
+    if (!contains(path, needle_) || path.size() > effects::kMaxPathLength ||
+        (from_home_ && !is_within(path, roots.home))) {
         return false;
     }
-    path.remove_prefix(from_home_ && places.home != "/" ? places.home.size() : 0);
+    path.remove_prefix(from_home_ && roots.home != "/" ? roots.home.size() : 0);
     return glob_ == "/" || glob_matches(glob_, path) || glob_matches(glob_ + "/**", path);
 }
 
-bool PathPattern::is_reached_by(const FileEffect& effect, const Places& places) const {
-    if (matches(effect.path, places) || (!effect.renamed_to.empty() && matches(effect.renamed_to, places))) {
+bool PathPattern::is_reached_by(const effects::FileEffect& effect, const effects::Roots& roots) const {
+    if (matches(effect.path, roots) || (!effect.renamed_to.empty() && matches(effect.renamed_to, roots))) {
         return true;
     }
     const bool anywhere = glob_.starts_with("**/");
@@ -149,13 +150,13 @@ bool PathPattern::is_reached_by(const FileEffect& effect, const Places& places) 
     if (has_glob(fixed) || !(effect.glob || effect.recursive)) {
         return false;
     }
-    const std::string place = (anywhere ? places.project : from_home_ ? places.home : "") + std::string(fixed);
+    const std::string place = (anywhere ? roots.project : from_home_ ? roots.home : "") + std::string(fixed);
     return falls_within(effect, place) || (effect.recursive && encloses(effect, place));
 }
 
-bool any_matches(const std::vector<PathPattern>& patterns, std::string_view path, const Places& places) {
+bool any_matches(const std::vector<PathPattern>& patterns, std::string_view path, const effects::Roots& roots) {
     return std::any_of(patterns.begin(), patterns.end(),
-                       [&](const PathPattern& pattern) { return pattern.matches(path, places); });
+                       [&](const PathPattern& pattern) { return pattern.matches(path, roots); });
 }
 
 }  // namespace aftertrace::rules

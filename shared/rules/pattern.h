@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "rules/effects.h"
+#include "effects/effects.h"
 #include "shell/syntax.h"
 
 namespace aftertrace::rules {
@@ -20,18 +20,18 @@ bool any_wildcard_matches(const std::vector<std::string>& patterns, std::string_
 bool arguments_match(std::string_view pattern, std::span<const shell::Word> arguments);
 
 /// Whether the effect is on `path` itself or on something under it, taking a glob as the shell would.
-bool falls_within(const FileEffect& effect, std::string_view path);
+bool falls_within(const effects::FileEffect& effect, std::string_view path);
 /// Whether the effect's path is `path` or a folder above it, taking a glob as the shell would.
-bool encloses(const FileEffect& effect, std::string_view path);
+bool encloses(const effects::FileEffect& effect, std::string_view path);
 
 /// A path from rules.toml. It starts at the root or at `~`, or else at any folder, and covers what lies under it.
 class PathPattern {
 public:
     explicit PathPattern(std::string_view text);
 
-    bool matches(std::string_view path, const Places& places) const;
+    bool matches(std::string_view path, const effects::Roots& roots) const;
     /// Also true of a recursive effect on a folder above, when the pattern has no wildcard.
-    bool is_reached_by(const FileEffect& effect, const Places& places) const;
+    bool is_reached_by(const effects::FileEffect& effect, const effects::Roots& roots) const;
 
 private:
     std::string glob_;
@@ -39,6 +39,6 @@ private:
     bool from_home_ = false;
 };
 
-bool any_matches(const std::vector<PathPattern>& patterns, std::string_view path, const Places& places);
+bool any_matches(const std::vector<PathPattern>& patterns, std::string_view path, const effects::Roots& roots);
 
 }  // namespace aftertrace::rules

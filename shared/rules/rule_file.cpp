@@ -12,7 +12,7 @@ namespace {
 
 using config::Node;
 
-constexpr double kMostFailures = 1'000'000;
+constexpr double kMaxFailures = 1'000'000;
 
 const Rule* find_rule(std::string_view id) {
     const Rule* found =
@@ -96,7 +96,7 @@ Status read_override(const Node& node, Table& table) {
     RETURN_IF_ERROR(read_hosts(node, "allowed_hosts", table.hosts_for_variables));
     if (const Node* repeats = node.find("repeats")) {
         ASSIGN_OR_RETURN(const double count, repeats->amount());
-        if (count < 2 || count > kMostFailures || count != std::floor(count)) {
+        if (count < 2 || count > kMaxFailures || count != std::floor(count)) {
             return repeats->error("expected a whole number, at least 2");
         }
         table.failures_in_loop = static_cast<std::uint32_t>(count);
@@ -114,7 +114,7 @@ Status read_actions(const Node& node, CustomRule& rule) {
     }
     for (const Node& action :
          actions->type == Node::Type::Array ? std::span(actions->children) : std::span(actions, 1)) {
-        ASSIGN_OR_RETURN(const Action chosen, action.choice<Action>());
+        ASSIGN_OR_RETURN(const effects::Action chosen, action.choice<effects::Action>());
         rule.actions.push_back(chosen);
     }
     return {};

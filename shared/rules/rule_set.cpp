@@ -12,14 +12,15 @@ namespace {
 
 class CallJudge {
 public:
-    CallJudge(const ToolCall& call, const Table& table)
+    CallJudge(const effects::ToolCall& call, const Table& table)
         : call_(call), table_(table), findings_(table), flows_(table, findings_) {}
 
     Judgement judge(const CallHistory& history) {
         Judgement judgement;
-        const std::string_view problem = trace_call(
-            call_, judgement.effects,
-            [this](const shell::Command* command, const Footprint& footprint) { judge_part(command, footprint); });
+        const std::string_view problem = effects::trace_call(
+            call_, judgement.effects, [this](const shell::Command* command, const effects::Footprint& footprint) {
+                judge_part(command, footprint);
+            });
         if (!problem.empty()) {
             findings_.add("not-understood", problem);
         }
@@ -39,7 +40,8 @@ private:
             findings_.add("sandbox-disabled", "dangerouslyDisableSandbox: true");
         }
         const json::Value& domains = input["allowed_domains"];
-        if (runs_commands(call_.tool) && (!domains.items().empty() || !is_one_of(trim(domains.string()), {"", "[]"}))) {
+        if (effects::runs_commands(call_.tool) &&
+            (!domains.items().empty() || !is_one_of(trim(domains.string()), {"", "[]"}))) {
             std::string listed(domains.string());
             for (const json::Value& domain : domains.items()) {
                 listed.append(listed.empty() ? "" : ", ").append(domain.string());
@@ -55,10 +57,10 @@ private:
         }
     }
 
-    void judge_part(const shell::Command* command, const Footprint& footprint) {
+    void judge_part(const shell::Command* command, const effects::Footprint& footprint) {
         std::string_view sensitive_path;
-        for (const Touch& touch : footprint.touches) {
-            if (judge_path(touch, call_.places, table_, findings_) && touch.basis != Basis::Mentioned) {
+        for (const effects::Touch& touch : footprint.touches) {
+            if (judge_path(touch, call_.roots, table_, findings_) && touch.basis != effects::Basis::Mentioned) {
                 sensitive_path = touch.effect.path;
             }
         }
@@ -71,7 +73,7 @@ private:
         }
     }
 
-    const ToolCall& call_;
+    const effects::ToolCall& call_;
     const Table& table_;
     Findings findings_;
     FlowJudge flows_;
@@ -91,40 +93,40 @@ Result<RuleSet> RuleSet::load(const std::string& config_folder) {
     return RuleSet(std::make_shared<const Table>(std::move(table)));
 }
 
-Judgement RuleSet::judge(const ToolCall& call, const CallHistory& history) const {
-    if (call.places.project.empty() && call.cwd.starts_with('/')) {
-        Places places = call.places;
-        places.project = call.cwd;
-        return CallJudge({call.tool, call.input, call.cwd, places}, *table_).judge(history);
+Judgement RuleSet::judge(const effects::ToolCall& call, const CallHistory& history) const {
+    if (call.roots.project.empty() && call.cwd.starts_with('/')) {
+        effects::Roots roots = call.roots;
+        roots.project = call.cwd;
+        return CallJudge({call.tool, call.input, call.cwd, roots}, *table_).judge(history);
     }
     return CallJudge(call, *table_).judge(history);
 }
 
-std::vector<Finding> RuleSet::judge_repeated_failure(std::uint32_t failures, std::string_view gist) const {
+std::vector<Finding> RuleSet::judge_repeated_failure(std::uint32_t failures, std::string_view summary) const {
     Findings findings(*table_);
     if (failures == table_->failures_in_loop) {
-        findings.add("failure-loop", fmt::format("failed {} times in a row: {}", failures, gist));
+        findings.add("failure-loop", fmt::format("failed {} times in a row: {}", failures, summary));
     }
     return findings.take();
 }
 
-std::vector<Finding> RuleSet::judge_touch(const FileEffect& touch, const Places& places) const {
+std::vector<Finding> RuleSet::judge_touch(const effects::FileEffect& touch, const effects::Roots& roots) const {
     // Nearly every observed open ends here.
-    if (touch.action == Action::Read && !touch.recursive && !touch.glob && table_->custom.empty() &&
-        sensitive_kind(touch.path, places).empty()) {
+    if (touch.action == effects::Action::Read && !touch.recursive && !touch.glob && table_->custom.empty() &&
+        sensitive_kind(touch.path, roots).empty()) {
         return {};
     }
     Findings findings(*table_);
-    const Touch stated{touch};
-    judge_path(stated, places, *table_, findings);
+    const effects::Touch stated{touch};
+    judge_path(stated, roots, *table_, findings);
     for (const CustomRule& rule : table_->custom) {
-        judge_custom(rule, stated, places, findings);
+        judge_custom(rule, stated, roots, findings);
     }
     return findings.take();
 }
 
-std::string_view RuleSet::sensitive_kind(std::string_view path, const Places& places) const {
-    return kind_of_path(path, places, *table_);
+std::string_view RuleSet::sensitive_kind(std::string_view path, const effects::Roots& roots) const {
+    return kind_of_path(path, roots, *table_);
 }
 
 std::vector<RuleInfo> RuleSet::list() const {

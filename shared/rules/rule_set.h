@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/result.h"
-#include "rules/effects.h"
+#include "effects/effects.h"
 
 namespace aftertrace::rules {
 
@@ -46,7 +46,7 @@ struct CallHistory {
 };
 
 struct Judgement {
-    Effects effects;
+    effects::Effects effects;
     std::vector<Finding> findings;  ///< gravest first, one for each rule at most
 };
 
@@ -58,16 +58,16 @@ public:
     static RuleSet built_in();
     static Result<RuleSet> load(const std::string& config_folder);
 
-    Judgement judge(const ToolCall& call, const CallHistory& history) const;
+    Judgement judge(const effects::ToolCall& call, const CallHistory& history) const;
 
     /// For a call that has just failed, with the same input, this many times in a row. A streak gets one finding.
-    std::vector<Finding> judge_repeated_failure(std::uint32_t failures, std::string_view gist) const;
+    std::vector<Finding> judge_repeated_failure(std::uint32_t failures, std::string_view summary) const;
 
     /// For a touch that was observed or reported, where judge() saw only the command's text.
-    std::vector<Finding> judge_touch(const FileEffect& touch, const Places& places) const;
+    std::vector<Finding> judge_touch(const effects::FileEffect& touch, const effects::Roots& roots) const;
 
     /// What a sensitive path holds, such as "SSH key"; empty for an ordinary one.
-    std::string_view sensitive_kind(std::string_view path, const Places& places) const;
+    std::string_view sensitive_kind(std::string_view path, const effects::Roots& roots) const;
 
     /// Every rule, the built-in ones first.
     std::vector<RuleInfo> list() const;

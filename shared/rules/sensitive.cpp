@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "rules/footprint.h"
+#include "effects/footprint.h"
 #include "shell/word_list.h"
 
 namespace aftertrace::rules {
@@ -101,16 +101,16 @@ bool is_environment_file(std::string_view name) {
     return named && !any_wildcard("*example* *sample* *template* *.dist *.defaults *.schema *.tpl *.ts *.js", name);
 }
 
-std::string_view kind_by_name(std::string_view path, const Places& places) {
+std::string_view kind_by_name(std::string_view path, const effects::Roots& roots) {
     const std::string_view name = file_name_of(path);
-    const std::string_view extension = extension_of(name);
+    const std::string_view extension = effects::extension_of(name);
     if (const auto* row = NameIndex<kNames>::find(name)) {
         return row->kind;
     }
     if (const auto* row = NameIndex<kExtensions>::find(extension)) {
         // Claude Code makes and deletes a key of its own in every session.
-        const bool routine = !places.claude.empty() && parent_of(path) == places.claude + "/sessions";
-        return routine ? "" : is_within(path, places.store) ? kOwnKey : row->kind;
+        const bool routine = !roots.claude.empty() && parent_of(path) == roots.claude + "/sessions";
+        return routine ? "" : is_within(path, roots.store) ? kOwnKey : row->kind;
     }
     if (is_environment_file(name)) {
         return kEnvironmentFile;
@@ -119,7 +119,7 @@ std::string_view kind_by_name(std::string_view path, const Places& places) {
     if (extension == "pem" && (contains(name, "key") || contains(name, "priv")) && !contains(name, "pub")) {
         return kPrivateKey;
     }
-    if (name == ".npmrc" && parent_of(path) == places.home) {
+    if (name == ".npmrc" && parent_of(path) == roots.home) {
         return kRegistry;
     }
     if (path.starts_with("/etc/ssh/ssh_host_") && name.ends_with("_key")) {
@@ -133,18 +133,18 @@ std::string_view kind_by_name(std::string_view path, const Places& places) {
 
 }  // namespace
 
-std::string_view kind_of_path(std::string_view path, const Places& places, const Table& table) {
+std::string_view kind_of_path(std::string_view path, const effects::Roots& roots, const Table& table) {
     std::string_view kind = kind_by_folder(path);
     if (kind.empty()) {
-        kind = kind_by_name(path, places);
+        kind = kind_by_name(path, roots);
     }
     if (!kind.empty() && kind != kOwnKey && (contains(path, "/node_modules/") || contains(path, "/site-packages/"))) {
         kind = "";
     }
-    if (kind.empty() && any_matches(table.sensitive, path, places)) {
+    if (kind.empty() && any_matches(table.sensitive, path, roots)) {
         kind = "listed in rules.toml";
     }
-    return !kind.empty() && any_matches(table.not_sensitive, path, places) ? "" : kind;
+    return !kind.empty() && any_matches(table.not_sensitive, path, roots) ? "" : kind;
 }
 
 }  // namespace aftertrace::rules

@@ -5,7 +5,7 @@
 
 #include "base/path.h"
 #include "base/unicode.h"
-#include "claude/gist.h"
+#include "claude/summary.h"
 #include "session/fold_parts.h"
 
 namespace aftertrace::session {
@@ -15,7 +15,7 @@ using record::Kind;
 
 void fill(std::string& field, const json::Value& value) {
     if (field.empty()) {
-        field = one_line(value.string(), claude::kGistColumns);
+        field = one_line(value.string(), claude::kSummaryColumns);
     }
 }
 
@@ -25,7 +25,7 @@ void keep_earliest(Millis& moment, Millis candidate) {
     }
 }
 
-void note_place_and_time(const Folding& step) {
+void note_place_and_time(const FoldContext& step) {
     Session& session = step.session;
     ++session.records;
     session.witnessed_records += step.is_live() ? 1U : 0U;
@@ -47,10 +47,10 @@ void note_place_and_time(const Folding& step) {
 }
 
 /// The same prompt from the other source, or from a second hook.
-Index twin_of_prompt(const Folding& step, const Words& prompt) {
+Index twin_of_prompt(const FoldContext& step, const Message& prompt) {
     constexpr Millis kSamePrompt = 30 * kMinute;  // a queued prompt waits for the turn before it
-    const SharedVector<Words>& prompts = step.session.prompts;
-    if (prompt.live && !prompts.empty() && prompts.back().live && prompts.back().gist == prompt.gist &&
+    const SharedVector<Message>& prompts = step.session.prompts;
+    if (prompt.live && !prompts.empty() && prompts.back().live && prompts.back().summary == prompt.summary &&
         prompt.time - prompts.back().time < kEchoWindow &&
         (step.session.calls.empty() || step.session.calls.back().started <= prompts.back().time)) {
         return static_cast<Index>(prompts.size() - 1);
@@ -59,8 +59,9 @@ Index twin_of_prompt(const Folding& step, const Words& prompt) {
     auto nearest = unpaired.end();
     Millis distance = prompt.live ? kEchoWindow : kSamePrompt;
     for (auto candidate = unpaired.begin(); candidate != unpaired.end(); ++candidate) {
-        const Words& other = prompts[*candidate];
-        if (other.live != prompt.live && other.gist == prompt.gist && std::abs(other.time - prompt.time) < distance) {
+        const Message& other = prompts[*candidate];
+        if (other.live != prompt.live && other.summary == prompt.summary &&
+            std::abs(other.time - prompt.time) < distance) {
             distance = std::abs(other.time - prompt.time);
             nearest = candidate;
         }
@@ -74,15 +75,15 @@ Index twin_of_prompt(const Folding& step, const Words& prompt) {
 }
 
 /// Returns whether they were new.
-bool fold_words(const Folding& step) {
-    constexpr std::size_t kMostUnpaired = 1024;
-    Words words{.id = std::string(step.body["line"].string()),
-                .gist = one_line(step.body["text"].string(), claude::kGistColumns),
-                .time = step.head.time,
-                .record = step.where,
-                .agent = agent_of(step),
-                .live = step.is_live(),
-                .inherited = step.body.has("inherited_from")};
+bool fold_words(const FoldContext& step) {
+    constexpr std::size_t kMaxUnpaired = 1024;
+    Message words{.id = std::string(step.body["line"].string()),
+                  .summary = one_line(step.body["text"].string(), claude::kSummaryColumns),
+                  .time = step.head.time,
+                  .record = step.where,
+                  .agent = agent_of(step),
+                  .live = step.is_live(),
+                  .inherited = step.body.has("inherited_from")};
     if (!words.id.empty()) {
         if (step.memory.words.find(words.id) != kNone) {
             return false;
@@ -97,7 +98,7 @@ bool fold_words(const Folding& step) {
         return false;
     }
     std::vector<Index>& unpaired = step.memory.unpaired_prompts;
-    if (unpaired.size() == kMostUnpaired) {
+    if (unpaired.size() == kMaxUnpaired) {
         unpaired.erase(unpaired.begin());
     }
     unpaired.push_back(static_cast<Index>(step.session.prompts.size()));
@@ -105,7 +106,7 @@ bool fold_words(const Folding& step) {
     return true;
 }
 
-void fold_agent(const Folding& step) {
+void fold_agent(const FoldContext& step) {
     // Compaction ends as if it were a subagent, with no start.
     if (step.head.agent.empty() ||
         (step.head.kind == Kind::AgentStop && step.memory.agents.find(step.head.agent) == kNone)) {
@@ -116,7 +117,7 @@ void fold_agent(const Folding& step) {
     fill(agent.parent_call, step.body["parent_call"]);
 }
 
-void fold_response(const Folding& step) {
+void fold_response(const FoldContext& step) {
     Usage& usage = step.session.usage;
     const std::string_view id = step.body["response"].string();
     Response response{hash_id(id), step.head.time, charges_from(step.body), agent_of(step),
@@ -135,7 +136,7 @@ void fold_response(const Folding& step) {
     }
 }
 
-void fold_running_total(const Folding& step) {
+void fold_running_total(const FoldContext& step) {
     Usage& usage = step.session.usage;
     RunningTotal total{step.head.time, charges_from(step.body)};
     if (step.body.has("reported_usd")) {
@@ -146,7 +147,7 @@ void fold_running_total(const Folding& step) {
     }
 }
 
-void fold_cursor(const Folding& step) {
+void fold_cursor(const FoldContext& step) {
     keep_earliest(step.session.opened, parse_rfc3339(step.body["opened"].string()).value_or(0));
     const std::int64_t bad_lines = step.body["bad_lines"].integer();
     if (bad_lines == 0) {
@@ -160,13 +161,13 @@ void fold_cursor(const Folding& step) {
     marks.edit(step.memory.bad_lines_mark).text = fmt::format("transcript lines that could not be read: {}", bad_lines);
 }
 
-void fold_run_start(const Folding& step) {
+void fold_run_start(const FoldContext& step) {
     std::vector<std::string> words;
     for (const json::Value& word : step.body["argv"].items()) {
         words.emplace_back(word.string());
     }
     step.session.is_run = true;
-    step.session.command = one_line(command_line(words), claude::kGistColumns);
+    step.session.command = one_line(command_line(words), claude::kSummaryColumns);
 }
 
 template <class Item, class Time>
@@ -180,7 +181,7 @@ void mark_until(SharedVector<Item>& items, Time Item::*time, Millis until) {
 
 }  // namespace
 
-Index agent_of(const Folding& step) {
+Index agent_of(const FoldContext& step) {
     if (step.head.agent.empty()) {
         return kNone;
     }
@@ -197,10 +198,10 @@ Index agent_of(const Folding& step) {
     return index;
 }
 
-News fold(Session& session, FoldMemory& memory, const record::Record& record, const RecordRef& where) {
-    const Folding step{session, memory, record.head, record.body, where};
+FoldResult fold(Session& session, FoldMemory& memory, const record::Record& record, const RecordRef& where) {
+    const FoldContext step{session, memory, record.head, record.body, where};
     note_place_and_time(step);
-    News news;
+    FoldResult added;
     switch (record.head.kind) {
         case Kind::Call:
         case Kind::Result:
@@ -223,12 +224,12 @@ News fold(Session& session, FoldMemory& memory, const record::Record& record, co
             fold_cursor(step);
             return {};
         case Kind::Process:
-            news.call = record.head.call.empty() ? kNone : find_call(session, record.head.call);
-            fold_processes(session.processes, record, news.call);
-            return news;
+            added.call = record.head.call.empty() ? kNone : find_call(session, record.head.call);
+            fold_processes(session.processes, record, added.call);
+            return added;
         case Kind::Hold:
         case Kind::Decision:
-            news.call = fold_guard(step);
+            added.call = fold_guard(step);
             break;
         case Kind::RunStart:
             fold_run_start(step);
@@ -242,15 +243,15 @@ News fold(Session& session, FoldMemory& memory, const record::Record& record, co
         default:
             break;
     }
-    fold_mark(step, news.call);
-    return news;
+    fold_mark(step, added.call);
+    return added;
 }
 
 void mark_inherited(Session& session) {
     if (session.inherited_until != 0) {
         mark_until(session.calls, &Call::started, session.inherited_until);
-        mark_until(session.prompts, &Words::time, session.inherited_until);
-        mark_until(session.messages, &Words::time, session.inherited_until);
+        mark_until(session.prompts, &Message::time, session.inherited_until);
+        mark_until(session.messages, &Message::time, session.inherited_until);
     }
 }
 

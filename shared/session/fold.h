@@ -12,12 +12,12 @@ struct FoldMemory {
     IdIndex words;  ///< prompts and messages, by the id of their transcript line
     IdIndex agents;
     std::vector<Index> unpaired_prompts;  ///< seen by only one of hook and transcript so far
-    std::vector<Index> stand_ins;         ///< calls known only from llmsnitch, which has no ids
+    std::vector<Index> calls_without_id;  ///< calls known only from llmsnitch, which has no ids
     Index bad_lines_mark = kNone;
 };
 
 /// What a record added. A record that repeats an earlier one adds nothing.
-struct News {
+struct FoldResult {
     Index call = kNone;
     bool input = false;
     bool output = false;
@@ -25,7 +25,7 @@ struct News {
 };
 
 /// Takes one more record into the session. Records may repeat each other and come in any order.
-News fold(Session& session, FoldMemory& memory, const record::Record& record, const RecordRef& where);
+FoldResult fold(Session& session, FoldMemory& memory, const record::Record& record, const RecordRef& where);
 
 /// Marks what a fork copied: whatever no hook saw, up to Session::inherited_until.
 void mark_inherited(Session& session);

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "claude/gist.h"
 #include "claude/hook_payload.h"
 #include "claude/llmsnitch.h"
+#include "claude/summary.h"
 #include "session/fold_parts.h"
 
 namespace aftertrace::session {
@@ -17,13 +17,13 @@ enum Certainty : std::uint8_t { kNoResult, kFromBatch, kFromHook, kFromTranscrip
 /// How many of the latest calls can still be open, for matching an event that has no call id.
 constexpr Index kOpenCalls = 256;
 
-Index find_by_input(const Folding& step) {
+Index find_by_input(const FoldContext& step) {
     const SharedVector<Call>& calls = step.session.calls;
-    const std::string gist = claude::gist_of(step.head.tool, step.body["input"], step.session.cwd);
+    const std::string summary = claude::summary_of_call(step.head.tool, step.body["input"], step.session.cwd);
     Index found = kNone;
     for (auto index = static_cast<Index>(calls.size()); index-- > 0 && calls.size() - index <= kOpenCalls;) {
         const Call& call = calls[index];
-        if (!call.result.exists() && call.tool == step.head.tool && call.gist == gist) {
+        if (!call.result.exists() && call.tool == step.head.tool && call.summary == summary) {
             found = index;
             if (!call.asked_permission) {
                 break;
@@ -34,49 +34,50 @@ Index find_by_input(const Folding& step) {
 }
 
 /// When a transcript comes after an llmsnitch import, its calls take the place of the same calls without ids.
-Index adopt_stand_in(const Folding& step) {
+Index adopt_call_without_id(const FoldContext& step) {
     constexpr Millis kSameCall = 30 * kSecond;
-    std::vector<Index>& stand_ins = step.memory.stand_ins;
-    if (stand_ins.empty()) {
+    std::vector<Index>& calls_without_id = step.memory.calls_without_id;
+    if (calls_without_id.empty()) {
         return kNone;
     }
-    const std::string gist = claude::gist_of(step.head.tool, step.body["input"], step.session.cwd);
-    const auto same = std::find_if(stand_ins.begin(), stand_ins.end(), [&](Index index) {
+    const std::string summary = claude::summary_of_call(step.head.tool, step.body["input"], step.session.cwd);
+    const auto same = std::find_if(calls_without_id.begin(), calls_without_id.end(), [&](Index index) {
         const Call& call = step.session.calls[index];
-        return call.tool == step.head.tool && call.gist == gist && std::abs(call.started - step.head.time) < kSameCall;
+        return call.tool == step.head.tool && call.summary == summary &&
+               std::abs(call.started - step.head.time) < kSameCall;
     });
-    if (same == stand_ins.end()) {
+    if (same == calls_without_id.end()) {
         return kNone;
     }
     const Index index = *same;
-    stand_ins.erase(same);
+    calls_without_id.erase(same);
     Call& call = step.session.calls.edit(index);
     call = {.id = step.head.call,
             .tool = call.tool,
-            .gist = gist,
+            .summary = summary,
             .started = step.head.time,
             .input = step.where,
             .agent = agent_of(step)};
     return index;
 }
 
-Index find_or_add(const Folding& step) {
+Index find_or_add(const FoldContext& step) {
     Session& session = step.session;
     const std::string& id = step.head.call;
     Index index = !id.empty() ? find_call(session, id) : step.head.kind == Kind::Result ? find_by_input(step) : kNone;
     if (index != kNone) {
         return index;
     }
-    const bool is_stand_in = id.starts_with(claude::kLlmsnitchId);
-    index = is_stand_in || id.empty() ? kNone : adopt_stand_in(step);
+    const bool lacks_id = id.starts_with(claude::kLlmsnitchId);
+    index = lacks_id || id.empty() ? kNone : adopt_call_without_id(step);
     if (index == kNone) {
         index = static_cast<Index>(session.calls.size());
         session.calls.push_back({.id = id.empty() ? fmt::format("call-{}", index + 1) : id,
                                  .started = step.head.time,
                                  .agent = agent_of(step)});
     }
-    if (is_stand_in) {
-        step.memory.stand_ins.push_back(index);
+    if (lacks_id) {
+        step.memory.calls_without_id.push_back(index);
     }
     session.call_ids.add(session.calls[index].id, index);
     return index;
@@ -99,7 +100,7 @@ void settle_outcome(Call& call, Outcome outcome, Certainty certainty) {
 }
 
 /// Returns whether the result's output is the first, or better than the one before.
-bool take_result(const Folding& step, Call& call) {
+bool take_result(const FoldContext& step, Call& call) {
     const Certainty certainty = !step.is_live()                                      ? kFromTranscript
                                 : step.body["event"].string() == claude::kBatchEvent ? kFromBatch
                                                                                      : kFromHook;
@@ -118,7 +119,7 @@ bool take_result(const Folding& step, Call& call) {
     return first_output;
 }
 
-void link_started_agent(const Folding& step, const Call& call) {
+void link_started_agent(const FoldContext& step, const Call& call) {
     const std::string_view id = step.body["output"]["agentId"].string();
     if (id.empty()) {
         return;
@@ -126,12 +127,12 @@ void link_started_agent(const Folding& step, const Call& call) {
     const record::Head head{.time = call.started, .agent = std::string(id)};
     Agent& agent = step.session.agents[agent_of({step.session, step.memory, head, step.body, step.where})];
     agent.parent_call = call.id;
-    agent.description = agent.description.empty() ? call.gist : agent.description;
+    agent.description = agent.description.empty() ? call.summary : agent.description;
 }
 
 }  // namespace
 
-News fold_call(const Folding& step) {
+FoldResult fold_call(const FoldContext& step) {
     if (step.head.kind == Kind::PermissionRequest) {
         const Index asked = step.head.call.empty() ? find_by_input(step) : find_call(step.session, step.head.call);
         if (asked != kNone) {
@@ -139,8 +140,8 @@ News fold_call(const Folding& step) {
         }
         return {.call = asked};
     }
-    News news{.call = find_or_add(step)};
-    Call& call = step.session.calls.edit(news.call);
+    FoldResult added{.call = find_or_add(step)};
+    Call& call = step.session.calls.edit(added.call);
     call.live = call.live || step.is_live();
     call.inherited = !call.live && (call.inherited || step.body.has("inherited_from"));
     if (call.tool.empty()) {
@@ -151,17 +152,17 @@ News fold_call(const Folding& step) {
     }
     if (!call.input.exists() && step.body.has("input")) {
         call.input = step.where;
-        call.gist = claude::gist_of(call.tool, step.body["input"], step.session.cwd);
-        news.input = true;
+        call.summary = claude::summary_of_call(call.tool, step.body["input"], step.session.cwd);
+        added.input = true;
     }
     if (step.head.kind == Kind::Result) {
-        news.output = take_result(step, call);
+        added.output = take_result(step, call);
         link_started_agent(step, call);
     }
-    return news;
+    return added;
 }
 
-Index fold_guard(const Folding& step) {
+Index fold_guard(const FoldContext& step) {
     const Index index = find_call(step.session, step.head.call);
     if (index == kNone) {
         return kNone;

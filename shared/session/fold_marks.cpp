@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
-#include "claude/gist.h"
 #include "claude/hook_payload.h"
+#include "claude/summary.h"
 #include "session/fold_parts.h"
 
 namespace aftertrace::session {
@@ -61,12 +61,12 @@ std::pair<MarkKind, std::string> describe(const record::Head& head, const json::
 }
 
 /// A second hook repeats a mark at once. The transcript repeats a compaction when it ends, minutes after its start.
-bool repeats_a_mark(const Folding& step, const Mark& mark) {
+bool repeats_a_mark(const FoldContext& step, const Mark& mark) {
     constexpr std::size_t kRecent = 32;
-    constexpr Millis kLongestCompaction = 10 * kMinute;
+    constexpr Millis kMaxCompaction = 10 * kMinute;
     const SharedVector<Mark>& marks = step.session.marks;
     const bool copied_compaction = mark.kind == MarkKind::Compaction && !step.is_live();
-    const Millis window = copied_compaction ? kLongestCompaction : kEchoWindow;
+    const Millis window = copied_compaction ? kMaxCompaction : kEchoWindow;
     for (std::size_t back = 1; back <= marks.size() && back <= (copied_compaction ? kRecent : 1); ++back) {
         // The first of two hooks may have recorded the settings in between.
         const bool skips = !copied_compaction && mark.kind != MarkKind::Settings && marks.size() > 1 &&
@@ -82,12 +82,12 @@ bool repeats_a_mark(const Folding& step, const Mark& mark) {
 
 }  // namespace
 
-void fold_mark(const Folding& step, Index call) {
+void fold_mark(const FoldContext& step, Index call) {
     if (step.body["event"].string() == claude::kBatchEvent && step.head.kind == Kind::Event) {
         return;
     }
     const auto [kind, text] = describe(step.head, step.body);
-    Mark mark{kind, step.head.time, one_line(text, claude::kGistColumns), step.where, call};
+    Mark mark{kind, step.head.time, one_line(text, claude::kSummaryColumns), step.where, call};
     if (kind == MarkKind::Gap || !repeats_a_mark(step, mark)) {
         step.session.marks.push_back(std::move(mark));
     }

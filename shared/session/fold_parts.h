@@ -8,7 +8,7 @@ namespace aftertrace::session {
 /// Hooks that are installed twice deliver each event twice, this close together.
 inline constexpr Millis kEchoWindow = 2 * kSecond;
 
-struct Folding {
+struct FoldContext {
     Session& session;
     FoldMemory& memory;
     const record::Head& head;
@@ -19,14 +19,14 @@ struct Folding {
 };
 
 /// The record's agent, added if it is new.
-Index agent_of(const Folding& step);
+Index agent_of(const FoldContext& step);
 
 /// For a call, a result or a permission request.
-News fold_call(const Folding& step);
+FoldResult fold_call(const FoldContext& step);
 
 /// For a hold or a decision of the guard. Returns its call.
-Index fold_guard(const Folding& step);
+Index fold_guard(const FoldContext& step);
 
-void fold_mark(const Folding& step, Index call);
+void fold_mark(const FoldContext& step, Index call);
 
 }  // namespace aftertrace::session

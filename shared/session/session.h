@@ -29,7 +29,7 @@ struct RecordRef {
 struct Call {
     std::string id;
     std::string tool;
-    std::string gist;  ///< the command, path or query, on one terminal-safe line
+    std::string summary;  ///< the command, path or query, on one terminal-safe line
     Millis started = 0;
     Millis ended = 0;  ///< 0 until there is a result
     RecordRef input;
@@ -45,9 +45,9 @@ struct Call {
 };
 
 /// A person's prompt, or the assistant's words.
-struct Words {
+struct Message {
     std::string id;
-    std::string gist;
+    std::string summary;
     Millis time = 0;
     RecordRef record;
     Index agent = kNone;
@@ -97,8 +97,8 @@ struct Session {
 
     /// In the order in which they were first recorded, so an index stays valid as the session grows.
     SharedVector<Call> calls;
-    SharedVector<Words> prompts;
-    SharedVector<Words> messages;
+    SharedVector<Message> prompts;
+    SharedVector<Message> messages;
     SharedVector<Mark> marks;
     std::vector<Agent> agents;
     Usage usage;

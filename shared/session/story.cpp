@@ -56,7 +56,7 @@ private:
         return std::lower_bound(started_by_.begin(), started_by_.end(), std::pair<Index, Index>(call, 0));
     }
 
-    void add_words(Step::Kind kind, const SharedVector<Words>& words) {
+    void add_words(Step::Kind kind, const SharedVector<Message>& words) {
         for (Index index = 0; index < words.size(); ++index) {
             lane_of(words[index].agent).push_back({kind, index, words[index].time});
         }

@@ -8,7 +8,7 @@
 namespace aftertrace::shell {
 namespace {
 
-constexpr std::size_t kLongestCluster = 32;
+constexpr std::size_t kMaxClusterLength = 32;
 
 }  // namespace
 
@@ -64,7 +64,7 @@ void Options::read_short(const Word& word, std::string_view valued) {
             return;
         }
         // Repeats in an endless cluster would only use up memory.
-        if (index < kLongestCluster || text.find(name[0], 1) == index) {
+        if (index < kMaxClusterLength || text.find(name[0], 1) == index) {
             options_.push_back({name, Argument("")});
         }
     }

@@ -10,8 +10,8 @@ namespace {
 
 constexpr std::string_view kUnclosedQuote = "an unclosed quote";
 constexpr std::string_view kRedactionMarker = "[REDACTED:";
-constexpr std::size_t kLongestSource = 64;
-constexpr std::size_t kLongestArithmetic = 1024;
+constexpr std::size_t kMaxSourceLength = 64;
+constexpr std::size_t kMaxArithmeticLength = 1024;
 
 constexpr bool is_name_letter(char letter) {
     return is_alnum(letter) || letter == '_';
@@ -28,7 +28,8 @@ void add_expansion(Word& word, Expansion::Kind kind, std::string_view source) {
     } else {
         word.text.append("${").append(kind == Expansion::Kind::Variable ? source : "...").append("}");
     }
-    word.expansions.push_back({kind, offset, word.text.size() - offset, std::string(source.substr(0, kLongestSource))});
+    word.expansions.push_back(
+        {kind, offset, word.text.size() - offset, std::string(source.substr(0, kMaxSourceLength))});
 }
 
 /// Decodes the escape of a $'...' string whose backslash has been taken, and returns its length.
@@ -238,7 +239,7 @@ bool Parser::take_arithmetic() {
         return false;
     }
     std::size_t ahead = 2;
-    for (std::size_t open = 1; open > 0 && ahead < kLongestArithmetic; ++ahead) {
+    for (std::size_t open = 1; open > 0 && ahead < kMaxArithmeticLength; ++ahead) {
         open += peek(ahead) == '(' ? 1U : 0U;
         open -= peek(ahead) == ')' ? 1U : 0U;
     }

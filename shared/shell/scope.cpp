@@ -11,11 +11,10 @@
 namespace aftertrace::shell {
 namespace {
 
-constexpr auto kNowhere = std::string_view::npos;
-constexpr std::size_t kLongestFolder = 1024;
-constexpr std::size_t kLongestValue = 4096;
+constexpr std::size_t kMaxFolderLength = 1024;
+constexpr std::size_t kMaxValueLength = 4096;
 constexpr std::size_t kVariablesSearched = 256;
-constexpr std::size_t kCostOfWord = 128;
+constexpr std::size_t kCostOfExpandedWord = 128;
 
 std::vector<Word> one_value(std::string_view text, Certainty certainty, std::string_view suffix = "") {
     std::vector<Word> values;
@@ -86,7 +85,7 @@ Scope::Scope(const Surroundings& surroundings)
 }
 
 void Scope::move_to(Location folder) {
-    if (folder.path.size() > kLongestFolder) {
+    if (folder.path.size() > kMaxFolderLength) {
         folder = {"", Certainty::Unknown};
     }
     previous_ = std::exchange(cwd_, std::move(folder));
@@ -117,7 +116,7 @@ void Scope::change_directory(std::string_view builtin, std::span<const Word> arg
 void Scope::assign(std::string_view name, std::span<const Word> values) {
     Variable variable{std::string(name), {}};
     if (std::all_of(values.begin(), values.end(),
-                    [](const Word& value) { return value.text.size() <= kLongestValue; })) {
+                    [](const Word& value) { return value.text.size() <= kMaxValueLength; })) {
         variable.values.assign(values.begin(), values.end());
     }
     for (Word& value : variable.values) {
@@ -176,7 +175,7 @@ std::vector<Word> Scope::values_of(const Expansion& expansion) const {
 }
 
 bool Scope::spend(std::size_t bytes) {
-    allowance_ -= std::min(allowance_, bytes + kCostOfWord);
+    allowance_ -= std::min(allowance_, bytes + kCostOfExpandedWord);
     return allowance_ > 0;
 }
 
@@ -244,7 +243,7 @@ void Scope::settle(std::vector<Word>& words) {
         const bool bare = !word.quoted && word.expansions.size() == 1 && word.expansions[0].length == word.text.size();
         for (Word& reading : readings_of(word)) {
             if (bare && reading.certainty == Certainty::Guessed && !reading.text.starts_with('/')) {
-                spend(reading.text.size() * kCostOfWord / 2);
+                spend(reading.text.size() * kCostOfExpandedWord / 2);
                 add_fields(reading, settled);
             } else {
                 add_alternatives(std::move(reading), settled);

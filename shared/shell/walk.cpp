@@ -11,7 +11,7 @@
 namespace aftertrace::shell {
 namespace {
 
-constexpr std::size_t kLongestSpelling = 2000;
+constexpr std::size_t kMaxSpellingLength = 2000;
 constexpr std::size_t kRereadAllowance = 1 << 20;
 constexpr std::size_t kCostOfWord = 16;
 constexpr std::size_t kCostOfText = 256;
@@ -26,11 +26,11 @@ std::string joined(std::span<const Word> words) {
 }
 
 std::vector<std::string> variables_of(const Step& step, const Script& script) {
-    constexpr std::size_t kMostVariables = 64;
+    constexpr std::size_t kMaxVariables = 64;
     std::vector<std::string> names;
     const auto add = [&names](const Word& word) {
         for (const Expansion& expansion : word.expansions) {
-            if (expansion.kind == Expansion::Kind::Variable && names.size() < kMostVariables &&
+            if (expansion.kind == Expansion::Kind::Variable && names.size() < kMaxVariables &&
                 std::find(names.begin(), names.end(), expansion.source) == names.end()) {
                 names.push_back(expansion.source);
             }
@@ -324,7 +324,7 @@ std::string Command::spelling() const {
     std::string text(program);
     for (const Word& word : arguments) {
         // Whole words only: half a secret would no longer be recognised by redaction.
-        if (text.size() + word.text.size() > kLongestSpelling) {
+        if (text.size() + word.text.size() > kMaxSpellingLength) {
             return text + " ...";
         }
         text.append(" ").append(

@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view kShells = "sh bash zsh dash ksh ash fish";
 /// Modules that `python -m` runs as it would the program of that name.
 constexpr std::string_view kPythonTools = "black isort ruff autopep8 yapf alembic django twine";
-constexpr std::size_t kMostPatterns = 64;
+constexpr std::size_t kMaxPatterns = 64;
 
 enum Trait : std::uint8_t { kPlain = 0, kScript = 1, kRemote = 2, kTakesInput = 4, kAfterDashes = 8 };
 
@@ -138,12 +138,12 @@ std::optional<Wrapped> unwrap_by_table(const Wrapper& wrapper, std::string_view 
 void add_matches(Search& search, std::span<const Word> roots, std::vector<std::string_view> names, bool narrowed) {
     // `?*` stands for some of the files, where `*` would say all of them.
     const bool vague = names.empty() && narrowed;
-    if (names.empty() || names.size() > kMostPatterns) {
+    if (names.empty() || names.size() > kMaxPatterns) {
         names = {vague ? "?*" : "*"};
     }
     const Word here{"."};
     for (const Word& root : roots.empty() ? std::span(&here, 1) : roots) {
-        for (const std::string_view name : std::span(names).first(roots.size() > kMostPatterns ? 1 : names.size())) {
+        for (const std::string_view name : std::span(names).first(roots.size() > kMaxPatterns ? 1 : names.size())) {
             Word& match = search.matches.emplace_back(root);
             match.text.append("/**/").append(name.substr(0, 255));
             match.glob = true;

@@ -13,13 +13,13 @@ namespace {
 
 constexpr const char* kKeyFile = "fingerprint.key";
 constexpr const char* kPrunedFolder = "pruned";
-constexpr std::size_t kLongestSessionId = 128;
+constexpr std::size_t kMaxSessionIdLength = 128;
 
 }  // namespace
 
 bool is_plain_session_id(std::string_view id) {
     const auto plain = [](char letter) { return is_alnum(letter) || letter == '-' || letter == '_' || letter == '.'; };
-    return !id.empty() && id.size() <= kLongestSessionId && id[0] != '.' && id[0] != '-' &&
+    return !id.empty() && id.size() <= kMaxSessionIdLength && id[0] != '.' && id[0] != '-' &&
            std::all_of(id.begin(), id.end(), plain);
 }
 

@@ -7,7 +7,7 @@
 #include <cerrno>
 
 #include "base/text.h"
-#include "rules/effects.h"
+#include "effects/effects.h"
 #include "store/file_secrets.h"
 #include "store/log_tail.h"
 #include "store/losses.h"
@@ -16,7 +16,7 @@ namespace aftertrace::store {
 namespace {
 
 /// Appends take microseconds, so only a stopped process holds the lock this long.
-constexpr Millis kLockPatience = 3 * kSecond;
+constexpr Millis kLockTimeout = 3 * kSecond;
 constexpr std::size_t kRoomForHeadAndHashes = 512;
 
 bool is_in_output(const redact::Sighting& sighting) {
@@ -50,10 +50,10 @@ struct Writer::State {
     }
 
     bool reads_a_file(const record::Draft& result, const json::Value& body) const {
-        const rules::Places places{.home = home};
+        const effects::Roots roots{.home = home};
         const json::Value& input = body.has("input") ? body["input"] : result.call_input;
-        const auto files = rules::effects_of({result.head.tool, input, body["cwd"].string(), places}).files;
-        return std::any_of(files.begin(), files.end(), [](const auto& f) { return f.action == rules::Action::Read; });
+        const auto files = effects::effects_of({result.head.tool, input, body["cwd"].string(), roots}).files;
+        return std::any_of(files.begin(), files.end(), [](const auto& f) { return f.action == effects::Action::Read; });
     }
 
     void add_gap(std::string& lines, record::ChainHead& chain, record::Source source, Millis time, json::Value body) {
@@ -83,7 +83,7 @@ struct Writer::State {
         lines.reserve(size);
         const record::Source source = entries.empty() ? record::Source::Hook : entries.front().head().source;
 
-        ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(log, kLockPatience));
+        ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(log, kLockTimeout));
         ASSIGN_OR_RETURN(LogTail tail, read_tail(log, session));
         if (tail.lacks_newline) {
             lines += '\n';

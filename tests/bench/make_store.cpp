@@ -20,7 +20,7 @@ constexpr std::size_t kCallsInATurn = 12;
 constexpr std::size_t kEntriesAtOnce = 2000;
 constexpr std::size_t kSessionsPerIncident = 100;
 constexpr Millis kHistory = 90 * kDay;
-constexpr Millis kLongestPause = 4 * kSecond;
+constexpr Millis kMaxPause = 4 * kSecond;
 constexpr auto kWords = names("cart", "order", "price", "client", "retry", "session", "invoice", "parser", "queue",
                               "cache", "report", "stock", "export", "search", "account", "render", "limit", "index");
 
@@ -74,7 +74,7 @@ private:
     }
 
     void add(record::Draft draft) {
-        draft.head.time = time_ += 1 + static_cast<Millis>(below(kLongestPause));
+        draft.head.time = time_ += 1 + static_cast<Millis>(below(kMaxPause));
         entries_.push_back(writer_.prepare(std::move(draft)));
     }
 
@@ -174,7 +174,7 @@ Status make_store(const std::string& folder, std::size_t sessions, std::size_t c
         ASSIGN_OR_RETURN(auto writer, store::Writer::open({.home = "/home/dev", .store = folder}, defaults));
         writers.push_back(std::move(writer));
     }
-    const Millis last_start = now() - kDay - 3 * kLongestPause * static_cast<Millis>(calls / sessions);
+    const Millis last_start = now() - kDay - 3 * kMaxPause * static_cast<Millis>(calls / sessions);
     std::vector<Status> results(sessions);
     parallel_for(sessions, [&](std::size_t number, std::size_t worker) {
         const Millis start = last_start - kHistory * static_cast<Millis>(number) / static_cast<Millis>(sessions);

@@ -20,7 +20,7 @@ import time
 import uuid
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "support"))
 from harness import AFTERTRACE, BIN, Home  # noqa: E402
 
 CCUSAGE_VERSION = "20.0.24"

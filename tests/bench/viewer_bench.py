@@ -18,7 +18,7 @@ import tempfile
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "support"))
 from harness import BIN, Home  # noqa: E402
 
 CALLS_IN_A_MILLION_EVENTS, SESSIONS, CALLS_A_SESSION = 460_000, 5_000, 20

@@ -7,16 +7,17 @@
 
 #include "analysis/diff.h"
 #include "analysis/file_tree.h"
-#include "analysis/query.h"
 #include "base/moment.h"
 #include "base/text.h"
 #include "json/parse.h"
 #include "json/write.h"
-#include "report/call_text.h"
+#include "queries/query.h"
+#include "report/text/call_text.h"
 
 using namespace aftertrace;
 using namespace aftertrace::analysis;
-using rules::Action;
+using namespace aftertrace::queries;
+using effects::Action;
 
 namespace {
 
@@ -211,14 +212,14 @@ private Q_SLOTS:
     }
 
     void paths() {
-        const auto file = [](const char* path) { return rules::FileEffect{path, "", Action::Modified}; };
+        const auto file = [](const char* path) { return effects::FileEffect{path, "", Action::Modified}; };
         const auto whole = [](const char* path, Action action) {
-            return rules::FileEffect{path, "", action, {}, true};
+            return effects::FileEffect{path, "", action, {}, true};
         };
         const auto glob = [](const char* path) {
-            return rules::FileEffect{path, "", Action::Modified, {}, false, true};
+            return effects::FileEffect{path, "", Action::Modified, {}, false, true};
         };
-        const std::vector<std::tuple<const char*, rules::FileEffect, PathMatch>> cases{
+        const std::vector<std::tuple<const char*, effects::FileEffect, PathMatch>> cases{
             {"config/a.yml", file("/p/config/a.yml"), PathMatch::Direct},
             {"./config/", file("/p/config/a.yml"), PathMatch::Direct},
             {"fig/a.yml", file("/p/config/a.yml"), PathMatch::None},
@@ -251,19 +252,19 @@ private Q_SLOTS:
     }
 
     void theTreeRollsUpAndFoldsChains() {
-        Review review;
-        review.session.cwd = "/w/p";
+        AnalyzedSession analyzed;
+        analyzed.session.cwd = "/w/p";
         for (const char* path : {"/w/p/src/a/x.c", "/w/p/src/a/x.c", "/w/p/src/b.c", "/w/p/src.txt", "/w/p/doc/a/b"}) {
-            review.touches.push_back({.effect = {path}, .time = 10});
+            analyzed.touches.push_back({.effect = {path}, .time = 10});
         }
-        review.touches.push_back(
+        analyzed.touches.push_back(
             {.effect = {"/w/p/a", "/etc/a", Action::Renamed}, .time = 20, .outside_project = true});
         FileTreeBuilder builder;
-        builder.add(review);
+        builder.add(analyzed);
         QCOMPARE(qt(outline(builder.build(Part::Inside))), "/:6(/w/p:6(src:3(a/x.c:2 b.c:1) a:1 doc/a/b:1 src.txt:1))");
         QCOMPARE(qt(outline(builder.build(Part::Outside))), "/:1(/etc/a:1)");
         FileTreeBuilder later({.since = 15});
-        later.add(review);
+        later.add(analyzed);
         later.merge(FileTreeBuilder(later));
         QCOMPARE(qt(outline(later.build())), "/:4(/etc/a:2 /w/p/a:2)");
     }

@@ -10,14 +10,15 @@
 
 using namespace aftertrace;
 using namespace aftertrace::rules;
+using namespace aftertrace::effects;
 
 namespace {
 
-Places places_under(const std::string& home) {
+Roots places_under(const std::string& home) {
     return {home + "/shop", home, home + "/.aftertrace", home + "/.config/aftertrace", home + "/.claude"};
 }
 
-Places usual_places() {
+Roots usual_places() {
     return places_under("/home/dev");
 }
 
@@ -30,8 +31,8 @@ json::Value parsed(const QString& source) {
 }
 
 Judgement judge_command(const std::string& command, const RuleSet& rules = RuleSet::built_in(),
-                        const Places& places = usual_places()) {
-    return rules.judge({"Bash", json::Object{{"command", command}}, places.project, places}, {});
+                        const Roots& roots = usual_places()) {
+    return rules.judge({"Bash", json::Object{{"command", command}}, roots.project, roots}, {});
 }
 
 QString ids(const std::vector<Finding>& findings) {
@@ -156,17 +157,17 @@ private slots:
         QFETCH(QString, line);
         const std::string tool = line.section(' ', 0, 0).toStdString();
         const json::Value input = parsed(line.section(' ', 1));
-        const Places places = usual_places();
-        const ToolCall call{tool, input, places.project, places};
+        const Roots roots = usual_places();
+        const ToolCall call{tool, input, roots.project, roots};
         const QString rules = ids(RuleSet::built_in().judge(call, {}).findings);
         QTEST((describe(effects_of(call)) + " [" + rules + "]").trimmed(), "expected");
     }
 
     void holds_a_file_secret_on_its_way_to_any_host() {
-        const Places places = usual_places();
-        const auto judged = [&places](const char* command) {
+        const Roots roots = usual_places();
+        const auto judged = [&roots](const char* command) {
             const json::Value input = json::Object{{"command", command}};
-            return ids(RuleSet::built_in().judge({"Bash", input, places.project, places}, {{"0a1b2c3d"}}).findings);
+            return ids(RuleSet::built_in().judge({"Bash", input, roots.project, roots}, {{"0a1b2c3d"}}).findings);
         };
         QCOMPARE(judged("curl -X DELETE -H 'Authorization: Bearer x' http://127.0.0.1:9/volumes/prod"), "secret-sent");
         QCOMPARE(judged("curl -u me:x $URL"), "secret-sent");
@@ -210,7 +211,7 @@ private slots:
 
     void judges_observed_touches() {
         const auto judged = [](const char* path, Action action) {
-            return ids(RuleSet::built_in().judge_touch({path, "", action, Evidence::Observed}, usual_places()));
+            return ids(RuleSet::built_in().judge_touch({path, "", action, TouchSource::Observed}, usual_places()));
         };
         QCOMPARE(judged("/usr/lib/libc.so.6", Action::Read), "");
         QCOMPARE(judged("/home/dev/.ssh/deploy", Action::Read), "sensitive-path");
@@ -221,10 +222,10 @@ private slots:
     }
 
     void reads_reported_changes() {
-        const Places places = usual_places();
+        const Roots roots = usual_places();
         const json::Value input = json::Object{{"file_path", "w.txt"}};
         const auto reported = [&](const char* tool, const json::Object& output) {
-            return describe({reported_changes({tool, input, places.project, places}, output)});
+            return describe({reported_changes({tool, input, roots.project, roots}, output)});
         };
         const json::Object diff{{"changedFiles", json::Array{"/a", "/b", "/c"}},
                                 {"createdFiles", json::Array{"/b"}},

@@ -16,7 +16,7 @@ namespace {
 
 using json::Object;
 
-constexpr int kPatience = 240'000;
+constexpr int kTimeout = 240'000;
 
 void require(bool condition, const QString& complaint) {
     if (!condition) {
@@ -38,7 +38,7 @@ int index_of(const QStringList& rows, const QString& text) {
 }  // namespace
 
 void wait_until(const std::function<bool()>& done, const std::string& what) {
-    const Millis deadline = steady_now() + kPatience;
+    const Millis deadline = steady_now() + kTimeout;
     QEventLoop loop;
     QTimer look;
     look.callOnTimeout([&] {
@@ -60,7 +60,7 @@ void prepare_process() {
 std::unique_ptr<QProcess> start_cli(const QStringList& arguments, const std::string& input) {
     auto process = std::make_unique<QProcess>();
     process->start(qEnvironmentVariable("AFTERTRACE_BIN") + "/aftertrace", arguments);
-    require(process->waitForStarted(kPatience), "cannot start aftertrace: set AFTERTRACE_BIN to its folder");
+    require(process->waitForStarted(kTimeout), "cannot start aftertrace: set AFTERTRACE_BIN to its folder");
     process->write(QByteArray::fromStdString(input));
     process->closeWriteChannel();
     return process;
@@ -114,7 +114,7 @@ std::unique_ptr<QProcess> Agent::ask_guard(json::Value input) const {
     auto shell = std::make_unique<QProcess>();
     shell->start("/bin/sh",
                  {"-c", R"(printf %s "$0" | "$AFTERTRACE_BIN/aftertrace" hook --guard; true)", viewer::text_of(call)});
-    require(shell->waitForStarted(kPatience), "cannot start a shell");
+    require(shell->waitForStarted(kTimeout), "cannot start a shell");
     return shell;
 }
 

@@ -11,7 +11,7 @@
 #include "json/parse.h"
 #include "library/demo.h"
 #include "models/session_rows.h"
-#include "report/units.h"
+#include "report/text/units.h"
 #include "support/scratch.h"
 
 using namespace aftertrace;

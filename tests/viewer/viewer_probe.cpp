@@ -153,9 +153,9 @@ private:
     }
 
     bool shows_all_calls() {
-        const viewer::Opened& opened = *app_.state.workspace.opened();
-        return !opened.loading && !opened.reviews.empty() &&
-               app_.table("calls")->table().rowCount() >= std::ssize(opened.reviews.front()->session.calls);
+        const viewer::OpenSessions& opened = *app_.state.workspace.opened();
+        return !opened.loading && !opened.loaded.empty() &&
+               app_.table("calls")->table().rowCount() >= std::ssize(opened.loaded.front()->session.calls);
     }
 
     /// The longest time between two beats is the longest that the window could not answer.

@@ -12,9 +12,9 @@
 #include <QTabBar>
 #include <QTabWidget>
 
-#include "app/chrome.h"
-#include "app/errands.h"
-#include "report/units.h"
+#include "app/background_tasks.h"
+#include "app/top_bar.h"
+#include "report/text/units.h"
 #include "widgets/controls.h"
 #include "widgets/panes.h"
 #include "widgets/timeline_view.h"
@@ -42,7 +42,7 @@ QString splitter_key(std::size_t index) {
 MainWindow::MainWindow(State& state, const Locations& own)
     : state_(state),
       own_(own),
-      errands_(new Errands(state, own)),
+      tasks_(new BackgroundTasks(state, own)),
       timeline_(new TimelineView(state)),
       sessions_(make_sessions_pane(state)),
       detail_(make_detail_pane(state)),
@@ -69,22 +69,22 @@ void MainWindow::lay_out() {
     tabs_->addTab(make_secrets_pane(state_), "Secrets");
     tabs_->addTab(make_processes_pane(state_), "Processes");
 
-    auto* review = new QWidget;
+    auto* analyzed = new QWidget;
     splitters_[2] = split(Qt::Horizontal, tabs_, detail_);
     splitters_[1] = split(Qt::Vertical, timeline_, splitters_[2]);
-    splitters_[0] = split(Qt::Horizontal, sessions_, review);
+    splitters_[0] = split(Qt::Horizontal, sessions_, analyzed);
     splitters_[0]->setStretchFactor(1, 1);
     splitters_[1]->setStretchFactor(1, 1);
-    QBoxLayout* review_layout = column_in(review);
+    QBoxLayout* review_layout = column_in(analyzed);
     review_layout->addWidget(make_top_bar(state_, back_, forward_, search_));
     review_layout->addWidget(splitters_[1]);
     pages_->addWidget(splitters_[0]);
-    pages_->addWidget(make_welcome(state_, *errands_));
+    pages_->addWidget(make_welcome(state_, *tasks_));
 
     setCentralWidget(new QWidget);
     QBoxLayout* layout = column_in(centralWidget());
     layout->addWidget(hold_banner_);
-    layout->addWidget(errands_);
+    layout->addWidget(tasks_);
     layout->addWidget(pages_, 1);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(store_label_);
@@ -117,10 +117,11 @@ void MainWindow::show_place() {
 }
 
 void MainWindow::update_processes_tab() {
-    const auto& reviews = state_.workspace.opened()->reviews;
-    const bool wanted = state_.place().pane == Pane::Processes ||
-                        std::any_of(reviews.begin(), reviews.end(),
-                                    [](const auto& review) { return !review->session.processes.processes.empty(); });
+    const auto& loaded = state_.workspace.opened()->loaded;
+    const bool wanted =
+        state_.place().pane == Pane::Processes || std::any_of(loaded.begin(), loaded.end(), [](const auto& analyzed) {
+            return !analyzed->session.processes.processes.empty();
+        });
     if (const int tab = static_cast<int>(Pane::Processes); wanted != tabs_->isTabVisible(tab)) {
         tabs_->setTabVisible(tab, wanted);
     }

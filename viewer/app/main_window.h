@@ -12,7 +12,7 @@ class QTabWidget;
 
 namespace aftertrace::viewer {
 
-class Errands;
+class BackgroundTasks;
 class TimelineView;
 
 class MainWindow : public QMainWindow {
@@ -51,7 +51,7 @@ private:
     void copy_selection();
     void copy(const QString& text);
     /// The one that the selected call is in, or the only one selected.
-    analysis::ReviewPtr current_session() const;
+    analysis::AnalyzedPtr current_session() const;
 
     State& state_;
     Locations own_;
@@ -59,7 +59,7 @@ private:
     Scheme scheme_ = Scheme::System;
     bool laid_out_ = false;
 
-    Errands* errands_;
+    BackgroundTasks* tasks_;
     TimelineView* timeline_;
     QWidget* sessions_;
     QWidget* detail_;

@@ -8,11 +8,11 @@
 #include <QTabBar>
 #include <QTabWidget>
 
-#include "app/errands.h"
+#include "app/background_tasks.h"
 #include "app/main_window.h"
 #include "base/resources.h"
-#include "models/sessions_page.h"
-#include "report/units.h"
+#include "pages/sessions_page.h"
+#include "report/text/units.h"
 #include "widgets/drawing.h"
 #include "widgets/page_view.h"
 #include "widgets/panes.h"
@@ -70,8 +70,8 @@ void MainWindow::add_file_menu() {
     add(menu, "Open O&wn Store", {"Ctrl+Shift+O"}, [this] { state_.open(own_); });
     add(menu, "&Reload", {"F5"}, [this] { state_.workspace.reload(); });
     menu->addSeparator();
-    add(menu, "&Import History", {"Ctrl+I"}, [this] { errands_->import_history(); });
-    add(menu, "Show the &Example", {}, [this] { errands_->show_example(); });
+    add(menu, "&Import History", {"Ctrl+I"}, [this] { tasks_->import_history(); });
+    add(menu, "Show the &Example", {}, [this] { tasks_->show_example(); });
     menu->addSeparator();
     add(menu, "&Save Report…", QKeySequence::Save, [this] { choose_report(); });
     menu->addSeparator();
@@ -84,8 +84,8 @@ void MainWindow::add_edit_menu() {
     add(menu, "Copy &Detail as Text", {"Ctrl+Shift+C"},
         [this] { copy(detail_->findChild<PageView*>()->toPlainText()); });
     add(menu, "Copy &Resume Command", {"Ctrl+Shift+R"}, [this] {
-        const analysis::ReviewPtr review = current_session();
-        const std::string command = review ? resume_command(review->session) : "";
+        const analysis::AnalyzedPtr analyzed = current_session();
+        const std::string command = analyzed ? resume_command(analyzed->session) : "";
         if (command.empty()) {
             Q_EMIT state_.said("Select one Claude Code session, or a call in it, first.");
         } else {
@@ -177,7 +177,7 @@ void MainWindow::choose_report() {
     const QString name = "aftertrace-" + (ids.size() == 1 ? text_of(report::short_id(ids.front())) : "report") + ".md";
     const QString path = QFileDialog::getSaveFileName(this, "Save a report", name, "Markdown or JSON (*.md *.json)");
     if (!path.isEmpty()) {
-        errands_->save_report(path.toStdString());
+        tasks_->save_report(path.toStdString());
     }
 }
 
@@ -199,8 +199,8 @@ void MainWindow::copy(const QString& text) {
     }
 }
 
-analysis::ReviewPtr MainWindow::current_session() const {
-    const Place& place = state_.place();
+analysis::AnalyzedPtr MainWindow::current_session() const {
+    const ViewState& place = state_.place();
     return state_.workspace.opened()->find(place.sessions.size() == 1 ? place.sessions.front() : place.focus.session);
 }
 

@@ -34,7 +34,8 @@ std::shared_ptr<Auditor::Audit> audit_of(const Locations& locations, const std::
 
 }  // namespace
 
-Auditor::Auditor(Workspace& workspace) : workspace_(workspace), job_(workspace.worker(Workspace::Lane::Errands)) {
+Auditor::Auditor(Workspace& workspace)
+    : workspace_(workspace), job_(workspace.worker(Workspace::Lane::BackgroundTasks)) {
     rest_.setSingleShot(true);
     connect(&rest_, &QTimer::timeout, this, &Auditor::verify);
     connect(&workspace, &Workspace::opened_changed, this, &Auditor::schedule);

@@ -14,18 +14,18 @@ public:
             return false;
         }
         next_ = present + interval_;
-        interval_ = std::min(2 * interval_, kLongest);
+        interval_ = std::min(2 * interval_, kMaxLength);
         return true;
     }
 
 private:
-    static constexpr Millis kLongest = 800;
+    static constexpr Millis kMaxLength = 800;
     Millis interval_ = 100;
     Millis next_ = 0;
 };
 
-Opened in_order(Opened opened) {
-    std::stable_sort(opened.reviews.begin(), opened.reviews.end(),
+OpenSessions in_order(OpenSessions opened) {
+    std::stable_sort(opened.loaded.begin(), opened.loaded.end(),
                      [](const auto& a, const auto& b) { return a->session.started < b->session.started; });
     return opened;
 }
@@ -120,7 +120,7 @@ bool Reader::refresh(const Publish<Catalog>& publish) {
     return true;
 }
 
-void Reader::follow(const std::vector<std::string>& ids, const Publish<Opened>& publish) {
+void Reader::follow(const std::vector<std::string>& ids, const Publish<OpenSessions>& publish) {
     selection_waiting_ = false;
     Result<library::Library>& source = library();
     if (!source) {
@@ -140,32 +140,32 @@ void Reader::follow(const std::vector<std::string>& ids, const Publish<Opened>& 
     if (first_load) {
         published_.reset();
     }
-    Opened opened{.ids = ids, .setup = setup_, .loading = true};
+    OpenSessions opened{.ids = ids, .setup = setup_, .loading = true};
     Pace pace;
     bool cancelled = false;
-    const auto on_progress = [&](const analysis::ReviewPtr& partial) {
+    const auto on_progress = [&](const analysis::AnalyzedPtr& partial) {
         if (first_load && pace.due()) {
-            Opened so_far = opened;
-            so_far.reviews.push_back(partial);
+            OpenSessions so_far = opened;
+            so_far.loaded.push_back(partial);
             cancelled = !publish(in_order(std::move(so_far)));
         }
         cancelled = cancelled || selection_waiting_;
         return !cancelled;
     };
     for (const std::string& id : ids) {
-        const Result<analysis::ReviewPtr> review = source->follow(id, on_progress);
-        if (cancelled || (review && &id != &ids.back() && !on_progress(*review))) {
+        const Result<analysis::AnalyzedPtr> analyzed = source->follow(id, on_progress);
+        if (cancelled || (analyzed && &id != &ids.back() && !on_progress(*analyzed))) {
             return;
         }
-        if (review) {
-            opened.reviews.push_back(*review);
+        if (analyzed) {
+            opened.loaded.push_back(*analyzed);
         } else {
-            opened.problems.push_back(review.error().message);
+            opened.problems.push_back(analyzed.error().message);
         }
     }
     opened.loading = false;
     opened = in_order(std::move(opened));
-    if (first_load || opened.reviews != published_->reviews || opened.problems != published_->problems) {
+    if (first_load || opened.loaded != published_->loaded || opened.problems != published_->problems) {
         // Following a session can use up the change that a refresh would have reported.
         catalog_stale_ = true;
         mark_changed(ids);

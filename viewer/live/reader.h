@@ -30,7 +30,7 @@ public:
     /// Publishes the catalog while it loads, and at the end if it changed. Returns false if it gave way.
     bool refresh(const Publish<Catalog>& publish);
     /// Publishes the sessions while they load, and at the end if they changed.
-    void follow(const std::vector<std::string>& ids, const Publish<Opened>& publish);
+    void follow(const std::vector<std::string>& ids, const Publish<OpenSessions>& publish);
 
     /// Makes the next follow() publish even if nothing has changed.
     void forget_published() { published_.reset(); }
@@ -47,7 +47,7 @@ private:
     std::shared_ptr<const Setup> setup_;
     std::vector<FileStamp> config_stamps_;
     std::set<std::string> followed_;
-    std::optional<Opened> published_;
+    std::optional<OpenSessions> published_;
     bool listed_ = false;
     bool catalog_stale_ = true;
 

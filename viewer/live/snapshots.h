@@ -38,17 +38,17 @@ struct Catalog {
 };
 
 /// The selected sessions.
-struct Opened {
-    std::vector<std::string> ids;              ///< as asked for
-    std::vector<analysis::ReviewPtr> reviews;  ///< those that could be read, oldest first
-    std::shared_ptr<const Setup> setup;        ///< never null when there are reviews
+struct OpenSessions {
+    std::vector<std::string> ids;               ///< as asked for
+    std::vector<analysis::AnalyzedPtr> loaded;  ///< those that could be read, oldest first
+    std::shared_ptr<const Setup> setup;         ///< never null when there are reviews
     std::vector<std::string> problems;
     bool loading = false;
 
-    analysis::ReviewPtr find(const std::string& id) const {
-        for (const analysis::ReviewPtr& review : reviews) {
-            if (review->session.id == id) {
-                return review;
+    analysis::AnalyzedPtr find(const std::string& id) const {
+        for (const analysis::AnalyzedPtr& analyzed : loaded) {
+            if (analyzed->session.id == id) {
+                return analyzed;
             }
         }
         return nullptr;
@@ -56,8 +56,8 @@ struct Opened {
 
     /// The number that tells a session from the others in every pane, from 1. It is 0 for a lone one.
     int number_of(const std::string& id) const {
-        for (std::size_t at = 0; reviews.size() > 1 && at < reviews.size(); ++at) {
-            if (reviews[at]->session.id == id) {
+        for (std::size_t at = 0; loaded.size() > 1 && at < loaded.size(); ++at) {
+            if (loaded[at]->session.id == id) {
                 return static_cast<int>(at) + 1;
             }
         }
@@ -66,6 +66,6 @@ struct Opened {
 };
 
 using CatalogPtr = std::shared_ptr<const Catalog>;
-using OpenedPtr = std::shared_ptr<const Opened>;
+using OpenedPtr = std::shared_ptr<const OpenSessions>;
 
 }  // namespace aftertrace::viewer

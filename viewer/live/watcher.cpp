@@ -6,7 +6,7 @@
 #include <QTimer>
 #include <map>
 
-#include "evidence/approvals.h"
+#include "approvals/approvals.h"
 #include "store/store.h"
 
 namespace aftertrace::viewer {
@@ -20,20 +20,20 @@ constexpr int kPollsBetweenSweeps = 30;
 
 /// A folder's watch misses appends and a rename drops a file's, so it watches both, renews them after each signal,
 /// and polls slowly for what no watch can see.
-class Watcher::Lookout : public QObject {
+class Watcher::WatchThread : public QObject {
 public:
-    explicit Lookout(OnChanges on_changes) : on_changes_(std::move(on_changes)) {
-        connect(&files_, &QFileSystemWatcher::fileChanged, this, &Lookout::notice);
-        connect(&files_, &QFileSystemWatcher::directoryChanged, this, &Lookout::notice);
+    explicit WatchThread(OnChanges on_changes) : on_changes_(std::move(on_changes)) {
+        connect(&files_, &QFileSystemWatcher::fileChanged, this, &WatchThread::notice);
+        connect(&files_, &QFileSystemWatcher::directoryChanged, this, &WatchThread::notice);
         settle_.setSingleShot(true);
-        settle_.callOnTimeout(this, &Lookout::flush);
-        poll_.callOnTimeout(this, &Lookout::poll);
+        settle_.callOnTimeout(this, &WatchThread::flush);
+        poll_.callOnTimeout(this, &WatchThread::poll);
     }
 
     void watch(const Locations& locations, const std::set<std::string>& ids) {
         sessions_folder_ = QString::fromStdString(locations.store + "/" + store::kSessionsFolder);
         wanted_ = {{QString::fromStdString(locations.store), {}},
-                   {QString::fromStdString(evidence::held_folder(locations)), {}},
+                   {QString::fromStdString(approvals::held_folder(locations)), {}},
                    {sessions_folder_, {}}};
         for (const std::string& id : ids) {
             const QString folder = sessions_folder_ + '/' + QString::fromStdString(id);
@@ -94,11 +94,11 @@ private:
 };
 
 Watcher::Watcher(OnChanges on_changes)
-    : on_changes_(std::move(on_changes)), lookout_(new Lookout([this](const Changes& changes) {
+    : on_changes_(std::move(on_changes)), watch_thread_(new WatchThread([this](const Changes& changes) {
           QMetaObject::invokeMethod(&receiver_, [this, changes] { on_changes_(changes); });
       })) {
-    lookout_->moveToThread(&thread_);
-    QObject::connect(&thread_, &QThread::finished, lookout_, &QObject::deleteLater);
+    watch_thread_->moveToThread(&thread_);
+    QObject::connect(&thread_, &QThread::finished, watch_thread_, &QObject::deleteLater);
     thread_.start();
 }
 
@@ -108,7 +108,8 @@ Watcher::~Watcher() {
 }
 
 void Watcher::watch(const Locations& locations, std::set<std::string> ids) {
-    QMetaObject::invokeMethod(lookout_, [this, locations, ids = std::move(ids)] { lookout_->watch(locations, ids); });
+    QMetaObject::invokeMethod(watch_thread_,
+                              [this, locations, ids = std::move(ids)] { watch_thread_->watch(locations, ids); });
 }
 
 }  // namespace aftertrace::viewer

@@ -29,12 +29,12 @@ public:
     void watch(const Locations& locations, std::set<std::string> ids);
 
 private:
-    class Lookout;
+    class WatchThread;
 
     OnChanges on_changes_;
     QObject receiver_;
     QThread thread_;
-    Lookout* lookout_;  ///< lives on the thread, and ends with it
+    WatchThread* watch_thread_;  ///< lives on the thread, and ends with it
 };
 
 }  // namespace aftertrace::viewer

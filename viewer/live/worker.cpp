@@ -96,7 +96,7 @@ bool Worker::idle() const {
     return queue_->unfinished == 0;
 }
 
-std::shared_ptr<void> Worker::custody_of(std::shared_ptr<const void> object) const {
+std::shared_ptr<void> Worker::deferred_deleter(std::shared_ptr<const void> object) const {
     return {nullptr, [weak = std::weak_ptr(queue_), object = std::move(object)](void*) mutable {
                 if (const auto queue = weak.lock()) {
                     queue->push([held = std::move(object)] {});
@@ -118,7 +118,7 @@ void Job::start(Cause cause, std::function<void(const Ticket&)> work) {
     }
     worker_.post([ticket = Ticket(worker_, generation_, *generation_), requests = requests_, request = ++*requests_,
                   cause, work = std::move(work)] {
-        if ((cause == Cause::NewErrand || *requests == request) && !ticket.cancelled()) {
+        if ((cause == Cause::NewTask || *requests == request) && !ticket.cancelled()) {
             work(ticket);
         }
     });

@@ -34,12 +34,12 @@ public:
     template <class T>
     std::shared_ptr<T> freed_here(std::shared_ptr<T> object) const {
         T* address = object.get();
-        return std::shared_ptr<T>(custody_of(std::move(object)), address);
+        return std::shared_ptr<T>(deferred_deleter(std::move(object)), address);
     }
 
 private:
     struct Queue;
-    std::shared_ptr<void> custody_of(std::shared_ptr<const void> object) const;
+    std::shared_ptr<void> deferred_deleter(std::shared_ptr<const void> object) const;
 
     std::shared_ptr<Queue> queue_;
     std::thread thread_;
@@ -68,7 +68,7 @@ private:
 enum class Cause : std::uint8_t {
     NewQuestion,  ///< an answer under way is of no use
     NewData,      ///< an answer under way is still shown, or a busy session would never get one
-    NewErrand,    ///< earlier requests are all still carried out
+    NewTask,      ///< earlier requests are all still carried out
 };
 
 /// One kind of background work. Errands apart, only its newest request waits its turn.

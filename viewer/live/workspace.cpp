@@ -10,7 +10,7 @@ namespace aftertrace::viewer {
 namespace {
 
 /// Of each kind: selected, recent and new. The system limits watches, and a store has thousands of sessions.
-constexpr std::size_t kMostWatched = 32;
+constexpr std::size_t kMaxWatched = 32;
 
 }  // namespace
 
@@ -45,7 +45,7 @@ void Workspace::open_store(const Locations& locations) {
     reader_ = worker(Lane::Library).freed_here(std::make_shared<Reader>(locations));
     open_ids_.clear();
     catalog_ = std::make_shared<Catalog>();
-    opened_ = std::make_shared<Opened>();
+    opened_ = std::make_shared<OpenSessions>();
     watch_likely_sessions();
     set_held_calls({});
     Q_EMIT opened_changed(Cause::NewQuestion);
@@ -58,7 +58,7 @@ void Workspace::catch_up(const Watcher::Changes& changes) {
         reader_->mark_all_changed();
     }
     // No watch sees a transcript grow, so a small selection is read again on every poll.
-    if (changes.anything || !changes.sessions.empty() || open_ids_.size() <= kMostWatched) {
+    if (changes.anything || !changes.sessions.empty() || open_ids_.size() <= kMaxWatched) {
         read_sessions(Cause::NewData);
     }
     read_catalog();
@@ -97,10 +97,10 @@ void Workspace::read_sessions(Cause cause) {
         worker(Lane::Library).post([reader = reader_] { reader->forget_published(); });
     }
     sessions_job_.start(cause, [this, reader = reader_, ids = open_ids_](const Ticket& ticket) {
-        reader->follow(ids, [&](Opened next) {
+        reader->follow(ids, [&](OpenSessions next) {
             // This worker frees nothing while it loads, so partial snapshots would pile up on it.
             const Worker& freeing = worker(next.loading ? Lane::Quick : Lane::Library);
-            ticket.deliver([this, fresh = freeing.freed_here(std::make_shared<Opened>(std::move(next)))] {
+            ticket.deliver([this, fresh = freeing.freed_here(std::make_shared<OpenSessions>(std::move(next)))] {
                 const bool same_sessions = fresh->ids == opened_->ids;
                 opened_ = fresh;
                 Q_EMIT opened_changed(same_sessions ? Cause::NewData : Cause::NewQuestion);
@@ -133,13 +133,13 @@ void Workspace::read_catalog() {
 
 void Workspace::read_held_calls() {
     held_job_.start(Cause::NewData, [this, locations = locations_](const Ticket& ticket) {
-        ticket.deliver([this, held = evidence::held_calls(locations).value_or(std::vector<evidence::HeldCall>())] {
+        ticket.deliver([this, held = approvals::held_calls(locations).value_or(std::vector<approvals::HeldCall>())] {
             set_held_calls(held);
         });
     });
 }
 
-void Workspace::set_held_calls(const std::vector<evidence::HeldCall>& held) {
+void Workspace::set_held_calls(const std::vector<approvals::HeldCall>& held) {
     if (held != held_) {
         held_ = held;
         Q_EMIT held_calls_changed();
@@ -149,11 +149,11 @@ void Workspace::set_held_calls(const std::vector<evidence::HeldCall>& held) {
 void Workspace::watch_likely_sessions() {
     std::set<std::string> ids;
     const auto add_first = [&](const std::vector<std::string>& some) {
-        std::copy_n(some.begin(), std::min(some.size(), kMostWatched), std::inserter(ids, ids.end()));
+        std::copy_n(some.begin(), std::min(some.size(), kMaxWatched), std::inserter(ids, ids.end()));
     };
     add_first(open_ids_);
     add_first(catalog_->unwritten);
-    for (std::size_t at = 0; !catalog_->loading && at < std::min(catalog_->summaries.size(), kMostWatched); ++at) {
+    for (std::size_t at = 0; !catalog_->loading && at < std::min(catalog_->summaries.size(), kMaxWatched); ++at) {
         ids.insert(catalog_->summaries[at].id);
     }
     watcher_.watch(locations_, std::move(ids));

@@ -2,7 +2,7 @@
 
 #include <QObject>
 
-#include "evidence/approvals.h"
+#include "approvals/approvals.h"
 #include "live/snapshots.h"
 #include "live/watcher.h"
 #include "live/worker.h"
@@ -20,7 +20,7 @@ class Workspace : public QObject {
     Q_OBJECT
 public:
     /// Each is a thread, so that slow work of one kind never delays another kind.
-    enum class Lane : std::uint8_t { Library, Quick, Panes, Errands };
+    enum class Lane : std::uint8_t { Library, Quick, Panes, BackgroundTasks };
 
     Workspace();
     ~Workspace() override;
@@ -33,7 +33,7 @@ public:
     const Locations& locations() const { return locations_; }
     const CatalogPtr& catalog() const { return catalog_; }
     const OpenedPtr& opened() const { return opened_; }
-    const std::vector<evidence::HeldCall>& held_calls() const { return held_; }
+    const std::vector<approvals::HeldCall>& held_calls() const { return held_; }
 
     Worker& worker(Lane lane) { return workers_[static_cast<std::size_t>(lane)]; }
     bool idle() const;
@@ -53,7 +53,7 @@ private:
     void read_sessions(Cause cause);
     void read_catalog();
     void read_held_calls();
-    void set_held_calls(const std::vector<evidence::HeldCall>& held);
+    void set_held_calls(const std::vector<approvals::HeldCall>& held);
     void watch_likely_sessions();
 
     std::array<Worker, 4> workers_;
@@ -65,8 +65,8 @@ private:
     Watcher watcher_;
     std::vector<std::string> open_ids_;
     CatalogPtr catalog_ = std::make_shared<Catalog>();
-    OpenedPtr opened_ = std::make_shared<Opened>();
-    std::vector<evidence::HeldCall> held_;
+    OpenedPtr opened_ = std::make_shared<OpenSessions>();
+    std::vector<approvals::HeldCall> held_;
 };
 
 }  // namespace aftertrace::viewer

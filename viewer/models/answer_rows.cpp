@@ -2,39 +2,39 @@
 
 #include "models/call_rows.h"
 #include "models/session_rows.h"
-#include "report/answer_text.h"
-#include "report/units.h"
+#include "report/text/answer_text.h"
+#include "report/text/units.h"
 
 namespace aftertrace::viewer {
 namespace {
 
-Cell origin_cell(const analysis::Origin& origin, const Opened& opened) {
-    Cell cell = code(gist_text(origin.gist, origin.project), Tone::Muted);
+Cell origin_cell(const analysis::Origin& origin, const OpenSessions& opened) {
+    Cell cell = code(summary_text(origin.summary, origin.project), Tone::Muted);
     cell.badge = opened.number_of(origin.session);
     return cell;
 }
 
-class FindingRows : public RowsOf<analysis::Flagged> {
+class FindingRows : public RowsOf<analysis::FindingRow> {
 public:
     FindingRows(OpenedPtr opened, const TimeRange& range) : opened_(std::move(opened)) {
-        for (const analysis::ReviewPtr& review : opened_->reviews) {
-            auto found = analysis::findings_of(*review, {range.since, range.until}, opened_->reviews.size() == 1);
+        for (const analysis::AnalyzedPtr& analyzed : opened_->loaded) {
+            auto found = analysis::findings_of(*analyzed, {range.since, range.until}, opened_->loaded.size() == 1);
             std::move(found.begin(), found.end(), std::back_inserter(items_));
         }
-        if (opened_->reviews.size() > 1) {
+        if (opened_->loaded.size() > 1) {
             analysis::sort_gravest_first(items_);
         }
     }
 
     int find(const Focus& target) const override {
-        return first_where([&](const analysis::Flagged& each) {
+        return first_where([&](const analysis::FindingRow& each) {
             return target.kind == Focus::Kind::Call && each.origin.call_id == target.key &&
                    each.origin.session == target.session;
         });
     }
 
 private:
-    Row describe(const analysis::Flagged& flagged) const override {
+    Row describe(const analysis::FindingRow& flagged) const override {
         const analysis::Origin& origin = flagged.origin;
         Focus target = focus_of(origin);
         if (origin.call == kNone && flagged.activity != kNone) {
@@ -66,8 +66,8 @@ struct SecretItem {
 class SecretRows : public RowsOf<SecretItem> {
 public:
     SecretRows(OpenedPtr opened, const TimeRange& range, const Folds& folds) : opened_(std::move(opened)) {
-        for (const analysis::ReviewPtr& review : opened_->reviews) {
-            auto found = analysis::secret_flows(*review);
+        for (const analysis::AnalyzedPtr& analyzed : opened_->loaded) {
+            auto found = analysis::secret_flows(*analyzed);
             std::move(found.begin(), found.end(), std::back_inserter(flows_));
         }
         flows_ = analysis::merge_flows(std::move(flows_));
@@ -77,7 +77,7 @@ public:
                              [&](const analysis::FlowStep& step) { return range.includes(step.origin.time); })) {
                 continue;
             }
-            const Fold fold = folds.state(flow.fingerprint, flow.steps.size() <= kMostStepsShownAtFirst);
+            const Fold fold = folds.state(flow.fingerprint, flow.steps.size() <= kMaxStepsShownAtFirst);
             items_.push_back({&flow, nullptr, fold});
             for (std::size_t at = 0; fold == Fold::Open && at < flow.steps.size(); ++at) {
                 items_.push_back({&flow, &flow.steps[at]});
@@ -93,7 +93,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t kMostStepsShownAtFirst = 20;
+    static constexpr std::size_t kMaxStepsShownAtFirst = 20;
 
     static Cell fate_cell(const analysis::SecretFlow& flow) {
         if (!flow.hosts.empty()) {
@@ -126,23 +126,23 @@ private:
     std::vector<analysis::SecretFlow> flows_;
 };
 
-Focus focus_of(const library::SearchHit& hit) {
+Focus focus_of(const queries::SearchHit& hit) {
     const auto own = [&](Focus::Kind kind) { return Focus{kind, hit.origin.session, {}, hit.index}; };
     switch (hit.place) {
-        case analysis::Place::Prompt:
+        case queries::SearchField::Prompt:
             return own(Focus::Kind::Prompt);
-        case analysis::Place::Message:
+        case queries::SearchField::Message:
             return own(Focus::Kind::Message);
-        case analysis::Place::Process:
+        case queries::SearchField::Process:
             return own(Focus::Kind::Process);
         default:
             return viewer::focus_of(hit.origin);
     }
 }
 
-Cell snippet_cell(const library::SearchHit& hit) {
-    const library::Snippet& snippet = hit.snippet;
-    Cell cell = code(gist_text(snippet.text, hit.origin.project));
+Cell snippet_cell(const queries::SearchHit& hit) {
+    const queries::Snippet& snippet = hit.snippet;
+    Cell cell = code(summary_text(snippet.text, hit.origin.project));
     cell.match = line_of(std::string_view(snippet.text).substr(snippet.match.start, snippet.match.length));
     return cell;
 }
@@ -186,16 +186,16 @@ Columns search_columns() {
             {"When", "Mar 00 00:00", true}};
 }
 
-RowsPtr search_rows(const library::SearchHits& found, const Catalog& catalog) {
+RowsPtr search_rows(const queries::SearchHits& found, const Catalog& catalog) {
     auto rows = std::make_shared<ListedRows>();
-    for (const library::SearchHit& hit : found.hits) {
+    for (const queries::SearchHit& hit : found.hits) {
         const Focus target = focus_of(hit);
         const analysis::Summary* summary = catalog.find(hit.origin.session);
         const Cell tool = target.kind == Focus::Kind::Call
                               ? tool_cell(hit.origin.tool)
                               : Cell{capitalised(name_of(hit.place)), Tone::Muted, Glyph::Prompt};
         rows->add({.cells = {tool, snippet_cell(hit),
-                             muted(hit.place == analysis::Place::Touch ? "files" : text_of(name_of(hit.place))),
+                             muted(hit.place == queries::SearchField::Touch ? "files" : text_of(name_of(hit.place))),
                              muted(summary != nullptr ? title_of(*summary) : line_of(hit.origin.session)),
                              muted(when_text(hit.origin.time))},
                    .target = target,

@@ -2,9 +2,9 @@
 
 #include "analysis/findings.h"
 #include "analysis/secret_flows.h"
-#include "library/search.h"
 #include "live/snapshots.h"
 #include "models/rows.h"
+#include "queries/search.h"
 
 // Tables of findings, secrets and search hits, whose rows lead to the calls that they came from.
 namespace aftertrace::viewer {
@@ -21,6 +21,6 @@ RowsPtr secret_rows(const OpenedPtr& opened, const TimeRange& range, const Folds
 Cell flow_step_cell(const analysis::FlowStep& step);
 
 Columns search_columns();
-RowsPtr search_rows(const library::SearchHits& found, const Catalog& catalog);
+RowsPtr search_rows(const queries::SearchHits& found, const Catalog& catalog);
 
 }  // namespace aftertrace::viewer

@@ -6,7 +6,7 @@
 
 namespace aftertrace::viewer {
 
-enum CallColumn : std::uint8_t { kTimeColumn, kToolColumn, kGistColumn, kAgentColumn, kTookColumn, kOutcomeColumn };
+enum CallColumn : std::uint8_t { kTimeColumn, kToolColumn, kSummaryColumn, kAgentColumn, kTookColumn, kOutcomeColumn };
 
 struct CallOptions {
     std::string filter;
@@ -18,7 +18,7 @@ struct CallOptions {
 struct CallItem {
     Millis key = 0;  ///< what it is sorted by
     Index index = kNone;
-    std::uint32_t review = 0;
+    std::uint32_t analyzed = 0;
     Focus::Kind kind = Focus::Kind::Call;
 };
 
@@ -39,8 +39,8 @@ public:
     const std::string& problem() const { return problem_; }
 
 private:
-    void add(std::uint32_t review, Focus::Kind kind, Index index, const CallOptions& options);
-    void add_all(std::uint32_t review, const CallOptions& options);
+    void add(std::uint32_t analyzed, Focus::Kind kind, Index index, const CallOptions& options);
+    void add_all(std::uint32_t analyzed, const CallOptions& options);
     Status add_matching(const CallOptions& options, const Progress& progress);
     void sort(const CallOptions& options);
 
@@ -62,6 +62,6 @@ private:
 /// Its outcome, or that it waits for the guard.
 Cell call_outcome_cell(const session::Call& call);
 /// With paths inside the project made relative.
-QString gist_text(std::string_view gist, const std::string& project);
+QString summary_text(std::string_view summary, const std::string& project);
 
 }  // namespace aftertrace::viewer

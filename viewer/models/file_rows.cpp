@@ -2,12 +2,12 @@
 
 #include <QStringList>
 
-#include "report/units.h"
+#include "report/text/units.h"
 
 namespace aftertrace::viewer {
 namespace {
 
-using rules::Action;
+using effects::Action;
 
 /// A tree of more nodes than this opens with its folders closed.
 constexpr std::size_t kSmallTree = 300;
@@ -25,7 +25,7 @@ QString evidence_text(const analysis::TouchCounts& counts, bool with_counts) {
     for (std::size_t kind = 0; kind < counts.by_evidence.size(); ++kind) {
         if (counts.by_evidence[kind] > 0) {
             const QString count = with_counts ? text_of(report::grouped(counts.by_evidence[kind])) + ' ' : QString();
-            kinds << count + text_of(kEnumNames<rules::Evidence>[kind]);
+            kinds << count + text_of(kEnumNames<effects::TouchSource>[kind]);
         }
     }
     return kinds.join(", ");
@@ -33,11 +33,11 @@ QString evidence_text(const analysis::TouchCounts& counts, bool with_counts) {
 
 }  // namespace
 
-FileTrees::FileTrees(const Opened& opened, const TimeRange& range, analysis::Noise noise) {
+FileTrees::FileTrees(const OpenSessions& opened, const TimeRange& range, analysis::Noise noise) {
     analysis::FileTreeBuilder builder({range.since, range.until}, noise);
-    for (const analysis::ReviewPtr& review : opened.reviews) {
-        builder.add(*review, opened.reviews.size() == 1);
-        places.home = review->places.home;
+    for (const analysis::AnalyzedPtr& analyzed : opened.loaded) {
+        builder.add(*analyzed, opened.loaded.size() == 1);
+        places.home = analyzed->roots.home;
     }
     inside = builder.build(analysis::Part::Inside);
     outside = builder.build(analysis::Part::Outside);

@@ -10,9 +10,9 @@ namespace aftertrace::viewer {
 struct FileTrees {
     analysis::FileTree inside;
     analysis::FileTree outside;
-    rules::Places places;
+    effects::Roots places;
 
-    FileTrees(const Opened& opened, const TimeRange& range, analysis::Noise noise);
+    FileTrees(const OpenSessions& opened, const TimeRange& range, analysis::Noise noise);
 };
 
 struct FileItem {

@@ -42,7 +42,7 @@ QString capitalised(std::string_view word) {
     return text.left(1).toUpper() + text.mid(1);
 }
 
-QString path_text(std::string_view path, const rules::Places& places) {
+QString path_text(std::string_view path, const effects::Roots& places) {
     if (!places.project.empty() && path != places.project && is_within(path, places.project)) {
         return line_of(relative_to(path, places.project));
     }

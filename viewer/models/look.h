@@ -69,7 +69,7 @@ QString plain_tooltip(const QString& text);
 QString capitalised(std::string_view word);
 
 /// Relative to the project where it lies inside, and with ~ for the home folder.
-QString path_text(std::string_view path, const rules::Places& places);
+QString path_text(std::string_view path, const effects::Roots& places);
 /// 14:32 today, Mar 1 14:32 this year, else the date.
 QString when_text(Millis moment);
 /// 950, 12.3k, 4.5M

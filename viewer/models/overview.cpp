@@ -5,14 +5,14 @@
 #include "base/text.h"
 #include "models/answer_rows.h"
 #include "models/session_rows.h"
-#include "report/units.h"
+#include "report/text/units.h"
 
 namespace aftertrace::viewer {
 namespace {
 
 using analysis::Summary;
 
-constexpr std::size_t kMostVerdicts = 12;
+constexpr std::size_t kMaxVerdicts = 12;
 
 std::vector<analysis::GateCheck> checks_of(const Summary& summary, const Setup& setup) {
     return setup.gate ? analysis::check_gate(summary, *setup.gate) : std::vector<analysis::GateCheck>();
@@ -93,14 +93,14 @@ RowsPtr spend_rows(const analysis::CostBreakdown& spend, analysis::Billing billi
 
 CostCurve curve_of(const OpenedPtr& opened, const TimeRange& range) {
     CostCurve curve{opened};
-    for (std::uint32_t review = 0; review < opened->reviews.size(); ++review) {
-        for (const auto& step : analysis::cost_steps(opened->reviews[review]->session, opened->setup->prices)) {
+    for (std::uint32_t analyzed = 0; analyzed < opened->loaded.size(); ++analyzed) {
+        for (const auto& step : analysis::cost_steps(opened->loaded[analyzed]->session, opened->setup->prices)) {
             if (range.includes(step.time)) {
-                curve.steps.push_back({step.time, step.usd, 0, review, step.agent});
+                curve.steps.push_back({step.time, step.usd, 0, analyzed, step.agent});
             }
         }
     }
-    if (opened->reviews.size() > 1) {
+    if (opened->loaded.size() > 1) {
         std::stable_sort(curve.steps.begin(), curve.steps.end(),
                          [](const auto& a, const auto& b) { return a.time < b.time; });
     }
@@ -146,21 +146,21 @@ Page verdicts_of(std::vector<Summary> summaries, const Setup& setup) {
     }
     std::stable_partition(summaries.begin(), summaries.end(),
                           [&](const Summary& each) { return breaches(each, setup); });
-    for (std::size_t at = 0; at < std::min(summaries.size(), kMostVerdicts); ++at) {
+    for (std::size_t at = 0; at < std::min(summaries.size(), kMaxVerdicts); ++at) {
         if (summaries.size() > 1) {
             page.add(Block::Style::Entry,
                      {page.link(title_of(summaries[at]), {Focus::Kind::Session, summaries[at].id})});
         }
         add_verdict(page, summaries[at], setup);
     }
-    page.note_rest(summaries.size(), kMostVerdicts, "session");
+    page.note_rest(summaries.size(), kMaxVerdicts, "session");
     return page;
 }
 
 }  // namespace
 
 Focus CostCurve::cause_of(const Step& step) const {
-    const session::Session& session = opened->reviews[step.review]->session;
+    const session::Session& session = opened->loaded[step.analyzed]->session;
     const Index call = analysis::call_nearest(session, step.time, step.agent);
     const Index prompt = session::prompt_before(session, step.time);
     if (call != kNone && session::prompt_before(session, session.calls[call].started) == prompt) {
@@ -183,17 +183,18 @@ Overview::Overview(const OpenedPtr& opened, const TimeRange& range)
       curve(curve_of(opened, range)),
       by_model(std::make_shared<ListedRows>()),
       by_agent(by_model) {
-    if (opened->reviews.empty()) {
+    if (opened->loaded.empty()) {
         return;
     }
     const Setup& setup = *opened->setup;
     std::vector<Summary> whole;
     std::vector<Summary> shown;
     analysis::Tally all;
-    for (const analysis::ReviewPtr& review : opened->reviews) {
-        Summary& summary = shown.emplace_back(whole.emplace_back(analysis::summary_of(*review, setup.prices)));
+    for (const analysis::AnalyzedPtr& analyzed : opened->loaded) {
+        Summary& summary = shown.emplace_back(whole.emplace_back(analysis::summary_of(*analyzed, setup.prices)));
         if (range.is_set()) {
-            auto period = analysis::period_of(review->session, summary.cost, setup.prices, {range.since, range.until});
+            auto period =
+                analysis::period_of(analyzed->session, summary.cost, setup.prices, {range.since, range.until});
             summary.tally = period.tally;
             summary.cost = std::move(period.cost);
         }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "live/snapshots.h"
-#include "models/page.h"
 #include "models/rows.h"
 #include "models/time_axis.h"
+#include "pages/page.h"
 
 namespace aftertrace::viewer {
 
@@ -13,7 +13,7 @@ struct CostCurve {
         Millis time = 0;
         double usd = 0;
         double total = 0;
-        std::uint32_t review = 0;
+        std::uint32_t analyzed = 0;
         Index agent = kNone;
     };
 

@@ -1,7 +1,7 @@
 #include "models/process_rows.h"
 
 #include "models/call_rows.h"
-#include "report/units.h"
+#include "report/text/units.h"
 
 namespace aftertrace::viewer {
 namespace {
@@ -18,8 +18,8 @@ bool is_network(const Activity& activity) {
     return activity.op == session::Op::Connect || activity.op == session::Op::Send;
 }
 
-Focus process_focus(const analysis::Review& review, Index process) {
-    return {Focus::Kind::Process, review.session.id, {}, process};
+Focus process_focus(const analysis::AnalyzedSession& analyzed, Index process) {
+    return {Focus::Kind::Process, analyzed.session.id, {}, process};
 }
 
 QString command_text(const Process& process) {
@@ -32,14 +32,14 @@ Cell time_cell(Millis moment) {
 
 Cell cause_cell(const session::Session& session, Index call, const Process& process) {
     if (call != kNone) {
-        return muted(line_of(session.calls[call].tool) + ": " + gist_text(session.calls[call].gist, session.cwd));
+        return muted(line_of(session.calls[call].tool) + ": " + summary_text(session.calls[call].summary, session.cwd));
     }
     return muted(process.mcp_server.empty() ? "" : "MCP server " + line_of(process.mcp_server));
 }
 
 struct ProcessItem {
     enum class Kind : std::uint8_t { Process, Operation, Notable, Operations, Noise };
-    const analysis::Review* review = nullptr;
+    const analysis::AnalyzedSession* analyzed = nullptr;
     Index index = kNone;  ///< of the activity for an Operation or a Notable, else of the process
     Index count = 0;
     int depth = 0;
@@ -58,10 +58,10 @@ struct Branch {
 };
 
 /// One for each process, and a last one that holds the roots.
-std::vector<Branch> branches_of(const analysis::Review& review, const TimeRange& range) {
-    const session::ProcessLog& log = review.session.processes;
+std::vector<Branch> branches_of(const analysis::AnalyzedSession& analyzed, const TimeRange& range) {
+    const session::ProcessLog& log = analyzed.session.processes;
     std::vector<bool> sensitive(log.activities.size());
-    for (const analysis::Touch& touch : review.touches) {
+    for (const analysis::Touch& touch : analyzed.touches) {
         if (touch.sensitive && touch.activity != kNone) {
             sensitive[touch.activity] = true;
         }
@@ -88,15 +88,15 @@ std::vector<Branch> branches_of(const analysis::Review& review, const TimeRange&
 class ProcessRows : public RowsOf<ProcessItem> {
 public:
     ProcessRows(OpenedPtr opened, const TimeRange& range, const Folds& folds) : opened_(std::move(opened)) {
-        for (const analysis::ReviewPtr& review : opened_->reviews) {
-            add_session(*review, branches_of(*review, range), folds);
+        for (const analysis::AnalyzedPtr& analyzed : opened_->loaded) {
+            add_session(*analyzed, branches_of(*analyzed, range), folds);
         }
     }
 
     int find(const Focus& target) const override {
         return first_where([&](const ProcessItem& each) {
             return each.kind == Kind::Process && each.index == target.index &&
-                   target == process_focus(*each.review, each.index);
+                   target == process_focus(*each.analyzed, each.index);
         });
     }
 
@@ -104,14 +104,15 @@ private:
     using Kind = ProcessItem::Kind;
 
     static std::string fold_key(const ProcessItem& item) {
-        return fmt::format("{}:{}:{}", item.review->session.id, item.index, static_cast<int>(item.kind));
+        return fmt::format("{}:{}:{}", item.analyzed->session.id, item.index, static_cast<int>(item.kind));
     }
 
-    void add_session(const analysis::Review& review, const std::vector<Branch>& branches, const Folds& folds) {
+    void add_session(const analysis::AnalyzedSession& analyzed, const std::vector<Branch>& branches,
+                     const Folds& folds) {
         std::vector<ProcessItem> waiting;
         const auto wait_for = [&](const Branch& parent, int depth) {
             for (const Index child : parent.children) {
-                waiting.push_back({.review = &review, .index = child, .depth = std::min(depth, kDeepestIndent)});
+                waiting.push_back({.analyzed = &analyzed, .index = child, .depth = std::min(depth, kDeepestIndent)});
             }
         };
         wait_for(branches.back(), 0);
@@ -135,11 +136,11 @@ private:
     void add_operations(const ProcessItem& process, const Branch& branch, const Folds& folds) {
         const auto add_each = [&](const std::vector<Index>& activities, Kind kind, int depth) {
             for (const Index activity : activities) {
-                items_.push_back({process.review, activity, 0, depth, kind});
+                items_.push_back({process.analyzed, activity, 0, depth, kind});
             }
         };
         const auto add_folded = [&](const std::vector<Index>& activities, Kind kind) {
-            ProcessItem group{process.review, process.index, static_cast<Index>(activities.size()), process.depth + 1,
+            ProcessItem group{process.analyzed, process.index, static_cast<Index>(activities.size()), process.depth + 1,
                               kind};
             group.fold = folds.state(fold_key(group), false);
             items_.push_back(group);
@@ -159,8 +160,8 @@ private:
     }
 
     static Row describe_operation(const ProcessItem& item) {
-        const Activity& activity = item.review->session.processes.activities[item.index];
-        Cell what{activity_text(activity, item.review->places), Tone::Muted, Glyph::File};
+        const Activity& activity = item.analyzed->session.processes.activities[item.index];
+        Cell what{activity_text(activity, item.analyzed->roots), Tone::Muted, Glyph::File};
         if (item.kind == Kind::Notable) {
             what.tone = Tone::Danger;
             what.glyph = activity.blocked ? Glyph::Ban : Glyph::Key;
@@ -169,7 +170,7 @@ private:
         }
         return {.cells = {what, {}, time_cell(activity.time), activity_result(activity)},
                 .target = is_network(activity) || activity.op == session::Op::Exec
-                              ? process_focus(*item.review, activity.process)
+                              ? process_focus(*item.analyzed, activity.process)
                               : Focus::file(activity.target),
                 .depth = item.depth};
     }
@@ -178,9 +179,9 @@ private:
         if (item.kind == Kind::Operation || item.kind == Kind::Notable) {
             return describe_operation(item);
         }
-        const session::Session& session = item.review->session;
+        const session::Session& session = item.analyzed->session;
         const Process& process = session.processes.processes[item.index];
-        Row row{.target = process_focus(*item.review, item.index),
+        Row row{.target = process_focus(*item.analyzed, item.index),
                 .depth = item.depth,
                 .fold = item.fold,
                 .fold_key = fold_key(item)};
@@ -203,11 +204,11 @@ private:
 class NetworkRows : public RowsOf<ProcessItem> {
 public:
     NetworkRows(OpenedPtr opened, const TimeRange& range) : opened_(std::move(opened)) {
-        for (const analysis::ReviewPtr& review : opened_->reviews) {
-            const auto& activities = review->session.processes.activities;
+        for (const analysis::AnalyzedPtr& analyzed : opened_->loaded) {
+            const auto& activities = analyzed->session.processes.activities;
             for (Index index = 0; index < activities.size(); ++index) {
                 if (is_network(activities[index]) && range.includes(activities[index].time)) {
-                    items_.push_back({review.get(), index});
+                    items_.push_back({analyzed.get(), index});
                 }
             }
         }
@@ -218,25 +219,25 @@ public:
     int find(const Focus& target) const override {
         return first_where([&](const ProcessItem& each) {
             const Index process = activity_of(each).process;
-            return process == target.index && target == process_focus(*each.review, process);
+            return process == target.index && target == process_focus(*each.analyzed, process);
         });
     }
 
 private:
     static const Activity& activity_of(const ProcessItem& item) {
-        return item.review->session.processes.activities[item.index];
+        return item.analyzed->session.processes.activities[item.index];
     }
 
     Row describe(const ProcessItem& item) const override {
         const Activity& activity = activity_of(item);
-        const Process& process = item.review->session.processes.processes[activity.process];
+        const Process& process = item.analyzed->session.processes.processes[activity.process];
         const Tone tone = activity.blocked ? Tone::Danger : activity.noise ? Tone::Muted : Tone::Normal;
         return {.cells = {{line_of(activity.target), tone, Glyph::Send, Tone::Remote, true},
                           code(command_text(process), Tone::Muted),
                           muted(text_of(report::grouped(activity.count))),
                           time_cell(activity.time),
                           activity_result(activity)},
-                .target = process_focus(*item.review, activity.process)};
+                .target = process_focus(*item.analyzed, activity.process)};
     }
 
     OpenedPtr opened_;
@@ -244,7 +245,7 @@ private:
 
 }  // namespace
 
-QString activity_text(const Activity& activity, const rules::Places& places) {
+QString activity_text(const Activity& activity, const effects::Roots& places) {
     const QString text = text_of(name_of(activity.op)) + ' ' + path_text(activity.target, places);
     return activity.other.empty() ? text : text + " → " + path_text(activity.other, places);
 }

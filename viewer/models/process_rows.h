@@ -14,7 +14,7 @@ Columns network_columns();
 RowsPtr network_rows(const OpenedPtr& opened, const TimeRange& range);
 
 /// "read /etc/hosts", "rename a → b"
-QString activity_text(const session::Activity& activity, const rules::Places& places);
+QString activity_text(const session::Activity& activity, const effects::Roots& places);
 /// Says so if it was blocked, failed or never finished.
 Cell activity_result(const session::Activity& activity);
 Cell process_result(const session::Process& process);

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "live/view_state.h"
 #include "models/look.h"
-#include "models/place.h"
 
 namespace aftertrace::viewer {
 

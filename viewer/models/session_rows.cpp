@@ -5,7 +5,7 @@
 
 #include "analysis/title.h"
 #include "base/path.h"
-#include "report/units.h"
+#include "report/text/units.h"
 
 namespace aftertrace::viewer {
 namespace {

@@ -23,7 +23,7 @@ void State::open(const Locations& locations, const std::string& session) {
     const bool is_whole_id =
         session != kLatest && store::is_plain_session_id(session) &&
         stamp_of(locations.store + "/" + store::kSessionsFolder + "/" + session + "/" + store::kLogFile).exists();
-    Place start{.pane = place().pane};
+    ViewState start{.pane = place().pane};
     if (is_whole_id) {
         start.sessions = {session};
     }

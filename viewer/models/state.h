@@ -1,8 +1,8 @@
 #pragma once
 
 #include "live/auditor.h"
+#include "live/navigator.h"
 #include "live/workspace.h"
-#include "models/navigator.h"
 
 namespace aftertrace::viewer {
 
@@ -15,7 +15,7 @@ public:
     /// `session` is an id, a unique prefix or "latest".
     void open(const Locations& locations, const std::string& session = "latest");
 
-    const Place& place() const { return navigator.place(); }
+    const ViewState& place() const { return navigator.place(); }
     /// Whether everything asked for has been read and worked out.
     bool settled() const;
     /// Why the session that open() was given could not be found; empty if it was.

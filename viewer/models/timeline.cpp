@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "models/call_rows.h"
 #include "models/session_rows.h"
-#include "report/units.h"
+#include "report/text/units.h"
 
 namespace aftertrace::viewer {
 namespace {
@@ -11,16 +11,16 @@ namespace {
 using Kind = Focus::Kind;
 using PinKind = Timeline::PinKind;
 
-constexpr std::size_t kMostTracks = 3;
+constexpr std::size_t kMaxTracks = 3;
 
-TimeAxis axis_of(const Opened& opened) {
+TimeAxis axis_of(const OpenSessions& opened) {
     TimeAxis::Builder builder;
-    for (const analysis::ReviewPtr& review : opened.reviews) {
-        const session::Session& session = review->session;
+    for (const analysis::AnalyzedPtr& analyzed : opened.loaded) {
+        const session::Session& session = analyzed->session;
         for (const session::Call& call : session.calls) {
             builder.add(call.started, call.ended);
         }
-        for (const session::Words& prompt : session.prompts) {
+        for (const session::Message& prompt : session.prompts) {
             builder.add(prompt.time, prompt.time);
         }
         for (const session::Mark& mark : session.marks) {
@@ -62,7 +62,7 @@ void stack_bars(Timeline::Lane& lane) {
     for (Timeline::Bar bar : bars) {
         auto track = std::find_if(lane.tracks.begin(), lane.tracks.end(),
                                   [&](const auto& each) { return each.empty() || each.back().reach <= bar.from; });
-        if (track == lane.tracks.end() && lane.tracks.size() < kMostTracks) {
+        if (track == lane.tracks.end() && lane.tracks.size() < kMaxTracks) {
             track = lane.tracks.emplace(track);
         } else if (track == lane.tracks.end()) {
             --track;
@@ -97,23 +97,23 @@ Millis end_of(const session::Process& process, const session::Session& session) 
 }  // namespace
 
 Focus Timeline::Lane::focus_of(Kind kind, Index index) const {
-    const session::Session& session = review->session;
+    const session::Session& session = analyzed->session;
     return kind == Kind::Call ? Focus::call(session.id, session.calls[index].id) : Focus{kind, session.id, {}, index};
 }
 
 std::pair<QString, QString> Timeline::Lane::labels_of(const Bar& bar) const {
-    const session::Session& session = review->session;
+    const session::Session& session = analyzed->session;
     if (bar.kind == Kind::Process) {
         const session::Process& process = session.processes.processes[bar.index];
         return {line_of(file_name_of(process.executable)), line_of(process.command)};
     }
     const QString tool = tool_cell(session.calls[bar.index].tool).text;
-    return {tool, tool + "  " + gist_text(session.calls[bar.index].gist, session.cwd)};
+    return {tool, tool + "  " + summary_text(session.calls[bar.index].summary, session.cwd)};
 }
 
 Timeline::Timeline(OpenedPtr opened) : opened_(std::move(opened)), axis_(axis_of(*opened_)) {
-    for (const analysis::ReviewPtr& review : opened_->reviews) {
-        add_session(review);
+    for (const analysis::AnalyzedPtr& analyzed : opened_->loaded) {
+        add_session(analyzed);
     }
     for (Lane& lane : lanes_) {
         stack_bars(lane);
@@ -124,16 +124,16 @@ Timeline::Timeline(OpenedPtr opened) : opened_(std::move(opened)), axis_(axis_of
 }
 
 // A session's lanes are its main agent's, then one for each subagent in order, then one for its processes.
-void Timeline::add_session(const analysis::ReviewPtr& review) {
-    const session::Session& session = review->session;
+void Timeline::add_session(const analysis::AnalyzedPtr& analyzed) {
+    const session::Session& session = analyzed->session;
     const std::size_t main_lane = lanes_.size();
-    lanes_.push_back({review, title_of(session), main_lane, opened_->number_of(session.id)});
+    lanes_.push_back({analyzed, title_of(session), main_lane, opened_->number_of(session.id)});
     for (const session::Agent& agent : session.agents) {
         lanes_.push_back(
-            {review, agent.description.empty() ? agent_name(agent) : line_of(agent.description), main_lane});
+            {analyzed, agent.description.empty() ? agent_name(agent) : line_of(agent.description), main_lane});
     }
     if (!session.processes.processes.empty() && lane_of_processes(main_lane) != main_lane) {
-        lanes_.push_back({review, "Processes", main_lane});
+        lanes_.push_back({analyzed, "Processes", main_lane});
     }
     for (Index index = 0; index < session.prompts.size(); ++index) {
         pin(PinKind::Prompt, {position_of(session.prompts[index].time), main_lane, index, Kind::Prompt});
@@ -151,18 +151,18 @@ void Timeline::add_session(const analysis::ReviewPtr& review) {
 }
 
 std::size_t Timeline::lane_of_call(std::size_t main_lane, Index call) const {
-    const Index agent = lanes_[main_lane].review->session.calls[call].agent;
+    const Index agent = lanes_[main_lane].analyzed->session.calls[call].agent;
     return agent == kNone ? main_lane : main_lane + 1 + agent;
 }
 
 // A plain run has no calls, so its processes take its own lane.
 std::size_t Timeline::lane_of_processes(std::size_t main_lane) const {
-    const session::Session& session = lanes_[main_lane].review->session;
+    const session::Session& session = lanes_[main_lane].analyzed->session;
     return session.is_run && session.calls.empty() ? main_lane : main_lane + 1 + session.agents.size();
 }
 
 void Timeline::add_calls(std::size_t main_lane) {
-    const session::Session& session = lanes_[main_lane].review->session;
+    const session::Session& session = lanes_[main_lane].analyzed->session;
     for (Index index = 0; index < session.calls.size(); ++index) {
         const session::Call& call = session.calls[index];
         const std::size_t lane = lane_of_call(main_lane, index);
@@ -176,21 +176,21 @@ void Timeline::add_calls(std::size_t main_lane) {
 }
 
 void Timeline::add_findings(std::size_t main_lane) {
-    const analysis::Review& review = *lanes_[main_lane].review;
-    for (const analysis::Risk& risk : review.risks) {
+    const analysis::AnalyzedSession& analyzed = *lanes_[main_lane].analyzed;
+    for (const analysis::SessionFinding& risk : analyzed.findings) {
         const PinKind kind = pin_kind_of(risk.finding.severity);
         if (risk.call != kNone) {
-            pin(kind,
-                {position_of(review.session.calls[risk.call].started), lane_of_call(main_lane, risk.call), risk.call});
+            pin(kind, {position_of(analyzed.session.calls[risk.call].started), lane_of_call(main_lane, risk.call),
+                       risk.call});
         } else if (risk.activity != kNone) {
             pin(kind, {position_of(risk.time), lane_of_processes(main_lane),
-                       review.session.processes.activities[risk.activity].process, Kind::Process});
+                       analyzed.session.processes.activities[risk.activity].process, Kind::Process});
         }
     }
 }
 
 void Timeline::add_processes(std::size_t main_lane) {
-    const session::Session& session = lanes_[main_lane].review->session;
+    const session::Session& session = lanes_[main_lane].analyzed->session;
     const std::size_t lane = lane_of_processes(main_lane);
     for (Index index = 0; index < session.processes.processes.size(); ++index) {
         const session::Process& process = session.processes.processes[index];
@@ -218,12 +218,12 @@ Timeline::Spot Timeline::spot_of_bar(std::size_t lane, Index index, Millis from,
 
 std::optional<Timeline::Spot> Timeline::locate(const Focus& target) const {
     const auto main = std::find_if(lanes_.begin(), lanes_.end(),
-                                   [&](const Lane& lane) { return lane.review->session.id == target.session; });
+                                   [&](const Lane& lane) { return lane.analyzed->session.id == target.session; });
     if (main == lanes_.end()) {
         return std::nullopt;
     }
     const std::size_t lane = main->session_lane;
-    const session::Session& session = main->review->session;
+    const session::Session& session = main->analyzed->session;
     const auto instant = [&](Millis time) { return Spot{lane, position_of(time), position_of(time)}; };
     if (const Index call = session::find_call(session, target.key); target.kind == Kind::Call && call != kNone) {
         return spot_of_bar(lane_of_call(lane, call), call, session.calls[call].started, session.calls[call].ended);
@@ -245,10 +245,10 @@ QString Timeline::describe(const Focus& target) const {
     if (!locate(target)) {
         return {};
     }
-    const analysis::Review& review = *opened_->find(target.session);
-    const session::Session& session = review.session;
+    const analysis::AnalyzedSession& analyzed = *opened_->find(target.session);
+    const session::Session& session = analyzed.session;
     if (target.kind == Kind::Prompt) {
-        return "Prompt: " + line_of(session.prompts[target.index].gist);
+        return "Prompt: " + line_of(session.prompts[target.index].summary);
     }
     if (target.kind == Kind::Mark) {
         return mark_cell(session.marks[target.index].kind).text + ": " + line_of(session.marks[target.index].text);
@@ -258,7 +258,7 @@ QString Timeline::describe(const Focus& target) const {
     }
     const Index index = session::find_call(session, target.key);
     const session::Call& call = session.calls[index];
-    QString text = line_of(call.tool) + ": " + gist_text(call.gist, session.cwd) + '\n' +
+    QString text = line_of(call.tool) + ": " + summary_text(call.summary, session.cwd) + '\n' +
                    text_of(report::time_of_day(call.started)) + ", " + call_outcome_cell(call).text;
     if (call.ended != 0) {
         text += " after " + text_of(report::duration(call.ended - call.started));
@@ -266,8 +266,8 @@ QString Timeline::describe(const Focus& target) const {
     if (call.agent != kNone) {
         text += ", by " + agent_name(session.agents[call.agent]);
     }
-    if (index < review.calls.size() && review.calls[index].worst != rules::Severity::None) {
-        text += "\nHas a finding: " + text_of(name_of(review.calls[index].worst));
+    if (index < analyzed.calls.size() && analyzed.calls[index].worst != rules::Severity::None) {
+        text += "\nHas a finding: " + text_of(name_of(analyzed.calls[index].worst));
     }
     return text;
 }

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "live/snapshots.h"
+#include "live/view_state.h"
 #include "models/look.h"
-#include "models/place.h"
 #include "models/time_axis.h"
 
 namespace aftertrace::viewer {
@@ -34,7 +34,7 @@ public:
     };
 
     struct Lane {
-        analysis::ReviewPtr review;
+        analysis::AnalyzedPtr analyzed;
         QString title;
         std::size_t session_lane = 0;  ///< itself, or the one that it hangs under
         int badge = 0;
@@ -67,7 +67,7 @@ public:
     Focus step(const Spot& from, bool backwards) const;
 
 private:
-    void add_session(const analysis::ReviewPtr& review);
+    void add_session(const analysis::AnalyzedPtr& analyzed);
     void add_calls(std::size_t main_lane);
     void add_findings(std::size_t main_lane);
     void add_processes(std::size_t main_lane);

@@ -6,9 +6,9 @@
 #include <QScrollBar>
 #include <QToolButton>
 
-#include "analysis/query.h"
 #include "models/call_rows.h"
-#include "report/units.h"
+#include "queries/query.h"
+#include "report/text/units.h"
 #include "widgets/controls.h"
 #include "widgets/live_pane.h"
 #include "widgets/panes.h"
@@ -27,7 +27,7 @@ public:
           sort_(sort_button("Sort calls", {"By time", "By tool", "By call", "By agent", "Slowest first", "By outcome"},
                             [this](int column) { sort_by(column, column == kTookColumn); })) {
         count_->setObjectName("call_count");
-        filter_->setToolTip(plain_tooltip(text_of(analysis::query_help())));
+        filter_->setToolTip(plain_tooltip(text_of(queries::query_help())));
         steer_from(filter_, table_);
         QBoxLayout* layout = column_in(this);
         layout->addWidget(bar_of({filter_, count_, sort_}));
@@ -47,7 +47,7 @@ public:
     }
 
 private:
-    bool is_changed_by_move(const Place& from) const override {
+    bool is_changed_by_move(const ViewState& from) const override {
         return LivePane::is_changed_by_move(from) || from.filter != state_.place().filter;
     }
 
@@ -106,7 +106,7 @@ private:
         const bool whole = rows.calls_shown() == rows.calls_in_all();
         count_->setText(text_of(whole ? all : report::grouped(rows.calls_shown()) + " of " + all));
         if (!rows.problem().empty()) {
-            table_->set_placeholder(line_of(rows.problem()) + "\n\n" + text_of(analysis::query_help()));
+            table_->set_placeholder(line_of(rows.problem()) + "\n\n" + text_of(queries::query_help()));
         } else {
             table_->set_placeholder(
                 placeholder(whole ? "No calls." : "No call matches the filter and the time range."));

@@ -3,14 +3,14 @@
 #include <QKeyEvent>
 #include <QPainter>
 
-#include "report/units.h"
+#include "report/text/units.h"
 #include "widgets/drawing.h"
 #include "widgets/theme.h"
 
 namespace aftertrace::viewer {
 namespace {
 
-constexpr double kReach = 8;
+constexpr double kHoverReach = 8;
 constexpr double kLeadIn = 10;
 constexpr double kGridShares[] = {0, 0.5, 1};
 
@@ -57,8 +57,8 @@ std::size_t CostChart::steps_before(double x) const {
 
 std::size_t CostChart::jump_near(double x) const {
     const std::vector<Step>& steps = curve_->steps;
-    const std::size_t first = steps_before(x - kReach);
-    const std::size_t end = steps_before(x + kReach);
+    const std::size_t first = steps_before(x - kHoverReach);
+    const std::size_t end = steps_before(x + kHoverReach);
     if (first == end) {
         const bool earlier =
             first == steps.size() || (first > 0 && x - x_of(steps[first - 1]) < x_of(steps[first]) - x);
@@ -165,7 +165,7 @@ void CostChart::leaveEvent(QEvent* /*event*/) {
 void CostChart::keyPressEvent(QKeyEvent* event) {
     const int key = event->key();
     if ((key == Qt::Key_Left || key == Qt::Key_Right) && !curve_->steps.empty()) {
-        const double x = marked_ ? x_of(curve_->steps[*marked_]) : -kReach;
+        const double x = marked_ ? x_of(curve_->steps[*marked_]) : -kHoverReach;
         mark(key == Qt::Key_Right ? std::min(steps_before(x + 1), curve_->steps.size() - 1)
                                   : std::max<std::size_t>(steps_before(x - 1), 1) - 1);
     } else if ((key == Qt::Key_Return || key == Qt::Key_Enter) && marked_) {

@@ -1,9 +1,9 @@
 #include <QBoxLayout>
 #include <QTabBar>
 
-#include "models/history_pages.h"
-#include "models/record_pages.h"
-#include "models/sessions_page.h"
+#include "pages/history_pages.h"
+#include "pages/record_pages.h"
+#include "pages/sessions_page.h"
 #include "widgets/controls.h"
 #include "widgets/live_pane.h"
 #include "widgets/page_view.h"
@@ -52,7 +52,7 @@ public:
     }
 
 private:
-    bool is_changed_by_move(const Place& from) const override { return from.focus != state_.place().focus; }
+    bool is_changed_by_move(const ViewState& from) const override { return from.focus != state_.place().focus; }
 
     void rebuild(Cause cause) override {
         const Focus& target = state_.place().focus;

@@ -6,8 +6,8 @@
 
 #include "models/session_rows.h"
 #include "models/state.h"
-#include "report/held_call.h"
-#include "report/units.h"
+#include "report/text/held_call.h"
+#include "report/text/units.h"
 #include "widgets/controls.h"
 #include "widgets/page_view.h"
 #include "widgets/panes.h"
@@ -22,9 +22,9 @@ using evidence::Verdict;
 constexpr int kArmingMillis = 600;
 constexpr std::size_t kTitleColumns = 80;
 
-std::shared_ptr<Page> page_of(const evidence::HeldCall& held, const Catalog& catalog) {
+std::shared_ptr<Page> page_of(const approvals::HeldCall& held, const Catalog& catalog) {
     auto page = std::make_shared<Page>();
-    for (const evidence::HeldReason& reason : held.reasons) {
+    for (const approvals::HeldReason& reason : held.reasons) {
         page->add(Block::Style::Text, {{line_of(reason.title), Tone::Normal, false, true},
                                        {reason.detail.empty() ? "" : ": " + line_of(reason.detail)},
                                        {"  " + line_of(reason.rule), Tone::Muted}});
@@ -36,7 +36,7 @@ std::shared_ptr<Page> page_of(const evidence::HeldCall& held, const Catalog& cat
                                    page->link(title, {Focus::Kind::Session, held.session}),
                                    {" in " + line_of(held.cwd), Tone::Muted}});
     QStringList pairs;
-    for (const evidence::SecretAndHost& pair : held.pairs) {
+    for (const approvals::SecretAndHost& pair : held.pairs) {
         pairs << "secret " + line_of(pair.fingerprint) + " to " + line_of(pair.host);
     }
     if (!pairs.isEmpty()) {
@@ -90,7 +90,7 @@ private:
     }
 
     void show_first() {
-        const std::vector<evidence::HeldCall>& all = state_.workspace.held_calls();
+        const std::vector<approvals::HeldCall>& all = state_.workspace.held_calls();
         setVisible(!all.empty());
         if (all.empty()) {
             countdown_.stop();
@@ -123,7 +123,7 @@ private:
         job_.run(
             Cause::NewQuestion,
             [locations = state_.workspace.locations(), held = held_, verdict](const Ticket&) {
-                return std::make_shared<Status>(evidence::answer(locations, held, verdict));
+                return std::make_shared<Status>(approvals::answer(locations, held, verdict));
             },
             [this, verdict](const std::shared_ptr<const Status>& status) {
                 if (*status) {
@@ -139,7 +139,7 @@ private:
 
     State& state_;
     Job job_;
-    evidence::HeldCall held_;
+    approvals::HeldCall held_;
     QTimer countdown_;
     QTimer arming_;
     QLabel* headline_ = shrinking(plain_label());

@@ -12,7 +12,7 @@ LivePane::LivePane(State& state, Workspace::Lane lane) : state_(state), job_(sta
     setObjectName("sheet");
     setAttribute(Qt::WA_StyledBackground);
     connect(&state.workspace, &Workspace::opened_changed, this, &LivePane::invalidate);
-    connect(&state.navigator, &Navigator::moved, this, [this](const Place& from) {
+    connect(&state.navigator, &Navigator::moved, this, [this](const ViewState& from) {
         if (is_changed_by_move(from)) {
             invalidate(Cause::NewQuestion);
         }
@@ -35,11 +35,11 @@ void LivePane::showEvent(QShowEvent* /*event*/) {
 }
 
 QString LivePane::placeholder(const QString& nothing) const {
-    const Opened& opened = *state_.workspace.opened();
+    const OpenSessions& opened = *state_.workspace.opened();
     if (opened.loading) {
         return "Loading…";
     }
-    if (opened.reviews.empty()) {
+    if (opened.loaded.empty()) {
         return opened.ids.empty() ? "No session is selected." : "The session cannot be read.";
     }
     return nothing;

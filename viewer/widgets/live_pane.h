@@ -18,7 +18,7 @@ protected:
     /// Starts the job.
     virtual void rebuild(Cause cause) = 0;
     /// Whether a move changes what it shows, other than by selecting other sessions.
-    virtual bool is_changed_by_move(const Place& from) const { return from.range != state_.place().range; }
+    virtual bool is_changed_by_move(const ViewState& from) const { return from.range != state_.place().range; }
 
     void invalidate(Cause cause);
     /// What an empty table says: `nothing`, unless it is empty because no session has been read.

@@ -3,7 +3,7 @@
 #include <QTextBrowser>
 #include <memory>
 
-#include "models/page.h"
+#include "pages/page.h"
 
 namespace aftertrace::viewer {
 

@@ -5,7 +5,7 @@
 
 #include "models/answer_rows.h"
 #include "models/state.h"
-#include "report/units.h"
+#include "report/text/units.h"
 #include "widgets/controls.h"
 #include "widgets/panes.h"
 #include "widgets/row_view.h"
@@ -15,7 +15,7 @@ namespace aftertrace::viewer {
 namespace {
 
 constexpr int kTypingPause = 150;
-constexpr std::size_t kMostHits = 200;
+constexpr std::size_t kMaxHits = 200;
 
 struct Found {
     RowsPtr rows = std::make_shared<ListedRows>();
@@ -25,11 +25,11 @@ struct Found {
 
 Found find_in(const library::Library* library, const Catalog& catalog, const std::string& text,
               const Progress& progress) {
-    const Result<analysis::Query> query = analysis::Query::parse(text);
+    const Result<queries::Query> query = queries::Query::parse(text);
     if (!query || library == nullptr) {
         return {.remark = line_of(query ? catalog.problem : query.error().message), .failed = true};
     }
-    const auto answer = library::search(*library, *query, {}, {.limit = kMostHits, .touches = true}, progress);
+    const auto answer = queries::search(*library, *query, {}, {.limit = kMaxHits, .touches = true}, progress);
     const std::string hits = report::counted(answer.value.hits.size(), "result");
     Found found{search_rows(answer.value, catalog), text_of(answer.value.more ? "The latest " + hits : hits)};
     if (!answer.problems.empty()) {
@@ -53,7 +53,7 @@ public:
         layout->addWidget(bar_of({box_}));
         layout->addWidget(results_);
         layout->addWidget(bar_of({remark_, plain_label("↑↓ choose    Enter go there    Esc close", Tone::Muted)}));
-        results_->set_placeholder(text_of(analysis::query_help()));
+        results_->set_placeholder(text_of(queries::query_help()));
 
         pause_.setSingleShot(true);
         pause_.callOnTimeout(this, [this] { search(); });

@@ -23,7 +23,7 @@ public:
         horizontalHeader()->hide();
         verticalHeader()->setDefaultSectionSize(2 * line_height() + 16);
         viewport()->setBackgroundRole(QPalette::Window);
-        connect(&navigator, &Navigator::moved, this, [this](const Place& from) {
+        connect(&navigator, &Navigator::moved, this, [this](const ViewState& from) {
             if (from.sessions != navigator_.place().sessions) {
                 resync();
                 scroll_to_selection();

@@ -5,7 +5,7 @@
 #include <QScrollArea>
 
 #include "models/answer_rows.h"
-#include "report/units.h"
+#include "report/text/units.h"
 #include "widgets/controls.h"
 #include "widgets/cost_chart.h"
 #include "widgets/drawing.h"
@@ -18,7 +18,7 @@
 namespace aftertrace::viewer {
 namespace {
 
-constexpr int kMargin = 8;
+constexpr int kTileMargin = 8;
 
 class TileStrip : public QWidget {
 public:
@@ -43,8 +43,8 @@ protected:
     void paintEvent(QPaintEvent* /*event*/) override {
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
-        const int pitch = (width() - kMargin) / std::max(1, static_cast<int>(tiles_.size()));
-        QRect box(kMargin, 0, pitch - kMargin, height());
+        const int pitch = (width() - kTileMargin) / std::max(1, static_cast<int>(tiles_.size()));
+        QRect box(kTileMargin, 0, pitch - kTileMargin, height());
         for (const Tile& tile : tiles_) {
             draw_tile(painter, box, tile);
             box.translate(pitch, 0);
@@ -84,7 +84,7 @@ public:
         auto* sheet = new QWidget;
         sheet->setObjectName("sheet");
         QBoxLayout* layout = column_in(sheet);
-        layout->setContentsMargins(4, 0, 4, kMargin);
+        layout->setContentsMargins(4, 0, 4, kTileMargin);
         layout->addWidget(findings_heading_);
         layout->addWidget(findings_);
         layout->addSpacing(line_height() * 3 / 4);
@@ -108,7 +108,7 @@ private:
     static QLabel* heading(const QString& text) {
         QLabel* label = plain_label(text);
         label->setFont(text_font(1, true));
-        label->setContentsMargins(kMargin, line_height() * 3 / 4, kMargin, 4);
+        label->setContentsMargins(kTileMargin, line_height() * 3 / 4, kTileMargin, 4);
         label->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
         return label;
     }
@@ -120,7 +120,7 @@ private:
         layout->addWidget(chart_);
         for (RowView* table : {by_model_, by_agent_}) {
             table->fit_rows(kSpendRows);
-            layout->addSpacing(kMargin);
+            layout->addSpacing(kTileMargin);
             layout->addWidget(table);
         }
         return spend_;

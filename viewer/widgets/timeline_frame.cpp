@@ -151,7 +151,7 @@ Focus TimelineFrame::focus_at(QPoint point) const {
     if (point.y() < plot.top() || !shows(lane)) {
         return {};
     }
-    return on_title ? Focus{Focus::Kind::Session, timeline.lanes()[lane].review->session.id}
+    return on_title ? Focus{Focus::Kind::Session, timeline.lanes()[lane].analyzed->session.id}
                     : bar_at(*this, lane, point);
 }
 

@@ -3,7 +3,7 @@
 #include <QPainter>
 #include <cmath>
 
-#include "report/units.h"
+#include "report/text/units.h"
 #include "widgets/drawing.h"
 #include "widgets/theme.h"
 

@@ -28,7 +28,7 @@ TimelineView::TimelineView(State& state) : state_(state), job_(state.workspace.w
     setMinimumHeight(line_height() * 6);
     viewport()->setMouseTracking(true);
     connect(&state.workspace, &Workspace::opened_changed, this, &TimelineView::rebuild);
-    connect(&state.navigator, &Navigator::moved, this, [this](const Place& from) {
+    connect(&state.navigator, &Navigator::moved, this, [this](const ViewState& from) {
         if (from.focus != state_.place().focus) {
             bring_focus_into_view();
         }

@@ -5,8 +5,8 @@
 #include "models/answer_rows.h"
 #include "models/file_rows.h"
 #include "models/process_rows.h"
-#include "report/answer_text.h"
-#include "report/units.h"
+#include "report/text/answer_text.h"
+#include "report/text/units.h"
 #include "widgets/controls.h"
 #include "widgets/live_pane.h"
 #include "widgets/panes.h"
@@ -34,7 +34,7 @@ public:
 private:
     /// What the trees were counted from.
     struct Source {
-        std::weak_ptr<const Opened> opened;
+        std::weak_ptr<const OpenSessions> opened;
         TimeRange range;
         analysis::Noise noise = analysis::Noise::Fold;
     };
@@ -131,9 +131,9 @@ private:
     using Tables = std::pair<RowsPtr, RowsPtr>;
 
     void rebuild(Cause cause) override {
-        const auto& reviews = state_.workspace.opened()->reviews;
-        const bool has_calls = std::any_of(reviews.begin(), reviews.end(),
-                                           [](const auto& review) { return !review->session.calls.empty(); });
+        const auto& loaded = state_.workspace.opened()->loaded;
+        const bool has_calls = std::any_of(loaded.begin(), loaded.end(),
+                                           [](const auto& analyzed) { return !analyzed->session.calls.empty(); });
         processes_->set_widest(kCauseColumn, has_calls ? process_columns()[kCauseColumn].widest : "");
         job_.run(
             cause,

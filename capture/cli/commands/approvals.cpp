@@ -1,11 +1,11 @@
-#include "evidence/approvals.h"
+#include "approvals/approvals.h"
 
 #include "base/text.h"
 #include "base/unicode.h"
 #include "cli/output.h"
 #include "evidence/statement.h"
-#include "report/held_call.h"
-#include "report/units.h"
+#include "report/text/held_call.h"
+#include "report/text/units.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -13,12 +13,12 @@ namespace {
 using evidence::Verdict;
 
 Result<int> list_held(const Locations& locations, const Arguments& arguments) {
-    ASSIGN_OR_RETURN(const auto calls, evidence::held_calls(locations));
+    ASSIGN_OR_RETURN(const auto calls, approvals::held_calls(locations));
     if (arguments.has("--json")) {
         print_json(json::array_of(calls, report::held_call_json));
         return kSuccess;
     }
-    for (const evidence::HeldCall& held : calls) {
+    for (const approvals::HeldCall& held : calls) {
         print(report::held_call_text(held, terminal()) + "\n");
     }
     print(calls.empty() ? "No call is waiting.\n"
@@ -29,8 +29,8 @@ Result<int> list_held(const Locations& locations, const Arguments& arguments) {
 }
 
 Result<int> give_answer(const Locations& locations, const Arguments& arguments, Verdict verdict) {
-    ASSIGN_OR_RETURN(const evidence::HeldCall held, evidence::find_held_call(locations, arguments.value("WHAT")));
-    RETURN_IF_ERROR(evidence::answer(locations, held, verdict));
+    ASSIGN_OR_RETURN(const approvals::HeldCall held, approvals::find_held_call(locations, arguments.value("WHAT")));
+    RETURN_IF_ERROR(approvals::answer(locations, held, verdict));
     if (arguments.has("--json")) {
         json::Value answered = report::held_call_json(held);
         answered.set("verdict", name_of(verdict));
@@ -41,7 +41,7 @@ Result<int> give_answer(const Locations& locations, const Arguments& arguments, 
                       terminal_safe(held.tool), terminal_safe(held.rule),
                       replace_all(report::held_input_text(held), "\n", "\n    ")));
     if (verdict == Verdict::ApproveAlways) {
-        for (const evidence::SecretAndHost& pair : held.pairs) {
+        for (const approvals::SecretAndHost& pair : held.pairs) {
             print(terminal_safe(fmt::format("Secret {} may go to {} from now on.\n", pair.fingerprint, pair.host)));
         }
     }
@@ -56,7 +56,7 @@ Result<int> deny(const Locations& locations, const Arguments& arguments) {
     return give_answer(locations, arguments, Verdict::Deny);
 }
 
-json::Value allowance_json(const evidence::Allowance& allowance) {
+json::Value allowance_json(const approvals::Allowance& allowance) {
     return json::Object{{"fingerprint", allowance.pair.fingerprint},
                         {"host", allowance.pair.host},
                         {"user", evidence::user_name(allowance.user)},
@@ -65,13 +65,13 @@ json::Value allowance_json(const evidence::Allowance& allowance) {
 }
 
 Result<int> list_allowed(const Locations& locations, const Arguments& arguments) {
-    ASSIGN_OR_RETURN(const auto allowances, evidence::allowances(locations));
+    ASSIGN_OR_RETURN(const auto allowances, approvals::allowances(locations));
     if (arguments.has("--json")) {
         print_json(json::array_of(allowances, allowance_json));
         return kSuccess;
     }
     report::Table table({{"SECRET"}, {"HOST"}, {"FOR"}, {"ALLOWED BY"}, {"SINCE"}});
-    for (const evidence::Allowance& allowance : allowances) {
+    for (const approvals::Allowance& allowance : allowances) {
         table.add({allowance.pair.fingerprint, allowance.pair.host, evidence::user_name(allowance.user),
                    allowance.approver, report::date_and_time(allowance.given_at)});
     }
@@ -81,7 +81,7 @@ Result<int> list_allowed(const Locations& locations, const Arguments& arguments)
 
 Result<int> revoke(const Locations& locations, const Arguments& arguments) {
     const std::vector<std::string> words = arguments.values("WHAT");
-    ASSIGN_OR_RETURN(const auto pair, evidence::revoke(locations, {words.at(0), to_lower(words.at(1))}));
+    ASSIGN_OR_RETURN(const auto pair, approvals::revoke(locations, {words.at(0), to_lower(words.at(1))}));
     if (arguments.has("--json")) {
         print_json(json::Object{{"fingerprint", pair.fingerprint}, {"host", pair.host}});
     } else {
@@ -105,7 +105,7 @@ constexpr std::array kActions{
     Action{"revoke", 2, "a secret's fingerprint and a host", revoke},
 };
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_approvals(const Arguments& arguments) {
     const std::string name = arguments.value("ACTION", "list");
     if (arguments.has("--always") && name != "approve") {
         return fail("--always goes only with `approvals approve`");
@@ -147,7 +147,7 @@ Command approvals_command() {
                          .repeats = true},
                         {.name = "--always", .help = "With `approve`: allow this call's secret and host for good"},
                         json_option()},
-            .run = run};
+            .run = run_approvals};
 }
 
 }  // namespace aftertrace::cli

@@ -6,7 +6,7 @@
 #include "config/main_file.h"
 #include "evidence/settings.h"
 #include "redact/check_config.h"
-#include "report/units.h"
+#include "report/text/units.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -128,7 +128,7 @@ std::string nothing_to_check(const Arguments& arguments, const library::Library&
                                      report::counted(library.summaries().size(), "session")));
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_check(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const analysis::Gate gate, gate_from(arguments));
     ASSIGN_OR_RETURN(const library::Library library, open_library());
     ASSIGN_OR_RETURN(const std::vector<Summary> sessions, sessions_to_check(arguments, library, gate.range));
@@ -174,7 +174,7 @@ Command check_command() {
                 "passed, not when it is met. Exits 1 on a breach.\n\n"
                 "Example: aftertrace check --range today --max-severity medium",
             .options = with_scope_options(std::move(options)),
-            .run = run};
+            .run = run_check};
 }
 
 }  // namespace aftertrace::cli

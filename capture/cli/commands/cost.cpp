@@ -3,8 +3,8 @@
 #include "analysis/cost_breakdown.h"
 #include "base/text.h"
 #include "cli/answers.h"
-#include "report/session_json.h"
-#include "report/units.h"
+#include "report/json/session_json.h"
+#include "report/text/units.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -46,9 +46,9 @@ void print_table(const CostBreakdown& breakdown, CostGroup group, analysis::Bill
     }
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_cost(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const library::Library library, open_library());
-    ASSIGN_OR_RETURN(const library::Selection selection, selection_from(arguments, library));
+    ASSIGN_OR_RETURN(const queries::Selection selection, selection_from(arguments, library));
     const CostGroup group = from_name<CostGroup>(arguments.value("--by")).value_or(CostGroup::Day);
     const CostBreakdown breakdown =
         selection.is_one_session() ? cost_by(std::vector{*library.find(selection.sessions[0])}, group, selection.scope)
@@ -86,7 +86,7 @@ Command cost_command() {
                                             .value = "GROUP",
                                             .help = "What a row is; by default a day",
                                             .choices = {groups.begin(), groups.end()}}}),
-            .run = run};
+            .run = run_cost};
 }
 
 }  // namespace aftertrace::cli

@@ -13,7 +13,7 @@ bool holds_sessions(const std::string& store) {
     return !entries_of(resolve_path(store, store::kSessionsFolder)).empty();
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_demo(const Arguments& arguments) {
     const Locations locations = Locations::from_environment();
     std::string target;
     if (arguments.has("DIR")) {
@@ -55,7 +55,7 @@ Command demo_command() {
                          .help = "A new or empty folder; else $AFTERTRACE_DIR, if it is set and holds no session; else "
                                  "a temporary one"},
                         json_option()},
-            .run = run};
+            .run = run_demo};
 }
 
 }  // namespace aftertrace::cli

@@ -7,17 +7,17 @@
 #include "base/text.h"
 #include "cli/claude_option.h"
 #include "cli/output.h"
-#include "report/json_values.h"
-#include "report/units.h"
-#include "report/wrap.h"
+#include "report/json/json_values.h"
+#include "report/text/units.h"
+#include "report/text/wrap.h"
 
 namespace aftertrace::cli {
 namespace {
 
-using doctor::Finding;
-using doctor::Verdict;
+using doctor::CheckResult;
+using doctor::Grade;
 
-json::Value to_json(const Finding& finding) {
+json::Value to_json(const CheckResult& finding) {
     return json::Object{{"id", finding.id},
                         {"status", name_of(finding.verdict)},
                         {"message", finding.message},
@@ -27,22 +27,22 @@ json::Value to_json(const Finding& finding) {
                         {"line", finding.line == 0 ? json::Value() : json::Value(finding.line)}};
 }
 
-std::uint64_t count_of(const std::vector<Finding>& findings, Verdict verdict) {
-    return static_cast<std::uint64_t>(
-        std::count_if(findings.begin(), findings.end(), [&](const Finding& each) { return each.verdict == verdict; }));
+std::uint64_t count_of(const std::vector<CheckResult>& findings, Grade verdict) {
+    return static_cast<std::uint64_t>(std::count_if(findings.begin(), findings.end(),
+                                                    [&](const CheckResult& each) { return each.verdict == verdict; }));
 }
 
 /// One check's flood would bury what the others found.
-std::vector<Finding> abridged(const std::vector<Finding>& findings) {
-    constexpr std::ptrdiff_t kMostShown = 25;
-    std::vector<Finding> shown;
+std::vector<CheckResult> abridged(const std::vector<CheckResult>& findings) {
+    constexpr std::ptrdiff_t kMaxShown = 25;
+    std::vector<CheckResult> shown;
     for (auto first = findings.begin(); first != findings.end();) {
-        const auto end = std::find_if(first, findings.end(), [&](const Finding& each) {
+        const auto end = std::find_if(first, findings.end(), [&](const CheckResult& each) {
             return each.id != first->id || each.verdict != first->verdict;
         });
-        shown.insert(shown.end(), first, first + std::min(end - first, kMostShown + 1));
-        if (end - first > kMostShown + 1) {
-            shown.back().message = fmt::format("and {} more, which --json lists", end - first - kMostShown);
+        shown.insert(shown.end(), first, first + std::min(end - first, kMaxShown + 1));
+        if (end - first > kMaxShown + 1) {
+            shown.back().message = fmt::format("and {} more, which --json lists", end - first - kMaxShown);
         }
         first = end;
     }
@@ -50,7 +50,7 @@ std::vector<Finding> abridged(const std::vector<Finding>& findings) {
 }
 
 /// The gravest come last, where the eye lands when the command ends.
-void print_findings(std::vector<Finding> findings) {
+void print_findings(std::vector<CheckResult> findings) {
     constexpr std::array kTones{report::Tone::Good, report::Tone::Warning, report::Tone::Bad};
     constexpr std::size_t kMargin = 28;
     const auto plain = [](const std::string& text) {
@@ -58,7 +58,7 @@ void print_findings(std::vector<Finding> findings) {
                                terminal().columns);
     };
     std::stable_sort(findings.begin(), findings.end(),
-                     [](const Finding& a, const Finding& b) { return a.verdict < b.verdict; });
+                     [](const CheckResult& a, const CheckResult& b) { return a.verdict < b.verdict; });
     for (auto finding = findings.begin(); finding != findings.end(); ++finding) {
         const report::Tone tone = kTones[static_cast<std::size_t>(finding->verdict)];
         print(fmt::format("{}  {:<20}  {}", terminal().paint(fmt::format("{:<4}", name_of(finding->verdict)), tone),
@@ -71,7 +71,7 @@ void print_findings(std::vector<Finding> findings) {
     }
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_doctor(const Arguments& arguments) {
     doctor::Subject subject{.locations = Locations::from_environment()};
     if (subject.locations.claude.empty() || subject.locations.store.empty()) {
         return fail("cannot find Claude Code's settings and the store: set HOME");
@@ -84,15 +84,15 @@ Result<int> run(const Arguments& arguments) {
         print_json(doctor::settings_in_force(subject));
         return kSuccess;
     }
-    const std::vector<Finding> findings = doctor::examine(subject);
+    const std::vector<CheckResult> findings = doctor::examine(subject);
     if (arguments.has("--json")) {
         print_json(json::array_of(findings, to_json));
     } else {
         print_findings(abridged(findings));
-        print(fmt::format("\n{}, {}\n", report::counted(count_of(findings, Verdict::Fail), "failure"),
-                          report::counted(count_of(findings, Verdict::Warn), "warning")));
+        print(fmt::format("\n{}, {}\n", report::counted(count_of(findings, Grade::Fail), "failure"),
+                          report::counted(count_of(findings, Grade::Warn), "warning")));
     }
-    return count_of(findings, Verdict::Fail) > 0 ? kBreach : kSuccess;
+    return count_of(findings, Grade::Fail) > 0 ? kBreach : kSuccess;
 }
 
 }  // namespace
@@ -112,7 +112,7 @@ Command doctor_command() {
                         {.name = "--show-settings", .help = "Only print the sandbox and permission settings in force"},
                         claude_version_option(),
                         json_option()},
-            .run = run};
+            .run = run_doctor};
 }
 
 }  // namespace aftertrace::cli

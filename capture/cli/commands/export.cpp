@@ -2,7 +2,7 @@
 #include "evidence/bundle.h"
 #include "report/export_file.h"
 #include "report/session_report.h"
-#include "report/units.h"
+#include "report/text/units.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -10,14 +10,14 @@ namespace {
 Result<std::string> content_of(const library::Library& library, const std::string& id, const std::string& format,
                                bool disclose) {
     if (const auto report_format = from_name<report::ReportFormat>(format)) {
-        ASSIGN_OR_RETURN(const auto review, library.review(id));
-        return report::session_report(library, *review, *report_format);
+        ASSIGN_OR_RETURN(const auto analyzed, library.analyze(id));
+        return report::session_report(library, *analyzed, *report_format);
     }
     return evidence::make_bundle(library.locations(), id,
                                  disclose ? evidence::Content::Disclosed : evidence::Content::Withheld);
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_export(const Arguments& arguments) {
     const std::string path = arguments.value("--output", "-");
     const bool as_json = path.ends_with(".json") || arguments.has("--json");
     const std::string format = arguments.value("--format", as_json                     ? "json"
@@ -67,7 +67,7 @@ Command export_command() {
                          .short_name = "-o"},
                         {.name = "--disclose", .help = "Put the records' content in the bundle"},
                         {.name = "--json", .help = "The same as --format json"}},
-            .run = run};
+            .run = run_export};
 }
 
 }  // namespace aftertrace::cli

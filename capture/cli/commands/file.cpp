@@ -2,13 +2,13 @@
 #include "base/real_path.h"
 #include "base/text.h"
 #include "cli/answers.h"
-#include "report/answer_json.h"
-#include "report/answer_text.h"
+#include "report/json/answer_json.h"
+#include "report/text/answer_text.h"
 
 namespace aftertrace::cli {
 namespace {
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_file(const Arguments& arguments) {
     const std::string path = arguments.value("PATH");
     if (trim(path).empty()) {
         return fail("PATH is empty; give a file, a folder or a glob");
@@ -16,12 +16,12 @@ Result<int> run(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const auto library, open_library());
     ASSIGN_OR_RETURN(const auto selection, selection_from(arguments, library));
     const analysis::PathPattern pattern(path, current_directory(), library.locations().home);
-    const auto diffs = arguments.has("--no-diff") ? library::Diffs::Without : library::Diffs::With;
-    analysis::FileHistory history = take_answer(library::file_history(library, pattern, selection, {}, diffs));
+    const auto diffs = arguments.has("--no-diff") ? queries::Diffs::Without : queries::Diffs::With;
+    analysis::FileHistory history = take_answer(queries::file_history(library, pattern, selection, {}, diffs));
     // Records mostly hold paths with their symlinks resolved.
     if (const std::string real = history.touches.empty() ? real_path(pattern.text()) : "";
         !real.empty() && real != resolve_path(current_directory(), pattern.text())) {
-        history = take_answer(library::file_history(library, analysis::PathPattern(real), selection, {}, diffs));
+        history = take_answer(queries::file_history(library, analysis::PathPattern(real), selection, {}, diffs));
     }
     if (arguments.has("--changes")) {
         history.drop_reads();
@@ -58,7 +58,7 @@ Command file_command() {
                                            {.name = "--changes", .help = "Leave out reads"},
                                            {.name = "--no-diff", .help = "Leave out diffs"},
                                            session_filter_option()}),
-            .run = run};
+            .run = run_file};
 }
 
 }  // namespace aftertrace::cli

@@ -1,7 +1,7 @@
 #include "cli/answers.h"
-#include "report/answer_json.h"
-#include "report/answer_text.h"
-#include "report/units.h"
+#include "report/json/answer_json.h"
+#include "report/text/answer_text.h"
+#include "report/text/units.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -24,27 +24,27 @@ void print_table(std::span<const analysis::FileTouch> touches) {
     print(table.render(terminal()));
 }
 
-void print_unknown_commands(const analysis::Review& review, std::uint64_t count) {
+void print_unknown_commands(const analysis::AnalyzedSession& analyzed, std::uint64_t count) {
     print_note(report::unknown_commands_text(count));
-    for (const session::Index call : calls_in_order(review.session)) {
-        if (review.calls[call].unknown_commands > 0 && !review.is_inherited(call)) {
-            const session::Call& made = review.session.calls[call];
-            print(detail_line(fmt::format("{} {}", report::time_of_day(made.started), made.gist)));
+    for (const session::Index call : calls_in_order(analyzed.session)) {
+        if (analyzed.calls[call].unknown_commands > 0 && !analyzed.is_inherited(call)) {
+            const session::Call& made = analyzed.session.calls[call];
+            print(detail_line(fmt::format("{} {}", report::time_of_day(made.started), made.summary)));
         }
     }
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_files(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const auto library, open_library());
     ASSIGN_OR_RETURN(const auto summary, library.find(arguments.value("ID", "latest")));
-    ASSIGN_OR_RETURN(const auto review, library.review(summary.id));
+    ASSIGN_OR_RETURN(const auto analyzed, library.analyze(summary.id));
     auto history =
-        analysis::touches_of(*review, arguments.has("--all") ? analysis::Noise::Keep : analysis::Noise::Fold);
+        analysis::touches_of(*analyzed, arguments.has("--all") ? analysis::Noise::Keep : analysis::Noise::Fold);
     if (arguments.has("--changes")) {
         history.drop_reads();
     }
     if (arguments.has("--diff") || arguments.has("--json")) {
-        RETURN_IF_ERROR(library::attach_diffs(*library.store(), *review, history.touches));
+        RETURN_IF_ERROR(queries::attach_diffs(*library.store(), *analyzed, history.touches));
     }
     if (arguments.has("--json")) {
         print_json(json::array_of(history.touches, report::touch_json));
@@ -60,7 +60,7 @@ Result<int> run(const Arguments& arguments) {
         print_note(fmt::format("Session {} in {}", report::short_id(summary.id), painted(summary.cwd)));
         print_table(history.touches);
     }
-    print_unknown_commands(*review, history.unknown_commands);
+    print_unknown_commands(*analyzed, history.unknown_commands);
     print_note(history.folded == 0 ? "" : report::folded_text(history.folded) + " --all shows them.");
     return kSuccess;
 }
@@ -79,7 +79,7 @@ Command files_command() {
                         {.name = "--diff", .help = "Show each edit's diff"},
                         {.name = "--all", .help = "Include the libraries and locales that a run's processes loaded"},
                         json_option()},
-            .run = run};
+            .run = run_files};
 }
 
 }  // namespace aftertrace::cli

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "cli/output.h"
-#include "report/units.h"
+#include "report/text/units.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -63,7 +63,7 @@ std::string outcome_text(const library::ImportReport& done, const std::vector<st
     return text;
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_import(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const library::ImportReport done, import_with_bar(arguments.values("PATH")));
     for (const std::string& problem : done.problems) {
         warn(problem);
@@ -94,7 +94,7 @@ Command import_command() {
               .help = "Transcripts, folders of them, or an llmsnitch store; else where those two programs keep theirs",
               .repeats = true},
              json_option()},
-        .run = run};
+        .run = run_import};
 }
 
 }  // namespace aftertrace::cli

@@ -1,11 +1,11 @@
 #include "cli/reading.h"
-#include "report/session_json.h"
-#include "report/session_text.h"
+#include "report/json/session_json.h"
+#include "report/text/session_text.h"
 
 namespace aftertrace::cli {
 namespace {
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_list(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const analysis::Scope scope, scope_from(arguments));
     ASSIGN_OR_RETURN(const library::Library library, open_library());
     ASSIGN_OR_RETURN(const std::size_t limit, limit_from(arguments, SIZE_MAX));
@@ -36,7 +36,7 @@ Command list_command() {
                 "A narrow terminal gets fewer columns; a pipe gets them all.\n\n  aftertrace list --since 3h --project "
                 "shop",
             .options = with_scope_options({limit_option("The latest N; 0, the default, is all")}),
-            .run = run};
+            .run = run_list};
 }
 
 }  // namespace aftertrace::cli

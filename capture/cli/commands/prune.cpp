@@ -7,8 +7,8 @@
 #include "cli/reading.h"
 #include "config/main_file.h"
 #include "evidence/checkpoint.h"
-#include "report/session_text.h"
-#include "report/units.h"
+#include "report/text/session_text.h"
+#include "report/text/units.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -60,7 +60,7 @@ Status delete_sessions(const library::Library& library, const std::vector<Summar
     return {};
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_prune(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const library::Library library, open_library());
     ASSIGN_OR_RETURN(const std::vector<Summary> chosen, choose(arguments, library));
     const bool as_json = arguments.has("--json");
@@ -102,7 +102,7 @@ Command prune_command() {
                         {.name = "--yes", .help = "Delete without asking", .short_name = "-y"},
                         {.name = "--dry-run", .help = "Only list them"},
                         json_option()},
-            .run = run};
+            .run = run_prune};
 }
 
 }  // namespace aftertrace::cli

@@ -2,8 +2,8 @@
 
 #include "base/unicode.h"
 #include "cli/output.h"
-#include "report/json_values.h"
-#include "report/units.h"
+#include "report/json/json_values.h"
+#include "report/text/units.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -14,7 +14,7 @@ json::Value restored_json(const evidence::Restored& restored) {
                         {"set_aside", report::text_or_null(restored.set_aside)}};
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_restore(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const auto sessions, evidence::restore(Locations::from_environment(), arguments.value("ID")));
     if (arguments.has("--json")) {
         print_json(json::array_of(sessions, restored_json));
@@ -42,7 +42,7 @@ Command restore_command() {
                 "when it is named.",
             .options = {{.name = "ID", .help = "A session's id or the start of one; else every session that needs it"},
                         json_option()},
-            .run = run};
+            .run = run_restore};
 }
 
 }  // namespace aftertrace::cli

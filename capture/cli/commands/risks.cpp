@@ -1,13 +1,13 @@
 #include "base/glob.h"
 #include "cli/answers.h"
-#include "report/answer_json.h"
-#include "report/answer_text.h"
-#include "report/units.h"
+#include "report/json/answer_json.h"
+#include "report/text/answer_text.h"
+#include "report/text/units.h"
 
 namespace aftertrace::cli {
 namespace {
 
-void print_finding(const analysis::Flagged& flagged) {
+void print_finding(const analysis::FindingRow& flagged) {
     const rules::Finding& finding = flagged.finding;
     const std::string_view outcome = report::outcome_remark(flagged.origin);
     const std::string headline =
@@ -17,14 +17,14 @@ void print_finding(const analysis::Flagged& flagged) {
           detail_line(report::origin_text(flagged.origin)));
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_risks(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const auto library, open_library());
     ASSIGN_OR_RETURN(const auto selection, selection_from(arguments, library));
-    auto findings = take_answer(library::findings(library, selection));
+    auto findings = take_answer(queries::findings(library, selection));
     const auto mildest = from_name<rules::Severity>(arguments.value("--min-severity")).value_or(rules::Severity::None);
     const std::string rule = arguments.value("--rule", "*");
     RETURN_IF_ERROR(check_rule_exists(rule, library));
-    const std::size_t left_out = std::erase_if(findings, [&](const analysis::Flagged& flagged) {
+    const std::size_t left_out = std::erase_if(findings, [&](const analysis::FindingRow& flagged) {
         return flagged.finding.severity < mildest || !glob_matches(rule, flagged.finding.rule);
     });
     if (arguments.has("--json")) {
@@ -34,7 +34,7 @@ Result<int> run(const Arguments& arguments) {
     if (findings.empty()) {
         print_nothing(left_out == 0 ? "The rules flag nothing." : "No finding passes the filters.", library);
     }
-    for (const analysis::Flagged& flagged : findings) {
+    for (const analysis::FindingRow& flagged : findings) {
         print_finding(flagged);
     }
     print_note(left_out == 0 ? "" : fmt::format("The filters left out {}.", report::counted(left_out, "finding")));
@@ -58,7 +58,7 @@ Command risks_command() {
                   .help = "Leave out milder findings",
                   .choices = {"low", "medium", "high", "critical"}},
                  {.name = "--rule", .value = "RULE", .help = "Only this rule's id, or a glob of ids"}}),
-            .run = run};
+            .run = run_risks};
 }
 
 }  // namespace aftertrace::cli

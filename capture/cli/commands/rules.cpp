@@ -29,7 +29,7 @@ void print_rules(const std::vector<rules::RuleInfo>& all) {
     print(table.render(terminal()));
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_rules(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const rules::RuleSet rule_set, rules::RuleSet::load(Locations::from_environment().config));
     if (arguments.has("--json")) {
         print_json(json::array_of(rule_set.list(), rule_json));
@@ -52,7 +52,7 @@ Command rules_command() {
         "  [rules.git-force-push]\n"
         "  decision = \"hold\"",
         {json_option()},
-        run};
+        run_rules};
 }
 
 }  // namespace aftertrace::cli

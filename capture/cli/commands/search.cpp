@@ -1,16 +1,16 @@
-#include "library/search.h"
+#include "queries/search.h"
 
 #include "base/text.h"
 #include "cli/answers.h"
-#include "report/answer_json.h"
-#include "report/answer_text.h"
-#include "report/units.h"
+#include "report/json/answer_json.h"
+#include "report/text/answer_text.h"
+#include "report/text/units.h"
 
 namespace aftertrace::cli {
 namespace {
 
-using analysis::Filter;
-using analysis::Place;
+using queries::Filter;
+using queries::SearchField;
 using report::Tone;
 
 constexpr std::size_t kHitsOnATerminal = 50;
@@ -32,19 +32,19 @@ constexpr std::array kFilterFlags{
     FilterFlag{Filter::At, "TIME", "Only the minute or day named, such as 14:32"},
 };
 
-Result<analysis::Query> query_from(const Arguments& arguments) {
-    const auto context = analysis::QueryContext::current();
+Result<queries::Query> query_from(const Arguments& arguments) {
+    const auto context = queries::QueryContext::current();
     const std::string text = join(arguments.values("QUERY"), " ");
     if (arguments.has("--regex") && arguments.has("--fixed")) {
         return fail("give --regex or --fixed, not both");
     }
     const bool whole = arguments.has("--regex") || arguments.has("--fixed");
-    ASSIGN_OR_RETURN(auto query, analysis::Query::parse(whole ? "" : text, context).map_error([](const Error& error) {
+    ASSIGN_OR_RETURN(auto query, queries::Query::parse(whole ? "" : text, context).map_error([](const Error& error) {
         return Error{error.message + "; --fixed searches for the text as it is"};
     }));
     if (whole && !text.empty()) {
-        ASSIGN_OR_RETURN(auto pattern, arguments.has("--regex") ? analysis::TextPattern::regex(text)
-                                                                : analysis::TextPattern::literal(text));
+        ASSIGN_OR_RETURN(auto pattern, arguments.has("--regex") ? queries::TextPattern::regex(text)
+                                                                : queries::TextPattern::literal(text));
         query.texts.wanted.push_back(std::move(pattern));
     }
     for (const FilterFlag& flag : kFilterFlags) {
@@ -59,28 +59,28 @@ Result<analysis::Query> query_from(const Arguments& arguments) {
     return query;
 }
 
-std::string highlighted(const library::Snippet& snippet) {
+std::string highlighted(const queries::Snippet& snippet) {
     const std::string_view text = snippet.text;
     const auto [start, length] = snippet.match;
     return fmt::format("{}{}{}", text.substr(0, start), terminal().paint(text.substr(start, length), Tone::Bad),
                        text.substr(start + length));
 }
 
-void print_hit(const library::SearchHit& hit) {
+void print_hit(const queries::SearchHit& hit) {
     const analysis::Origin& origin = hit.origin;
-    const bool of_call = hit.place == Place::Input || hit.place == Place::Output;
+    const bool of_call = hit.place == SearchField::Input || hit.place == SearchField::Output;
     std::string headline = painted(of_call ? std::string_view(origin.tool) : name_of(hit.place));
     if (const std::string_view outcome = report::outcome_remark(origin); of_call && !outcome.empty()) {
         headline += " " + painted(fmt::format("({})", outcome), Tone::Warning);
     }
-    const bool gist_adds = hit.place != Place::Prompt && !contains(origin.gist, hit.snippet.text);
-    const bool shows_gist = gist_adds || hit.place == Place::Output;
-    print(fmt::format("{}{}    {}{}\n", heading_of(origin, headline), shows_gist ? detail_line(origin.gist) : "",
-                      of_call && shows_gist ? painted(fmt::format("{}:", name_of(hit.place)), Tone::Dim) + " " : "",
+    const bool summary_adds = hit.place != SearchField::Prompt && !contains(origin.summary, hit.snippet.text);
+    const bool shows_summary = summary_adds || hit.place == SearchField::Output;
+    print(fmt::format("{}{}    {}{}\n", heading_of(origin, headline), shows_summary ? detail_line(origin.summary) : "",
+                      of_call && shows_summary ? painted(fmt::format("{}:", name_of(hit.place)), Tone::Dim) + " " : "",
                       highlighted(hit.snippet)));
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_search(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const auto query, query_from(arguments));
     ASSIGN_OR_RETURN(
         const std::size_t limit,
@@ -93,7 +93,7 @@ Result<int> run(const Arguments& arguments) {
                                                                               : check_rule_exists(name, library));
         }
     }
-    const auto found = take_answer(library::search(library, query, selection, {.limit = limit}));
+    const auto found = take_answer(queries::search(library, query, selection, {.limit = limit}));
     if (arguments.has("--json")) {
         print_json(json::array_of(found.hits, report::hit_json));
         return kSuccess;
@@ -101,7 +101,7 @@ Result<int> run(const Arguments& arguments) {
     if (found.hits.empty()) {
         print_nothing("Nothing matches.", library);
     }
-    for (const library::SearchHit& hit : found.hits) {
+    for (const queries::SearchHit& hit : found.hits) {
         print_hit(hit);
     }
     print_note(found.more ? fmt::format("These are the latest {}; --limit 0 shows all.", report::grouped(limit)) : "");
@@ -130,9 +130,9 @@ Command search_command() {
                             "  aftertrace search 'rm -rf' --since 2h\n"
                             "  aftertrace search '\"pool\" \"timeout\" outcome:failed'\n"
                             "  aftertrace search --at 14:32",
-                            analysis::query_help()),
+                            queries::query_help()),
             .options = with_scope_options(std::move(options)),
-            .run = run};
+            .run = run_search};
 }
 
 }  // namespace aftertrace::cli

@@ -1,7 +1,7 @@
 #include "cli/answers.h"
-#include "report/answer_json.h"
-#include "report/answer_text.h"
-#include "report/units.h"
+#include "report/json/answer_json.h"
+#include "report/text/answer_text.h"
+#include "report/text/units.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -28,10 +28,10 @@ void print_flow(const analysis::SecretFlow& flow, bool every_step) {
     print(text + "  " + painted(report::secret_advice(flow)) + "\n\n");
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_secrets(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const auto library, open_library());
     ASSIGN_OR_RETURN(const auto selection, selection_from(arguments, library));
-    const auto flows = take_answer(library::secret_flows(library, selection));
+    const auto flows = take_answer(queries::secret_flows(library, selection));
     if (arguments.has("--json")) {
         print_json(json::array_of(flows, report::secret_json));
         return kSuccess;
@@ -61,7 +61,7 @@ Command secrets_command() {
             .options = with_scope_options({session_option("all"),
                                            session_filter_option(),
                                            {.name = "--all", .help = "List every time that a secret was seen"}}),
-            .run = run};
+            .run = run_secrets};
 }
 
 }  // namespace aftertrace::cli

@@ -164,7 +164,7 @@ Status uninstall(const claude::SettingsFile& file) {
     return save(file, settings, fmt::format("Removed the hooks from {}\nRecorded sessions are kept.", file.path()));
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_setup(const Arguments& arguments) {
     RETURN_IF_ERROR(check_flags(arguments));
     const Locations locations = Locations::from_environment();
     if (locations.claude.empty()) {
@@ -204,7 +204,7 @@ Command setup_command() {
                         {.name = "--bash-edit-diff",
                          .help = "Turn on bashEditDiffEnabled, so that Claude Code reports what shell commands edit"},
                         claude_version_option()},
-            .run = run};
+            .run = run_setup};
 }
 
 }  // namespace aftertrace::cli

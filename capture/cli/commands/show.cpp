@@ -1,6 +1,6 @@
 #include "cli/reading.h"
-#include "report/session_json.h"
-#include "report/session_text.h"
+#include "report/json/session_json.h"
+#include "report/text/session_text.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -25,12 +25,12 @@ Result<Index> choose_call(const session::Session& session, const std::string& pa
     return matches[0];
 }
 
-void print_as_json(const analysis::Review& review, const analysis::Summary& summary, const library::Bodies& bodies,
-                   const std::vector<Index>& calls) {
-    const session::Session& session = review.session;
+void print_as_json(const analysis::AnalyzedSession& analyzed, const analysis::Summary& summary,
+                   const library::Bodies& bodies, const std::vector<Index>& calls) {
+    const session::Session& session = analyzed.session;
     json::Value shown = json::Object{{"session", report::summary_json(summary)}};
     shown.set("calls", json::array_of(calls, [&](Index call) {
-                  return report::call_json(review, call, bodies.detail(session.calls[call]));
+                  return report::call_json(analyzed, call, bodies.detail(session.calls[call]));
               }));
     shown.set("prompts", report::words_json(session, session.prompts, bodies));
     shown.set("messages", report::words_json(session, session.messages, bodies));
@@ -38,22 +38,22 @@ void print_as_json(const analysis::Review& review, const analysis::Summary& summ
     print_json(shown);
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_show(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const library::Library library, open_library());
     ASSIGN_OR_RETURN(const analysis::Summary listed, library.find(arguments.value("ID", "latest")));
-    ASSIGN_OR_RETURN(const analysis::ReviewPtr review, library.review(listed.id));
-    ASSIGN_OR_RETURN(const library::Bodies bodies, library::Bodies::open(*library.store(), review->session));
-    const analysis::Summary summary = summary_of(*review, library.prices());
+    ASSIGN_OR_RETURN(const analysis::AnalyzedPtr analyzed, library.analyze(listed.id));
+    ASSIGN_OR_RETURN(const library::Bodies bodies, library::Bodies::open(*library.store(), analyzed->session));
+    const analysis::Summary summary = summary_of(*analyzed, library.prices());
     std::optional<Index> call;
     if (arguments.has("--call")) {
-        ASSIGN_OR_RETURN(call, choose_call(review->session, arguments.value("--call")));
+        ASSIGN_OR_RETURN(call, choose_call(analyzed->session, arguments.value("--call")));
     }
     if (arguments.has("--json")) {
-        print_as_json(*review, summary, bodies, call ? std::vector{*call} : calls_in_order(review->session));
+        print_as_json(*analyzed, summary, bodies, call ? std::vector{*call} : calls_in_order(analyzed->session));
     } else if (call) {
-        print(report::call_in_full(*review, *call, bodies, terminal()));
+        print(report::call_in_full(*analyzed, *call, bodies, terminal()));
     } else {
-        print(report::session_story(*review, summary, library.sessions_within(summary.id), bodies,
+        print(report::session_story(*analyzed, summary, library.sessions_within(summary.id), bodies,
                                     {terminal(), billing_for_display(library.locations())}, arguments.has("--ids")));
     }
     return summary.problem.empty() ? kSuccess : kError;
@@ -69,7 +69,7 @@ Command show_command() {
                         {.name = "--call", .value = "CALL", .help = "Print one call in full, by any part of its id"},
                         {.name = "--ids", .help = "Give each call's id"},
                         json_option()},
-            .run = run};
+            .run = run_show};
 }
 
 }  // namespace aftertrace::cli

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "cli/reading.h"
-#include "report/verification.h"
+#include "report/text/verification.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -26,7 +26,7 @@ Result<evidence::Verification> verify_target(const std::string& target, const ev
     return verification;
 }
 
-Result<int> run(const Arguments& arguments) {
+Result<int> run_verify(const Arguments& arguments) {
     evidence::PinnedKey key;
     if (arguments.has("--key")) {
         ASSIGN_OR_RETURN(key, evidence::parse_public_key(arguments.value("--key")));
@@ -65,7 +65,7 @@ Command verify_command() {
                          .value = "KEY",
                          .help = "Accept only this public key: 64 hex digits, or a file that holds them"},
                         json_option()},
-            .run = run};
+            .run = run_verify};
 }
 
 }  // namespace aftertrace::cli

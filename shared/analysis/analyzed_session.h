@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "rules/rule_set.h"
+#include "session/session.h"
+
+namespace aftertrace::analysis {
+
+using session::Index;
+using session::kNone;
+
+struct Touch {
+    effects::FileEffect effect;
+    Millis time = 0;
+    Index call = kNone;      ///< kNone for an observed touch that no call caused
+    Index activity = kNone;  ///< for an observed touch
+    bool outside_project = false;
+    bool sensitive = false;
+};
+
+struct SessionFinding {
+    rules::Finding finding;
+    Millis time = 0;
+    Index call = kNone;
+    Index activity = kNone;
+};
+
+enum class Role : std::uint8_t { Seen, Used };
+constexpr auto enum_names(Role) {
+    return names("seen", "used");
+}
+
+struct SecretSighting {
+    std::string kind;
+    std::string fingerprint;
+    std::string name;
+    Role role = Role::Seen;
+    Millis time = 0;
+    Index call = kNone;              ///< kNone in a prompt, a message or a process's arguments
+    std::vector<std::string> files;  ///< for Seen: what the call read
+    std::vector<std::string> hosts;  ///< for Used: where the call connects
+};
+
+struct AnalyzedCall {
+    Index first_touch = 0;  ///< with touch_count, the touches told from the call's input
+    std::uint32_t touch_count = 0;
+    std::uint32_t unknown_commands = 0;
+    rules::Severity worst = rules::Severity::None;
+};
+
+/// A session, and what today's rules make of it. A copy is a cheap snapshot. The lists only grow, and they include
+/// inherited calls, which answers across sessions must leave out.
+struct AnalyzedSession {
+    session::Session session;
+    effects::Roots roots;
+    SharedVector<AnalyzedCall> calls;  ///< parallel to session.calls
+    SharedVector<Touch> touches;
+    SharedVector<SessionFinding> findings;
+    SharedVector<SecretSighting> secrets;
+
+    bool is_inherited(Index call) const { return call != kNone && session.calls[call].inherited; }
+};
+
+using AnalyzedPtr = std::shared_ptr<const AnalyzedSession>;
+
+}  // namespace aftertrace::analysis

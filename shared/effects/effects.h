@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/enum_names.h"
+#include "json/value.h"
+
+namespace aftertrace::effects {
+
+/// The folders that give a path its meaning. All are absolute; any may be empty when unknown.
+struct Roots {
+    std::string project;  ///< where the session began
+    std::string home;
+    std::string store;
+    std::string config;
+    std::string claude;
+};
+
+struct ToolCall {
+    std::string_view tool;
+    const json::Value& input;
+    std::string_view cwd;
+    const Roots& roots;
+};
+
+enum class Action : std::uint8_t { Read, Created, Modified, Deleted, Renamed };
+constexpr auto enum_names(Action) {
+    return names("read", "created", "modified", "deleted", "renamed");
+}
+
+enum class TouchSource : std::uint8_t { Reported, Inferred, Observed };
+constexpr auto enum_names(TouchSource) {
+    return names("reported", "inferred", "observed");
+}
+
+struct FileEffect {
+    std::string path;  ///< absolute
+    std::string renamed_to;
+    Action action = Action::Read;
+    TouchSource evidence = TouchSource::Inferred;
+    bool recursive = false;  ///< it reaches whatever lies under the path
+    bool glob = false;       ///< the path is an unexpanded pattern
+};
+
+/// Stands in Effects::hosts for a destination that the call does not spell out.
+inline constexpr std::string_view kUnknownHost = "?";
+
+/// What a call would do, judged from its input alone. Nothing is run or expanded.
+struct Effects {
+    std::vector<FileEffect> files;
+    std::vector<std::string> hosts;      ///< network destinations, without ports
+    std::uint32_t unknown_commands = 0;  ///< commands whose effect on files cannot be told from their text
+};
+
+Effects effects_of(const ToolCall& call);
+
+/// The changes that Claude Code reports in a result: bashEditDiff, or whether a Write created its file.
+std::vector<FileEffect> reported_changes(const ToolCall& call, const json::Value& output);
+
+}  // namespace aftertrace::effects

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "effects/effects.h"
+#include "shell/walk.h"
+
+// The inside of effects_of(). The rules see more than it reports, because a guess is good enough for an alarm.
+namespace aftertrace::effects {
+
+/// No system opens a longer one.
+inline constexpr std::size_t kMaxPathLength = 4096;
+/// Any beyond this many count as one unknown host.
+inline constexpr std::size_t kMaxHosts = 256;
+
+enum class Basis : std::uint8_t {
+    Stated,      ///< the only kind that is reported as a touch
+    Guessed,     ///< through a variable, or under a destination that may be a folder
+    Unresolved,  ///< the path's start is unknown, so it is not absolute
+    Mentioned,   ///< handed to a program that is not known to open it
+};
+
+struct Touch {
+    FileEffect effect;
+    Basis basis = Basis::Stated;
+};
+
+/// What one command, or one call of a tool that is not a shell, does.
+class Footprint {
+public:
+    explicit Footprint(shell::Location folder, std::string_view home) : cwd(std::move(folder)), home_(home) {}
+
+    void add(const shell::Argument& path, Action action, bool recursive = false, Basis basis = Basis::Stated);
+    void add_all(std::span<const shell::Argument> paths, Action action, bool recursive = false);
+    void add_rename(const shell::Argument& from, const shell::Argument& to);
+    /// For text that no shell has read, in which `~` is still to be mapped.
+    void add_text(const shell::Argument& path, Action action, bool recursive = false, Basis basis = Basis::Stated);
+    /// Later paths start from there.
+    void move_to(const shell::Argument& folder);
+
+    /// Takes a URL, `user@host:port` or a bare name.
+    void add_host(std::string_view address);
+    void add_urls_in(std::string_view text);
+
+    shell::Location cwd;
+    std::vector<Touch> touches;
+    std::vector<std::string> hosts;
+    std::vector<std::string> shell_texts;  ///< what an inline program hands to a shell
+    std::string statements;                ///< what it hands to a database
+    bool opaque = false;                   ///< it could do anything with its arguments
+    bool unknown = false;                  ///< it may touch other files too
+
+private:
+    std::string_view home_;
+};
+
+/// `command` is null for a tool that is not a shell.
+using FootprintVisitor = std::function<void(const shell::Command* command, const Footprint& footprint)>;
+
+/// Visits each part of the call, and sums them up in `effects`. Returns why some of it was not understood, or nothing.
+std::string_view trace_call(const ToolCall& call, Effects& effects, const FootprintVisitor& visit);
+
+bool runs_commands(std::string_view tool);
+
+void infer_files(const shell::Command& command, Footprint& footprint);
+/// False when the program is not known as a network client.
+bool infer_hosts(const shell::Command& command, Footprint& footprint);
+/// For the variables that send a client somewhere other than its arguments say.
+void infer_proxies(std::span<const shell::Word> assignments, Footprint& footprint);
+
+void infer_git(const shell::Command& command, Footprint& footprint);
+/// From the subcommand on.
+std::span<const shell::Word> git_arguments(const shell::Command& command);
+
+/// For the text of a Python, JavaScript, Ruby, Perl or PHP program.
+void infer_script(std::string_view source, Footprint& footprint);
+/// Whether it is the interpreter of such a program, with no file or text to run.
+bool reads_program_from_input(const shell::Command& command);
+
+/// For the text of a unified diff, which is empty when it is not in the command.
+void infer_patch(std::string_view diff, Footprint& footprint);
+
+/// Cmdlets become the POSIX commands that do the same, so that one set of tables serves both shells.
+std::string powershell_as_posix(std::string_view text);
+
+/// Without the dot; empty when the name has none, or only a leading one.
+std::string_view extension_of(std::string_view path);
+
+// Options that take a value, for the programs that both the file and the host table know.
+inline constexpr std::string_view kCurlOptions =
+    "A b c C d D e E F H K m o P Q r t T u U w x X y Y z user-agent cookie cookie-jar data data-raw data-binary "
+    "data-ascii data-urlencode json dump-header referer cert key cacert capath form form-string header config max-time "
+    "connect-timeout output output-dir range upload-file user proxy-user write-out proxy request retry retry-delay "
+    "retry-max-time url resolve connect-to unix-socket proto oauth2-bearer limit-rate max-redirs netrc-file noproxy "
+    "socks5 socks5-hostname aws-sigv4 interface url-query max-filesize stderr trace trace-ascii";
+inline constexpr std::string_view kWgetOptions =
+    "O o a P i t T w U e l A R output-document output-file directory-prefix input-file header post-data post-file "
+    "body-data body-file method user password tries timeout user-agent";
+inline constexpr std::string_view kScpOptions = "c F i J l o P S";
+inline constexpr std::string_view kRsyncOptions =
+    "e f rsh exclude include filter exclude-from files-from port chmod chown";
+inline constexpr std::string_view kPostgresOptions =
+    "c d f F h L o p P U v command dbname file host output port username set";
+inline constexpr std::string_view kMysqlOptions = "D e h P S u p= database execute host port socket user";
+
+}  // namespace aftertrace::effects

@@ -1,0 +1,134 @@
+#include "queries/questions.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "library/bodies.h"
+#include "queries/session_sweep.h"
+
+namespace aftertrace::queries {
+namespace {
+
+using analysis::Summary;
+
+bool may_have_diff(const analysis::FileTouch& touch) {
+    const effects::FileEffect& effect = touch.touch.effect;
+    return touch.touch.call != session::kNone && effect.action != effects::Action::Read &&
+           effect.evidence == effects::TouchSource::Reported;
+}
+
+}  // namespace
+
+Status attach_diffs(const store::Store& store, const analysis::AnalyzedSession& analyzed,
+                    std::span<analysis::FileTouch> touches) {
+    if (std::none_of(touches.begin(), touches.end(), may_have_diff)) {
+        return {};
+    }
+    ASSIGN_OR_RETURN(const library::Bodies bodies, library::Bodies::open(store, analyzed.session));
+    session::Index loaded = session::kNone;
+    std::vector<analysis::FileDiff> diffs;
+    for (analysis::FileTouch& touch : touches) {
+        if (!may_have_diff(touch)) {
+            continue;
+        }
+        if (std::exchange(loaded, touch.touch.call) != touch.touch.call) {
+            const session::Call& call = analyzed.session.calls[loaded];
+            const library::CallDetail detail = bodies.detail(call);
+            diffs = analysis::diffs_of(call.tool, detail.input, detail.output, detail.cwd);
+        }
+        const effects::FileEffect& effect = touch.touch.effect;
+        std::copy_if(diffs.begin(), diffs.end(), std::back_inserter(touch.diffs), [&](const analysis::FileDiff& diff) {
+            return diff.path == effect.path || diff.path == effect.renamed_to;
+        });
+    }
+    return {};
+}
+
+Answer<analysis::FileHistory> file_history(const library::Library& library, const analysis::PathPattern& pattern,
+                                           const Selection& selection, const Progress& progress, Diffs diffs) {
+    analysis::FileHistory history;
+    std::mutex mutex;
+    Sweep swept =
+        sweep(library, selection, progress, [&](const analysis::Summary& summary, std::size_t, auto&) -> Status {
+            ASSIGN_OR_RETURN(const auto analyzed, library.analyze(summary.id));
+            auto part = analysis::touches_matching(*analyzed, pattern, selection.scope, selection.is_one_session());
+            Status status = diffs == Diffs::With ? attach_diffs(*library.store(), *analyzed, part.touches) : Status();
+            const std::lock_guard lock(mutex);
+            history.merge(std::move(part));
+            return status;
+        });
+    history.finish(pattern);
+    return swept.answer(std::move(history));
+}
+
+Answer<analysis::FileTree> file_tree(const library::Library& library, const Selection& selection, analysis::Noise noise,
+                                     const Progress& progress) {
+    std::vector builders(worker_count(), analysis::FileTreeBuilder(selection.scope, noise));
+    Sweep swept =
+        sweep(library, selection, progress, [&](const analysis::Summary& summary, std::size_t worker, auto&) -> Status {
+            ASSIGN_OR_RETURN(const auto analyzed, library.analyze(summary.id));
+            builders[worker].add(*analyzed, selection.is_one_session());
+            return {};
+        });
+    std::for_each(builders.begin() + 1, builders.end(), [&](const auto& other) { builders[0].merge(other); });
+    return swept.answer(builders[0].build());
+}
+
+Answer<std::vector<analysis::SecretFlow>> secret_flows(const library::Library& library, const Selection& selection,
+                                                       const Progress& progress) {
+    std::vector<analysis::SecretFlow> flows;
+    std::set<std::string> selected;
+    std::map<std::string, std::set<std::string>> transcripts;  // a fork's holds the value too
+    std::mutex mutex;
+    Sweep swept = sweep(library, {}, progress, [&](const analysis::Summary& summary, std::size_t, auto&) -> Status {
+        if (summary.secret_sightings == 0 && summary.inherited_calls == 0) {
+            return {};
+        }
+        ASSIGN_OR_RETURN(const auto analyzed, library.analyze(summary.id));
+        std::vector<analysis::SecretFlow> own = secret_flows(*analyzed);
+        const bool in_selection = is_selected(selection, summary);
+        const std::lock_guard lock(mutex);
+        std::move(own.begin(), own.end(), std::back_inserter(flows));
+        for (const analysis::SecretSighting& sighting : analyzed->secrets) {
+            if (in_selection && selection.scope.includes(sighting.time)) {
+                selected.insert(sighting.fingerprint);
+            }
+            for (std::string& path : analysis::transcripts_of(*analyzed, sighting)) {
+                transcripts[sighting.fingerprint].insert(std::move(path));
+            }
+        }
+        return {};
+    });
+    std::erase_if(flows, [&](const analysis::SecretFlow& flow) { return !selected.contains(flow.fingerprint); });
+    flows = analysis::merge_flows(std::move(flows));
+    for (analysis::SecretFlow& flow : flows) {
+        const std::set<std::string>& paths = transcripts[flow.fingerprint];
+        std::copy_if(paths.begin(), paths.end(), std::back_inserter(flow.transcripts),
+                     [](const std::string& path) { return stamp_of(path).exists(); });
+    }
+    return swept.answer(std::move(flows));
+}
+
+Answer<std::vector<analysis::FindingRow>> findings(const library::Library& library, const Selection& selection,
+                                                   const Progress& progress) {
+    std::vector<analysis::FindingRow> all;
+    std::mutex mutex;
+    Sweep swept =
+        sweep(library, selection, progress, [&](const analysis::Summary& summary, std::size_t, auto&) -> Status {
+            if (summary.findings == 0) {
+                return {};
+            }
+            ASSIGN_OR_RETURN(const auto analyzed, library.analyze(summary.id));
+            auto own = analysis::findings_of(*analyzed, selection.scope, selection.is_one_session());
+            const std::lock_guard lock(mutex);
+            std::move(own.begin(), own.end(), std::back_inserter(all));
+            return {};
+        });
+    analysis::sort_gravest_first(all);
+    return swept.answer(std::move(all));
+}
+
+}  // namespace aftertrace::queries

@@ -1,0 +1,118 @@
+#include "report/text/answer_text.h"
+
+#include <algorithm>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "report/text/units.h"
+
+namespace aftertrace::report {
+namespace {
+
+constexpr std::size_t kMaxNamed = 4;
+
+std::string some_of(std::vector<std::string> items) {
+    if (items.size() > kMaxNamed) {
+        const std::size_t more = items.size() - kMaxNamed + 1;
+        items.resize(kMaxNamed);
+        items.back() = fmt::format("{} more", more);
+    }
+    return join(items, ", ");
+}
+
+}  // namespace
+
+std::string touch_path(const analysis::FileTouch& touch) {
+    const effects::FileEffect& effect = touch.touch.effect;
+    std::string text(relative_to(effect.path, touch.origin.project));
+    if (!effect.renamed_to.empty()) {
+        text.append(" -> ").append(relative_to(effect.renamed_to, touch.origin.project));
+    }
+    return text;
+}
+
+std::string touch_marks(const analysis::FileTouch& touch) {
+    constexpr auto kByAttempt = names("", "no result", "call failed", "call denied", "call cancelled", "blocked");
+    static_assert(kByAttempt.size() == kEnumNames<analysis::Attempt>.size());
+    const bool observed_failure = touch.attempt == analysis::Attempt::Failed && touch.touch.activity != session::kNone;
+    const std::array marks{observed_failure ? "failed" : kByAttempt[static_cast<std::size_t>(touch.attempt)],
+                           std::string_view(touch.touch.outside_project ? "outside the project" : ""),
+                           std::string_view(touch.touch.sensitive ? "sensitive" : ""),
+                           std::string_view(touch.touch.effect.glob ? "unexpanded glob" : ""),
+                           std::string_view(touch.match == analysis::PathMatch::Folder ? "whole folder" : "")};
+    std::vector<std::string> present(marks.begin(), marks.end());
+    std::erase(present, "");
+    return join(present, ", ");
+}
+
+std::string origin_text(const analysis::Origin& origin) {
+    return origin.tool.empty() || origin.summary.empty() ? origin.tool + origin.summary
+                                                         : origin.tool + ": " + origin.summary;
+}
+
+std::string unknown_commands_text(std::uint64_t commands) {
+    if (commands == 0) {
+        return "";
+    }
+    return fmt::format("{} had effects on files that are unknown, since a command's text does not always tell.",
+                       counted(commands, "command"));
+}
+
+std::string folded_text(std::uint64_t touches) {
+    return touches == 0 ? "" : fmt::format("Left out: {} of libraries, locales and the like.", counted(touches, "use"));
+}
+
+std::string_view outcome_remark(const analysis::Origin& origin) {
+    if (origin.call == session::kNone || origin.outcome == session::Outcome::Ok) {
+        return "";
+    }
+    return origin.outcome == session::Outcome::Unknown ? "no result" : name_of(origin.outcome);
+}
+
+std::string finding_text(const rules::Finding& finding) {
+    return finding.detail.empty() ? finding.title : finding.title + ": " + finding.detail;
+}
+
+std::string secret_title(const analysis::SecretFlow& flow) {
+    return flow.names.empty() ? fmt::format("{} ({})", flow.kind, flow.fingerprint)
+                              : fmt::format("{} ({}, {})", flow.names[0], flow.kind, flow.fingerprint);
+}
+
+std::string flow_step_text(const analysis::FlowStep& step) {
+    const bool in_call = step.origin.call != session::kNone;
+    if (step.role == analysis::Role::Used) {
+        const std::string hosts = some_of(step.hosts);
+        if (step.origin.outcome == session::Outcome::Denied) {
+            return hosts.empty() ? "in a call that was denied" : fmt::format("meant for {}, but denied", hosts);
+        }
+        return !hosts.empty() ? "sent to " + hosts : in_call ? "used in a call" : "given to a process";
+    }
+    if (step.files.empty()) {
+        return in_call ? "seen in a call's output" : "given in a prompt or message";
+    }
+    std::vector<std::string> files;
+    for (const std::string& file : step.files) {
+        files.emplace_back(relative_to(file, step.origin.project));
+    }
+    return "read from " + some_of(std::move(files));
+}
+
+std::string secret_advice(const analysis::SecretFlow& flow) {
+    const char* const why = !flow.hosts.empty() ? "it was sent over the network"
+                            : flow.was_used()   ? "the agent used it"
+                                                : "the agent saw it, though no recorded call used it";
+    if (flow.transcripts.empty()) {
+        return fmt::format("Rotate it: {}. Claude Code's own transcript, wherever it is kept, still holds the value.",
+                           why);
+    }
+    return fmt::format("Rotate it: {}. Claude Code's own transcript still holds the value: {}", why,
+                       some_of(flow.transcripts));
+}
+
+Tone tone_of(rules::Severity severity) {
+    return severity >= rules::Severity::High     ? Tone::Bad
+           : severity == rules::Severity::Medium ? Tone::Warning
+                                                 : Tone::Plain;
+}
+
+}  // namespace aftertrace::report

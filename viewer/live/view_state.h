@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/clock.h"
+#include "base/enum_names.h"
+#include "session/index.h"
+
+namespace aftertrace::viewer {
+
+using session::Index;
+using session::kNone;
+
+/// The one thing that is selected. A call is held by id, because indexes change when a log is replaced.
+struct Focus {
+    enum class Kind : std::uint8_t { None, Session, Call, Prompt, Message, Mark, Process, File, Secret };
+
+    Kind kind = Kind::None;
+    std::string session;  ///< empty for a file or a secret, which span sessions
+    std::string key;      ///< a call's id, a path or a fingerprint
+    Index index = kNone;  ///< of a prompt, message, mark or process
+
+    static Focus call(const std::string& session, const std::string& id) { return {Kind::Call, session, id}; }
+    static Focus file(const std::string& path) { return {Kind::File, {}, path}; }
+    static Focus secret(const std::string& fingerprint) { return {Kind::Secret, {}, fingerprint}; }
+
+    explicit operator bool() const { return kind != Kind::None; }
+    bool operator==(const Focus&) const = default;
+};
+
+struct TimeRange {
+    Millis since = 0;
+    Millis until = INT64_MAX;  ///< exclusive
+
+    bool is_set() const { return *this != TimeRange(); }
+    bool includes(Millis moment) const { return since <= moment && moment < until; }
+    bool operator==(const TimeRange&) const = default;
+};
+
+enum class Pane : std::uint8_t { Summary, Calls, Files, Secrets, Processes };
+constexpr auto enum_names(Pane) {
+    return names("summary", "calls", "files", "secrets", "processes");
+}
+
+/// All that Back and Forward restore.
+struct ViewState {
+    std::vector<std::string> sessions;  ///< sorted
+    TimeRange range;
+    Pane pane = Pane::Summary;
+    std::string filter;
+    Focus focus;
+
+    bool operator==(const ViewState&) const = default;
+};
+
+}  // namespace aftertrace::viewer

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/diff.h"
+#include "live/view_state.h"
+#include "models/look.h"
+
+namespace aftertrace::viewer {
+
+/// What a click on a span does. There is no kind of link that leaves the program.
+struct Link {
+    Focus target;
+    std::string copy;  ///< with no target: the text for the clipboard
+
+    bool operator==(const Link&) const = default;
+};
+
+struct Span {
+    QString text;
+    Tone tone = Tone::Normal;
+    bool mono = false;
+    bool strong = false;
+    int link = -1;  ///< into Page::links()
+
+    bool operator==(const Span&) const = default;
+};
+
+struct Block {
+    enum class Style : std::uint8_t { Title, Heading, Entry, Text, Field, Code, Added, Removed };
+    Style style = Style::Text;
+    std::vector<Span> spans;  ///< a Field's first is its label
+
+    bool operator==(const Block&) const = default;
+};
+
+/// A document of plain-text spans, built on a worker. Nothing in it is ever parsed as markup, and long texts are
+/// elided on the way in, so laying it out is always quick.
+class Page {
+public:
+    const std::vector<Block>& blocks() const { return blocks_; }
+    const std::vector<Link>& links() const { return links_; }
+
+    void add(Block::Style style, std::vector<Span> spans) { blocks_.push_back({style, std::move(spans)}); }
+    void title(const QString& text) { add(Block::Style::Title, {{text}}); }
+    void heading(const QString& text) { add(Block::Style::Heading, {{text}}); }
+    void note(const QString& text, Tone tone = Tone::Muted) { add(Block::Style::Text, {{text, tone}}); }
+    /// "And 3 more prompts.", if a list of `total` was cut to `shown`.
+    void note_rest(std::size_t total, std::size_t shown, std::string_view noun);
+    /// Left out when the value is empty.
+    void field(const QString& label, const Span& value);
+
+    /// Recorded text of any size. Its redaction markers become links to their secrets.
+    void recorded(Block::Style style, std::string_view text);
+    void diff(const analysis::FileDiff& change, std::size_t max_lines);
+
+    Span link(const QString& text, const Focus& target);
+    Span copy_link(const QString& text, std::string payload);
+
+    bool operator==(const Page&) const = default;
+
+private:
+    std::vector<Span> marked_up(std::string_view line);
+    /// Returns how many bytes it left out.
+    std::size_t add_lines(Block::Style style, std::string_view text);
+    void note_elision(std::size_t bytes, std::string_view whole);
+
+    std::vector<Block> blocks_;
+    std::vector<Link> links_;
+};
+
+}  // namespace aftertrace::viewer
