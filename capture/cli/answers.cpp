@@ -16,7 +16,7 @@ constexpr std::string_view kIndent = "    ";
 constexpr std::size_t kWidestLine = 4096;
 constexpr std::size_t kMaxDiffLines = 40;
 
-std::string diff_block(const analysis::FileDiff& diff) {
+std::string diff_block(const call::FileDiff& diff) {
     const std::string whole = report::hunks_text(diff.hunks, terminal());
     const std::vector<std::string_view> lines = split(whole, '\n');
     std::string text;
@@ -97,7 +97,7 @@ void print_touches(std::span<const analysis::FileTouch> touches) {
                         painted(effect.renamed_to.empty() ? effect.path : effect.path + " -> " + effect.renamed_to),
                         name_of(effect.evidence), marks.empty() ? "" : "; ", painted(marks, Tone::Warning)));
         text += detail_line(report::origin_text(touch.origin));
-        for (const analysis::FileDiff& diff : touch.diffs) {
+        for (const call::FileDiff& diff : touch.diffs) {
             text += diff_block(diff);
         }
         print(text);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "clients/client.h"
 #include "report/text/wrap.h"
 
 namespace aftertrace::cli {
@@ -73,7 +74,7 @@ std::string overview_help(const std::vector<Command>& commands, std::size_t colu
         }
     }
     text += "\nEnvironment:\n";
-    for (const Variable& variable : kVariables) {
+    for (const Variable& variable : variables()) {
         text += labelled(variable.name, variable.meaning, kVariableMargin, columns);
     }
     return text + "\n" +
@@ -101,6 +102,20 @@ std::string command_help(const Command& command, std::size_t columns) {
                                : "\n" + hanging(lines, 0, columns);
     }
     return text;
+}
+
+std::vector<Variable> variables() {
+    std::vector<Variable> all{
+        {"AFTERTRACE_DIR", "The store; by default `~/.aftertrace`"},
+        {"XDG_CONFIG_HOME",
+         "Holds `aftertrace/` with `config.toml`, `prices.toml` and `rules.toml`; by default `~/.config`"}};
+    for (const clients::Client* client : clients::all_clients()) {
+        const clients::Profile& profile = client->profile();
+        all.push_back({profile.files.folder_variable, fmt::format("{}'s settings and transcripts; by default `~/{}`",
+                                                                  profile.name, profile.files.folder)});
+    }
+    all.push_back({"NO_COLOR", "Turns colour off. Colour and progress appear only on a terminal"});
+    return all;
 }
 
 }  // namespace aftertrace::cli

@@ -14,16 +14,11 @@ inline constexpr std::array<std::string_view, 4> kGroupTitles{"Record", "Investi
 
 struct Variable {
     std::string_view name;
-    std::string_view meaning;
+    std::string meaning;
 };
 
-inline constexpr std::array kVariables{
-    Variable{"AFTERTRACE_DIR", "The store; by default `~/.aftertrace`"},
-    Variable{"XDG_CONFIG_HOME",
-             "Holds `aftertrace/` with `config.toml`, `prices.toml` and `rules.toml`; by default `~/.config`"},
-    Variable{"CLAUDE_CONFIG_DIR", "Claude Code's settings and transcripts; by default `~/.claude`"},
-    Variable{"NO_COLOR", "Turns colour off. Colour and progress appear only on a terminal"},
-};
+/// The environment variables that aftertrace reads.
+std::vector<Variable> variables();
 
 /// A paragraph of a command's details, or a run of its indented lines.
 struct Block {

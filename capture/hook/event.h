@@ -4,20 +4,31 @@
 #include <string>
 #include <vector>
 
-#include "base/environment.h"
+#include "clients/client.h"
 #include "config/toml.h"
 #include "store/writer.h"
 
 namespace aftertrace::hook {
 
-/// One run of the hook, after its payload was recorded or could not be.
+/// What the hook's command line says.
+struct Invocation {
+    const clients::Client* client = &clients::default_client();
+    Locations locations;
+    std::string event_hint;  ///< for a payload that does not name its event
+    bool guarded = false;
+};
+
+/// One run of the hook, after its payload was recorded or could not be. record_input() makes all of it, and the later
+/// steps only append through the writer.
 struct Event {
+    const clients::Client& client;
     Locations locations;
     config::Salvaged config;
-    std::string name;     ///< such as PreToolUse; empty when neither the payload nor the command line says
+    clients::EventRole role;
     std::string session;  ///< as stored
-    /// Whole and unredacted. Kept only for the guard and for events that are not about a tool call.
-    json::Value payload;
+    std::string project;  ///< where the client began, while the payload's folder follows the agent's `cd`
+    std::string transcript;
+    std::optional<record::Draft> call;  ///< whole and unredacted, and kept only for the guard
     std::optional<store::Writer> writer;
     std::vector<record::Entry> entries;  ///< what the payload became
     Status recorded;                     ///< an error too when the payload was oversize or not JSON

@@ -5,11 +5,10 @@
 #include <csignal>
 
 #include "approvals/channel.h"
-#include "base/unicode.h"
+#include "config/guard.h"
 #include "evidence/checkpoint.h"
 #include "hook/held_call.h"
 #include "hook/ruling.h"
-#include "json/write.h"
 
 namespace aftertrace::hook {
 namespace {
@@ -23,7 +22,7 @@ constexpr const char* kCannotJudge = "cannot-judge";
 
 volatile std::sig_atomic_t interrupted = 0;
 
-/// Claude Code ends a hook when its user interrupts the turn. The record should say so.
+/// A client ends a hook when its user interrupts the turn. The record should say so.
 void note_interruptions() {
     for (const int signal : {SIGTERM, SIGINT, SIGHUP}) {
         std::signal(signal, [](int) { interrupted = 1; });
@@ -32,10 +31,10 @@ void note_interruptions() {
 
 const std::string* volatile overdue_denial = nullptr;
 
-/// Each wait has a limit of its own, but they can add up, and Claude Code runs the call of a hook that times out.
+/// Each wait has a limit of its own, but they can add up, and a client runs the call of a hook that times out.
 class Deadline {
 public:
-    explicit Deadline(Millis hold_time) {
+    Deadline(const clients::Client& client, Millis hold_time) : denial_(denial(client, "the guard ran out of time")) {
         // For reading and recording the payload, which came before.
         constexpr Millis kSpentAlready = 5 * kSecond;
         overdue_denial = &denial_;
@@ -44,21 +43,14 @@ public:
                 write(STDOUT_FILENO, overdue_denial->data(), overdue_denial->size());
             _exit(0);
         });
-        alarm(static_cast<unsigned>((hold_time + evidence::kGuardMargin - kSpentAlready) / kSecond));
+        alarm(static_cast<unsigned>((hold_time + config::kGuardMargin - kSpentAlready) / kSecond));
     }
     Deadline(const Deadline&) = delete;
     ~Deadline() { alarm(0); }
 
 private:
-    std::string denial_ = denial("the guard ran out of time");
+    std::string denial_;
 };
-
-std::string denial_line(std::string_view reason) {
-    const json::Object output{{"hookEventName", "PreToolUse"},
-                              {"permissionDecision", "deny"},
-                              {"permissionDecisionReason", terminal_safe(reason)}};
-    return json::write(json::Object{{"hookSpecificOutput", output}}) + "\n";
-}
 
 std::string reason_text(const HeldCall& held) {
     const approvals::HeldReason& reason = held.reasons.front();
@@ -74,6 +66,7 @@ Status record_step(Event& event, record::Head head, json::Object body) {
     head.call = call.call;
     head.tool = call.tool;
     head.agent = call.agent;
+    head.client = call.client;
     RETURN_IF_ERROR(event.writer->append(event.session, {std::move(head), std::move(body)}, Durability::Synced));
     // A head that cannot be signed is for `verify` to report. It decides nothing about this call.
     (void)evidence::checkpoint(event.writer->store(), event.config.root, event.session, Durability::Synced);
@@ -90,12 +83,12 @@ std::string deny_unjudged(Event& event, const Error& error) {
     const std::string cause = event.writer ? event.writer->redactor().redact_text(error.message) : error.message;
     record_denial(event, kCannotJudge,
                   {{"cause", "cannot_judge"}, {"text", fmt::format("Denied, since it cannot be judged: {}", cause)}});
-    return denial(cause);
+    return denial(event.client, cause);
 }
 
 std::string deny_by_rule(Event& event, const HeldCall& call) {
     record_denial(event, call.rule, {{"cause", "rule"}, {"text", fmt::format("Denied by {}", reason_text(call))}});
-    return denial_line(
+    return event.client.denial(
         fmt::format("aftertrace denied this call by {}. Do not try another way round it; tell the user, who can run it "
                     "themselves or change that rule in {}/rules.toml.",
                     reason_text(call), event.locations.config));
@@ -105,7 +98,7 @@ std::string deny_held(Event& event, const HeldCall& held, const char* cause, std
                       const std::string& approver = "") {
     record_denial(event, held.rule,
                   {{"hold", held.id}, {"cause", cause}, {"text", fmt::format("Denied: {}", what_happened)}}, approver);
-    return denial_line(fmt::format(
+    return event.client.denial(fmt::format(
         "aftertrace held this call by {}, and it is denied: {}. Do not try another way round it; tell the user. "
         "If they want it run, make the same call again, and they can approve it with `aftertrace approvals` in "
         "another terminal or in aftertrace-viewer.",
@@ -165,8 +158,8 @@ std::optional<std::string> hold(Event& event, const HeldCall& held) {
 
 std::optional<std::string> guard(Event& event) {
     const Millis began = now();
-    const Result<Millis> hold_time = evidence::hold_time(event.config.root);
-    const Deadline deadline(hold_time.value_or(0));
+    const Result<Millis> hold_time = config::hold_time(event.config.root);
+    const Deadline deadline(event.client, hold_time.value_or(0));
     const Result<Ruling> ruling = hold_time.and_then([&event](Millis) { return rule_on(event); });
     if (!ruling) {
         return deny_unjudged(event, ruling.error());
@@ -183,8 +176,8 @@ std::optional<std::string> guard(Event& event) {
     return hold(event, call);
 }
 
-std::string denial(std::string_view cause) {
-    return denial_line(
+std::string denial(const clients::Client& client, std::string_view cause) {
+    return client.denial(
         fmt::format("aftertrace denied this call because it cannot judge it: {}. Tell the user, who can "
                     "fix that cause; `aftertrace doctor` helps to find it.",
                     cause));

@@ -48,21 +48,20 @@ private:
 approvals::HeldCall describe_call(Event& event, const std::vector<rules::Finding>& findings,
                                   const std::vector<approvals::SecretAndHost>& pairs) {
     const record::Entry& entry = event.entries.front();
-    const std::string input = json::write(event.payload["tool_input"]);
+    const std::string input = json::write(event.call->body["input"]);
     json::Value body = json::parse(entry.body()).value_or(json::Value());
     // The key is used once and forgotten, so nobody can test a guess at a secret against the digest, and no two holds
     // share one.
     const crypto::Key once = crypto::random_bytes<sizeof(crypto::Key)>();
-    approvals::HeldCall held{
-        .id = to_hex(crypto::random_bytes<approvals::kHeldIdBytes>()),
-        .session = event.session,
-        .call = entry.head().call,
-        .tool = entry.head().tool,
-        .cwd = std::string(body["cwd"].string()),
-        .input = body.take("input"),
-        .user = geteuid(),
-        .agent_pid = approvals::agent_process(),
-        .digest = to_hex(crypto::keyed_hash(once, {json::write(event.payload["tool_name"]), input}))};
+    approvals::HeldCall held{.id = to_hex(crypto::random_bytes<approvals::kHeldIdBytes>()),
+                             .session = event.session,
+                             .call = entry.head().call,
+                             .tool = entry.head().tool,
+                             .cwd = std::string(body["cwd"].string()),
+                             .input = body.take("input"),
+                             .user = geteuid(),
+                             .agent_pid = approvals::agent_process(event.client),
+                             .digest = to_hex(crypto::keyed_hash(once, {json::write(event.call->head.tool), input}))};
 
     redact::Redactor& redactor = event.writer->redactor();
     const Excerpts excerpts(redactor, input, json::write(held.input) + json::write(body));

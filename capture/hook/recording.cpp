@@ -4,7 +4,7 @@
 
 #include "base/lines.h"
 #include "base/unicode.h"
-#include "claude/hook_payload.h"
+#include "config/main_file.h"
 #include "json/parse.h"
 #include "record/chain.h"
 #include "store/losses.h"
@@ -19,59 +19,46 @@ using record::Kind;
 constexpr std::uint64_t kBatchLookBack = 2 * 1024 * 1024;
 
 struct ParsedPayload {
-    std::string session;  ///< as the payload gives it
-    std::vector<Draft> drafts;
+    clients::HookEvent event;
     Status whole;
 };
 
-ParsedPayload unusable(const Input& input, Event& event, Kind kind, json::Value body, Failure cause) {
-    const std::string_view front = input.text.substr(0, 64 * 1024);
-    if (const std::string_view name = claude::salvage_field(front, "hook_event_name"); !name.empty()) {
-        event.name = name;
-    }
+ParsedPayload unusable(const Invocation& invocation, const Input& input, Kind kind, json::Value body, Failure cause) {
+    clients::HookEvent event = clients::salvage_event(input.text, invocation.event_hint);
     body.set("event", event.name);
     body.set("bytes", input.size);
-    ParsedPayload understood{.session = std::string(claude::salvage_field(front, "session_id")),
-                             .whole = std::move(cause)};
-    understood.drafts.push_back(
-        {{.kind = kind, .tool = std::string(claude::salvage_field(front, "tool_name"))}, std::move(body)});
-    return understood;
+    event.drafts.front().head.kind = kind;
+    event.drafts.front().body = std::move(body);
+    return {std::move(event), std::move(cause)};
 }
 
-ParsedPayload understand(const Input& input, bool for_guard, Event& event) {
+ParsedPayload parse_payload(const Invocation& invocation, const Input& input) {
     if (input.is_oversize()) {
-        return unusable(input, event, Kind::Gap, json::Object{{"reason", "oversize_payload"}},
+        return unusable(invocation, input, Kind::Gap, json::Object{{"reason", "oversize_payload"}},
                         fail("the payload is larger than {} MiB", kLargestPayload >> 20U));
     }
     auto parsed = json::parse_repairing(input.text);
     if (!parsed || !parsed->value.is_object()) {
-        return unusable(input, event, Kind::Unparsed, json::Object{{"text", repair_utf8(input.text)}},
+        return unusable(invocation, input, Kind::Unparsed, json::Object{{"text", repair_utf8(input.text)}},
                         fail("the payload is not a JSON object"));
     }
-    json::Value& payload = parsed->value;
-    if (const std::string_view name = payload["hook_event_name"].string(); !name.empty()) {
-        event.name = name;
-    }
-    const bool about_a_call = payload.has("tool_input") || payload.has("tool_calls") || payload.has("tool_response");
-    if (!about_a_call || (for_guard && (event.name == "PreToolUse" || event.name.empty()))) {
-        event.payload = payload;
-    }
-    ParsedPayload understood{.session = std::string(payload["session_id"].string())};
-    if (event.name == claude::kBatchEvent && !payload["tool_calls"].items().empty()) {
-        understood.drafts = claude::drafts_from_batch(std::move(payload));
-    } else {
-        understood.drafts.push_back(claude::draft_from_payload(std::move(payload), event.name));
-    }
+    clients::HookEvent event = invocation.client->read_hook(std::move(parsed->value), invocation.event_hint);
     if (!parsed->repairs.empty()) {
-        for (Draft& draft : understood.drafts) {
+        for (Draft& draft : event.drafts) {
             draft.body.set("repairs", json::array_of(parsed->repairs));
         }
     }
-    return understood;
+    return {std::move(event)};
+}
+
+std::string project_of(const clients::Client& client, const clients::HookEvent& sent) {
+    std::string stated = environment_variable(client.profile().processes.project_variable);
+    return stated.starts_with('/') ? stated : sent.cwd;
 }
 
 /// Keeps only the results that no other hook has recorded. If that is none, a note of the batch takes their place.
-void drop_repeated_results(std::vector<Draft>& results, const store::Store& store, const std::string& session) {
+void drop_repeated_results(clients::HookEvent& batch, const store::Store& store, const std::string& session) {
+    std::vector<Draft>& results = batch.drafts;
     const auto log = store.open_log(session);
     if (!log) {
         return;
@@ -88,35 +75,48 @@ void drop_repeated_results(std::vector<Draft>& results, const store::Store& stor
         return !results.empty() && size - offset < kBatchLookBack;
     });
     if (results.empty()) {
-        results.push_back({{.agent = agent}, json::Object{{"event", claude::kBatchEvent}, {"calls", calls}}});
+        results.push_back({{.agent = agent}, json::Object{{"event", batch.name}, {"calls", calls}}});
     }
 }
 
 }  // namespace
 
-void record_input(const Input& input, bool for_guard, Event& event) {
-    ParsedPayload understood = understand(input, for_guard, event);
+Event record_input(const Invocation& invocation, const Input& input) {
+    const clients::Client& client = *invocation.client;
+    auto [sent, whole] = parse_payload(invocation, input);
+    Event event{.client = client,
+                .locations = invocation.locations,
+                .config = config::salvage_toml(config::main_file_path(invocation.locations)),
+                .role = client.role_of(sent.name),
+                .project = project_of(client, sent),
+                .transcript = std::move(sent.transcript)};
+    if (invocation.guarded && event.role.before_call) {
+        event.call = sent.drafts.front();
+    }
+
     auto opened = store::Writer::open(event.locations, event.config.root);
     if (!opened) {
-        event.session = store::is_plain_session_id(understood.session) ? understood.session : "unknown";
+        event.session = store::is_plain_session_id(sent.session) ? sent.session : "unknown";
         event.recorded = Failure(opened.error());
         store::note_loss(event.locations.store, event.session);
-        return;
+        return event;
     }
     store::Writer& writer = event.writer.emplace(*std::move(opened));
-    event.session = writer.session_id_for(understood.session);
-    if (event.name == claude::kBatchEvent && understood.drafts.front().head.kind == Kind::Result) {
-        drop_repeated_results(understood.drafts, writer.store(), event.session);
+    event.session = writer.session_id_for(sent.session);
+    if (sent.name == client.profile().repeat_event && sent.drafts.front().head.kind == Kind::Result) {
+        drop_repeated_results(sent, writer.store(), event.session);
     }
-    for (Draft& draft : understood.drafts) {
+    for (Draft& draft : sent.drafts) {
         // The folder's name says it already, unless the id was unfit to be one.
-        if (event.session == understood.session) {
+        if (event.session == sent.session) {
             draft.body.take("session_id");
         }
+        draft.head.client = clients::stored_id(client);
         event.entries.push_back(writer.prepare(std::move(draft)));
     }
     const auto appended = writer.append(event.session, event.entries);
-    event.recorded = appended ? understood.whole : Failure(appended.error());
+    event.recorded = appended ? whole : Failure(appended.error());
+    return event;
 }
 
 }  // namespace aftertrace::hook

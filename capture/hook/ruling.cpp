@@ -84,8 +84,7 @@ Status check_judgeable(const Event& event) {
     if (!event.config.problems.empty()) {
         return Failure(event.config.problems.front());
     }
-    if (event.payload["tool_name"].string().empty() || !event.payload["tool_input"].is_object() ||
-        event.entries.empty()) {
+    if (event.call->head.tool.empty() || !event.call->body["input"].is_object() || event.entries.empty()) {
         return fail("the payload names no tool and arguments");
     }
     return {};
@@ -97,13 +96,10 @@ Result<Ruling> rule_on(const Event& event) {
     RETURN_IF_ERROR(check_judgeable(event));
     ASSIGN_OR_RETURN(const rules::RuleSet rule_set, rules::RuleSet::load(event.locations.config));
 
-    const std::string_view cwd = event.payload["cwd"].string();
-    const std::string stated_project = environment_variable("CLAUDE_PROJECT_DIR");
-    const std::string_view project = stated_project.starts_with('/') ? stated_project : cwd;
-    const Locations& at = event.locations;
-    const effects::Roots roots{project.empty() ? "" : resolve_path("/", project), at.home, at.store, at.config,
-                               at.claude};
-    const effects::ToolCall call{event.payload["tool_name"].string(), event.payload["tool_input"], cwd, roots};
+    const effects::Roots roots =
+        effects::roots_of(event.locations, event.project.empty() ? "" : resolve_path("/", event.project));
+    const call::Request request = event.client.request(event.call->head.tool, event.call->body);
+    const effects::ToolCall call{request, roots};
     const rules::CallHistory history{file_secrets_in(event.entries.front())};
 
     rules::Judgement judgement = rule_set.judge(call, history);

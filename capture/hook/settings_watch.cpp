@@ -1,7 +1,6 @@
 #include "hook/settings_watch.h"
 
 #include "base/text.h"
-#include "claude/settings.h"
 #include "json/parse.h"
 #include "json/write.h"
 
@@ -11,12 +10,6 @@ namespace {
 /// Beside the log: keyed digests of what was last recorded. Losing it costs one repeated record.
 constexpr const char* kMemoFile = "settings.seen";
 constexpr Millis kLockTimeout = 500;
-
-/// The payload's cwd follows the agent's `cd`, while the settings stay those of the folder where it started.
-std::string project_of(const Event& event) {
-    std::string project = environment_variable("CLAUDE_PROJECT_DIR");
-    return project.empty() ? std::string(event.payload["cwd"].string()) : project;
-}
 
 /// By the name of each setting, such as "permissions.deny", so that a record can say which ones changed.
 json::Value digests_of(const json::Value& confinement, const crypto::Key& key, redact::Redactor& redactor) {
@@ -50,37 +43,22 @@ std::vector<std::string> changed_names(const json::Value& before, const json::Va
     return changed;
 }
 
-std::string summary_of(const claude::Settings& settings, const std::vector<std::string>& changed) {
-    const std::string_view mode = settings["permissions.defaultMode"].string();
-    std::string text =
-        fmt::format("{}: sandbox {}, mode {}, rules {} allow, {} ask, {} deny",
-                    changed.empty() ? "Settings" : fmt::format("Settings changed ({})", join(changed, ", ")),
-                    settings["sandbox.enabled"].is_true() ? "on" : "off", mode.empty() ? "default" : mode,
-                    settings["permissions.allow"].items().size(), settings["permissions.ask"].items().size(),
-                    settings["permissions.deny"].items().size());
-    for (const claude::SettingsLayer& layer : settings.ignored()) {
-        text += fmt::format("; the {} file is invalid", name_of(layer.scope));
-    }
-    return text;
-}
-
-json::Value body_of(const claude::Settings& settings, const std::vector<std::string>& changed) {
-    const auto file = [](const claude::SettingsLayer& layer) {
-        return json::Object{{"scope", name_of(layer.scope)}, {"path", layer.path}};
-    };
-    json::Value body = settings.confinement();
-    body.set("files", json::array_of(settings.layers(), file));
-    body.set("ignored", json::array_of(settings.ignored(), file));
+json::Value body_of(const clients::SettingsInForce& settings, const std::vector<std::string>& changed) {
+    const std::string heading =
+        changed.empty() ? "Settings" : fmt::format("Settings changed ({})", join(changed, ", "));
+    json::Value body = settings.values;
+    body.set("files", settings.files);
+    body.set("ignored", settings.ignored);
     body.set("changed", json::array_of(changed));
-    body.set("text", summary_of(settings, changed));
+    body.set("text", fmt::format("{}: {}", heading, settings.summary));
     return body;
 }
 
 Status record_if_changed(const Event& event, store::Writer& writer) {
     ASSIGN_OR_RETURN(const Directory folder, writer.store().session_folder(event.session, IfMissing::Create));
     ASSIGN_OR_RETURN(const crypto::Key key, writer.store().fingerprint_key(IfMissing::Create));
-    const auto settings = claude::Settings::load(event.locations, project_of(event));
-    const json::Value digests = digests_of(settings.confinement(), key, writer.redactor());
+    const auto settings = event.client.settings_in_force(event.locations, event.project);
+    const json::Value digests = digests_of(settings.values, key, writer.redactor());
     // Hooks that are installed twice run at once. Without the lock, the worst is a repeated record.
     const auto lock = FileLock::acquire(folder.descriptor(), kLockTimeout);
     const auto before = json::parse(folder.read(kMemoFile).value_or(""));

@@ -82,7 +82,7 @@ Journal::Journal(const Options& options, const Policy& policy, config::Node conf
       join_(writer_.store(), real_path(writer_.store().root().path()) + "/" + store::kSessionsFolder),
       hook_filter_(join_, {real_path(writer_.store().root().path()), signer_socket_}) {
     const Locations locations = Locations::from_environment();
-    roots_ = {current_directory(), locations.home, locations.store, locations.config, locations.claude};
+    roots_ = effects::roots_of(locations, current_directory());
 }
 
 Status Journal::begin() {

@@ -4,23 +4,28 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "clients/client.h"
 #include "json/parse.h"
+#include "shell/word_list.h"
 
 namespace aftertrace::recorder {
 namespace {
 
-constexpr std::string_view kFlag = "--mcp-config";
+bool any_client_lists(std::string_view clients::ClientProcesses::*list, std::string_view word) {
+    return std::ranges::any_of(clients::all_clients(), [&](const clients::Client* client) {
+        return shell::has_word(client->profile().processes.*list, word);
+    });
+}
 
 bool is_server_file(std::string_view path) {
-    return path.ends_with(".json") &&
-           is_one_of(file_name_of(path), {".mcp.json", ".claude.json", "managed-mcp.json", "plugin.json"});
+    return path.ends_with(".json") && any_client_lists(&clients::ClientProcesses::server_files, file_name_of(path));
 }
 
 bool is_flag(std::string_view word) {
-    return word.substr(0, word.find('=')) == kFlag;
+    return any_client_lists(&clients::ClientProcesses::server_flag, word.substr(0, word.find('=')));
 }
 
-// Claude Code fills ${NAME} in from an environment that we do not read.
+// A client fills ${NAME} in from an environment that we do not read.
 bool word_matches(std::string_view configured, std::string_view actual) {
     const std::size_t first = configured.find("${");
     if (first == std::string_view::npos) {
@@ -54,7 +59,8 @@ void McpServers::learn(const session::ProcessEvent& event) {
     for (std::string_view word : event.argv) {
         if (word.starts_with('-')) {
             in_list = is_flag(word);
-            word.remove_prefix(std::min(word.size(), kFlag.size() + 1));
+            const std::size_t equals = word.find('=');
+            word = equals == kNowhere ? "" : word.substr(equals + 1);
         }
         if (in_list && trim(word).starts_with('{')) {
             const std::vector<Server> servers = servers_in(word);

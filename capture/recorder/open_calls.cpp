@@ -16,8 +16,8 @@ using record::Kind;
 // A refused call may never get a result.
 constexpr std::size_t kMaxCalls = 256;
 
-// Claude Code quotes a command once for `eval` and again for each layer of its sandbox, and may put a redirection from
-// /dev/null in the middle. The letters and digits survive all that.
+// A client quotes a command once for its wrapper, such as `eval`, and again for each layer of its sandbox, and may put
+// a redirection from /dev/null in the middle. The letters and digits survive all that.
 std::string skeleton(std::string_view text) {
     std::string letters;
     std::copy_if(text.begin(), text.end(), std::back_inserter(letters), is_alnum);
@@ -38,11 +38,11 @@ std::vector<std::string> stretches_of(std::string_view command) {
 }
 
 // The number of characters that matched, or 0.
-std::size_t match_length(const std::vector<std::string>& stretches, std::string_view script) {
+std::size_t match_length(const std::vector<std::string>& stretches, std::string_view wrapper, std::string_view script) {
     std::size_t position = 0;
     std::size_t length = 0;
     for (const std::string& stretch : stretches) {
-        const std::string wanted = length == 0 ? "eval" + stretch : stretch;
+        const std::string wanted = length == 0 ? std::string(wrapper) + stretch : stretch;
         position = script.find(wanted, position);
         if (position == std::string_view::npos) {
             return 0;
@@ -93,12 +93,15 @@ void OpenCalls::apply(const record::Record& record) {
     if (record.head.kind == Kind::Result) {
         std::erase_if(calls_, [&record](const Call& call) { return call.id == record.head.call; });
     } else if (record.head.kind == Kind::Call) {
-        const json::Value& input = record.body["input"];
-        Call call{record.head.call, record.head.tool};
-        call.file = input[input.has("notebook_path") ? "notebook_path" : "file_path"].string();
-        call.pattern = input["pattern"].string();
-        if (input["command"].is_string() && !call.tool.starts_with("mcp__")) {
-            call.command = stretches_of(input["command"].string());
+        const clients::Client& client = clients::client_named(record.head.client);
+        const call::Request request = client.request(record.head.tool, record.body);
+        Call call{.id = record.head.call,
+                  .client = &client.profile().processes,
+                  .server = request.mcp ? request.mcp->server : "",
+                  .file = request.files.empty() || !request.files.front().exact ? "" : request.files.front().path,
+                  .pattern = request.pattern};
+        if (request.script) {
+            call.command = stretches_of(request.script->text);
         }
         std::erase_if(calls_, [&call](const Call& known) { return known.id == call.id; });
         calls_.push_front(std::move(call));
@@ -108,14 +111,14 @@ void OpenCalls::apply(const record::Record& record) {
 
 OpenCalls::Call* OpenCalls::shell_call(const std::vector<std::string>& argv) {
     const std::string line = join(argv, " ");
-    if (!contains(line, "eval ")) {
-        return nullptr;
-    }
+
     const std::string script = skeleton(line);
     Call* best = nullptr;
     std::size_t best_length = 0;
     for (Call& call : calls_) {
-        const std::size_t length = call.claimed ? 0 : match_length(call.command, script);
+        const std::string_view wrapper = call.client->shell_wrapper;
+        const bool may_be_it = !call.claimed && contains(line, std::string(wrapper) + " ");
+        const std::size_t length = may_be_it ? match_length(call.command, wrapper, script) : 0;
         if (length > best_length) {
             best = &call;
             best_length = length;
@@ -130,7 +133,7 @@ std::string OpenCalls::claim(const session::ProcessEvent& exec) {
     }
     Call* found = shell_call(exec.argv);
     for (Call& call : calls_) {
-        const bool searches = !call.claimed && !call.pattern.empty() && is_one_of(call.tool, {"Grep", "Glob"});
+        const bool searches = !call.claimed && !call.pattern.empty();
         if (found == nullptr && searches && std::count(exec.argv.begin(), exec.argv.end(), call.pattern) != 0) {
             found = &call;
         }
@@ -144,10 +147,11 @@ std::string OpenCalls::claim(const session::ProcessEvent& exec) {
 
 std::string OpenCalls::about_file(const session::ProcessEvent& event) const {
     for (const Call& call : calls_) {
-        // Claude Code writes beside the file and then renames.
+        // A client may write beside the file and then renames.
         const auto names_it = [&call](std::string_view path) {
             return path.starts_with(call.file) &&
-                   (path.size() == call.file.size() || path.substr(call.file.size()).starts_with(".tmp"));
+                   (path.size() == call.file.size() ||
+                    path.substr(call.file.size()).starts_with(call.client->temporary_suffix));
         };
         if (!call.file.empty() && (names_it(event.path) || names_it(event.via) || names_it(event.to))) {
             return call.id;
@@ -160,11 +164,11 @@ std::string OpenCalls::to_server(std::string_view server) const {
     if (calls_.empty()) {
         return "";
     }
-    // A plugin's server has the plugin's name in front of its own.
-    const std::string name = "_" + as_in_tool_name(server) + "__";
+    const std::string name = as_in_tool_name(server);
     const auto is_to_it = [&name](const Call& call) {
-        return call.tool.starts_with("mcp_" + name) ||
-               (call.tool.starts_with("mcp__plugin_") && contains(call.tool, name));
+        const std::string_view plugin = call.client->plugin_prefix;
+        return call.server == name ||
+               (!plugin.empty() && call.server.starts_with(plugin) && call.server.ends_with("_" + name));
     };
     if (std::count_if(calls_.begin(), calls_.end(), is_to_it) != 1) {
         return "";

@@ -4,12 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "clients/client.h"
 #include "session/process_event.h"
 #include "store/store.h"
 
 namespace aftertrace::recorder {
 
-/// The tool calls of one Claude Code process that have begun and not ended, as our hook recorded them.
+/// The tool calls of one agent's process that have begun and not ended, as our hook recorded them.
 /// Each question returns a tool use id, or nothing.
 class OpenCalls {
 public:
@@ -18,7 +19,7 @@ public:
 
     const std::string& session() const { return session_; }
 
-    /// The call that an Exec carries out: a Bash call's shell, or a search's ripgrep.
+    /// The call that an Exec carries out: a command's shell, or a search's ripgrep.
     std::string claim(const session::ProcessEvent& exec);
 
     /// The call, such as a Read or an Edit, that names the file of an event.
@@ -30,7 +31,8 @@ public:
 private:
     struct Call {
         std::string id;
-        std::string tool;
+        const clients::ClientProcesses* client = nullptr;
+        std::string server;
         std::string file;
         std::string pattern;
         std::vector<std::string> command;  ///< the stretches between what was redacted or cut, letters and digits only

@@ -9,6 +9,9 @@
 #include <new>
 #include <vector>
 
+#include "config/guard.h"
+#include "platform/system.h"
+
 namespace aftertrace::signer {
 namespace {
 
@@ -26,7 +29,7 @@ struct Connection {
     enum class Stage : std::uint8_t { Receiving, Waiting, Sending };
 
     Fd socket;
-    evidence::Peer peer;
+    platform::Peer peer;
     Millis deadline = 0;
     Stage stage = Stage::Receiving;
     std::string bytes;  ///< the request, and then the reply
@@ -101,7 +104,7 @@ private:
         if (!socket) {
             return false;
         }
-        const auto peer = evidence::peer_of(socket.get());
+        const auto peer = platform::peer_of(socket.get());
         if (peer && load_of(peer->uid).connections < kMaxConnectionsEachUser &&
             (connections_.size() < kMaxConnections || service_.is_trusted(peer->uid))) {
             connections_.emplace(++last_id_, Connection{std::move(socket), *peer, steady_now() + kTransferTime});
@@ -132,7 +135,7 @@ private:
             return true;
         }
         connection.stage = Connection::Stage::Waiting;
-        connection.deadline = steady_now() + evidence::kMaxHold + kMinute;
+        connection.deadline = steady_now() + config::kMaxHold + kMinute;
         for (Reply& reply : service_.handle(id, connection.peer, connection.bytes)) {
             if (const auto found = connections_.find(reply.to); found != connections_.end()) {
                 found->second.stage = Connection::Stage::Sending;

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "json/parse.h"
 #include "json/write.h"
+#include "platform/system.h"
 
 namespace aftertrace::signer {
 namespace {
@@ -37,7 +38,7 @@ bool Service::is_trusted(std::uint32_t uid) const {
     return is_administrator(uid) || is_approver(uid);
 }
 
-std::vector<Reply> Service::handle(ConnectionId from, const evidence::Peer& peer, std::string_view line) {
+std::vector<Reply> Service::handle(ConnectionId from, const platform::Peer& peer, std::string_view line) {
     if (const Outcome outcome = dispatch(from, peer, line); !outcome || !outcome->is_null()) {
         replies_.push_back({from, line_for(outcome)});
     }
@@ -50,7 +51,7 @@ std::string Service::line_for(const Outcome& outcome) const {
     return json::write(fields) + "\n";
 }
 
-Service::Outcome Service::dispatch(ConnectionId from, const evidence::Peer& peer, std::string_view line) {
+Service::Outcome Service::dispatch(ConnectionId from, const platform::Peer& peer, std::string_view line) {
     struct Route {
         Outcome (Service::*run)(const Request&);
         Access access;
@@ -108,7 +109,7 @@ Result<Archive*> Service::archive_of(std::uint32_t user) {
     return &found->second;
 }
 
-std::vector<std::uint32_t> Service::users_open_to(const evidence::Peer& peer) const {
+std::vector<std::uint32_t> Service::users_open_to(const platform::Peer& peer) const {
     if (!is_trusted(peer.uid)) {
         return {peer.uid};
     }

@@ -8,6 +8,7 @@
 
 #include "approvals/approvals.h"
 #include "evidence/wire.h"
+#include "platform/system.h"
 #include "signer/archive.h"
 #include "signer/service_settings.h"
 
@@ -28,7 +29,7 @@ public:
     Service(const Service&) = delete;
 
     /// A hold gets no reply until someone answers it; an answer brings two.
-    std::vector<Reply> handle(ConnectionId from, const evidence::Peer& peer, std::string_view line);
+    std::vector<Reply> handle(ConnectionId from, const platform::Peer& peer, std::string_view line);
 
     /// Withdraws the connection's hold, if it has one.
     void forget(ConnectionId connection) { waiting_.erase(connection); }
@@ -39,7 +40,7 @@ public:
 private:
     struct Request {
         ConnectionId from = 0;
-        evidence::Peer peer;
+        platform::Peer peer;
         std::uint32_t user = 0;  ///< whose records it is about
         std::string session;
         json::Value fields;
@@ -51,13 +52,13 @@ private:
     /// Null when the reply must wait.
     using Outcome = Result<json::Value>;
 
-    Outcome dispatch(ConnectionId from, const evidence::Peer& peer, std::string_view line);
+    Outcome dispatch(ConnectionId from, const platform::Peer& peer, std::string_view line);
     std::string line_for(const Outcome& outcome) const;
     bool is_administrator(std::uint32_t uid) const;
     bool is_approver(std::uint32_t uid) const;
     Result<Archive*> archive_of(std::uint32_t user);
     /// Those whose allowances this peer may see and revoke.
-    std::vector<std::uint32_t> users_open_to(const evidence::Peer& peer) const;
+    std::vector<std::uint32_t> users_open_to(const platform::Peer& peer) const;
 
     Outcome hello(const Request& request);
     Outcome sessions(const Request& request);

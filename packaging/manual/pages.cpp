@@ -9,7 +9,7 @@ namespace {
 using cli::Block;
 using cli::blocks_of;
 using cli::kGroupTitles;
-using cli::kVariables;
+
 using cli::Variable;
 
 constexpr std::string_view kConventions =
@@ -109,7 +109,7 @@ std::string overview_man_page(const Commands& commands, std::string_view date) {
         text += roff_item(fmt::format("aftertrace-{}(1)", command.name), command.summary);
     }
     text += ".SH ENVIRONMENT\n";
-    for (const Variable& variable : kVariables) {
+    for (const Variable& variable : cli::variables()) {
         text += roff_item(variable.name, variable.meaning);
     }
     return text + ".SH SEE ALSO\n.BR aftertrace\\-viewer (1),\n.BR aftertrace\\-signer (8)\n";
@@ -139,7 +139,7 @@ std::string markdown_page(const Commands& commands) {
                             command.name, markdown(command.summary, true));
     }
     text += "\n| Variable | Meaning |\n|---|---|\n";
-    for (const Variable& variable : kVariables) {
+    for (const Variable& variable : cli::variables()) {
         text += fmt::format("| `{}` | {} |\n", variable.name, variable.meaning);
     }
     for (const cli::Command& command : commands) {

@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "clients/client.h"
 #include "record/entry.h"
 
 namespace aftertrace::analysis {
@@ -54,18 +55,18 @@ public:
         while (analyzed_.calls.size() < session_.calls.size()) {
             analyzed_.calls.push_back({});
         }
-        update_places();
-        if (added.input) {
-            analyze_input();
+        update_roots();
+        if (added.request) {
+            analyze_input(*added.request);
         }
-        if (added.output) {
-            analyze_output();
+        if (added.response) {
+            analyze_output(*added.response);
         }
         if (record_.head.kind == Kind::Result && !had_failed) {
             look_for_loop();
         }
         const Kind kind = record_.head.kind;
-        if (added.words || kind == Kind::Unparsed || kind == Kind::Event) {
+        if (added.message || kind == Kind::Unparsed || kind == Kind::Event) {
             add_sightings("", Role::Seen, {});
         } else if (kind == Kind::RunStart || kind == Kind::Process) {
             add_sightings("", Role::Used, {});
@@ -76,30 +77,32 @@ public:
     }
 
 private:
-    void update_places() {
+    void update_roots() {
         analyzed_.roots.project = session_.cwd;
+        if (!record_.body.has("transcript_path")) {
+            return;
+        }
         // A store may be read by another user, or on another machine. The transcript's path tells whose home ~ was.
-        const std::size_t claude = session_.transcript.find("/.claude/projects/");
-        if (claude != std::string::npos &&
-            std::string_view(session_.transcript).substr(0, claude) != analyzed_.roots.home) {
-            analyzed_.roots.home = session_.transcript.substr(0, claude);
-            analyzed_.roots.claude = analyzed_.roots.home + "/.claude";
+        const clients::ClientFiles& files = clients::client_named(session_.client).profile().files;
+        const std::size_t end = session_.transcript.find(fmt::format("/{}/{}/", files.folder, files.transcripts));
+        effects::Roots& roots = analyzed_.roots;
+        if (end != std::string::npos && std::string_view(session_.transcript).substr(0, end) != roots.home) {
+            roots.home = session_.transcript.substr(0, end);
+            roots.clients.clear();
+            for (const clients::Client* client : clients::all_clients()) {
+                roots.clients.push_back(fmt::format("{}/{}", roots.home, client->profile().files.folder));
+            }
         }
     }
 
-    effects::ToolCall tool_call() const {
-        const std::string_view cwd = record_.body["cwd"].string();
-        return {session_.calls[call_].tool, record_.body["input"], cwd.empty() ? session_.cwd : cwd, analyzed_.roots};
-    }
-
-    void analyze_input() {
+    void analyze_input(const call::Request& request) {
         rules::CallHistory history;
         for (const record::SecretUse& use : secrets_) {
             if (use.from_file && use.sighting.field == "input") {
                 history.file_secrets.push_back(use.sighting.fingerprint);
             }
         }
-        rules::Judgement judgement = rules_.judge(tool_call(), history);
+        rules::Judgement judgement = rules_.judge({request, analyzed_.roots}, history);
         const Millis time = session_.calls[call_].started;
         analyzed_.calls.edit(call_) = {static_cast<Index>(analyzed_.touches.size()),
                                        static_cast<std::uint32_t>(judgement.effects.files.size()),
@@ -113,9 +116,10 @@ private:
         add_sightings("input", Role::Used, judgement.effects.hosts);
     }
 
-    void analyze_output() {
+    void analyze_output(const call::Response& response) {
+        const std::string_view cwd = record_.body["cwd"].string();
         const Millis time = session_.calls[call_].started;
-        for (effects::FileEffect& change : effects::reported_changes(tool_call(), record_.body["output"])) {
+        for (effects::FileEffect& change : effects::reported_changes(response, cwd.empty() ? session_.cwd : cwd)) {
             if (!confirm_touch(call_, change, kNone)) {
                 for (rules::Finding& finding : rules_.judge_touch(change, analyzed_.roots)) {
                     add_risk({std::move(finding), time, call_}, TouchSource::Reported);
@@ -136,9 +140,9 @@ private:
             if (same_kind && open_to_it && (earlier.path == effect.path || earlier.renamed_to == effect.path)) {
                 Touch& touch = analyzed_.touches.edit(index);
                 touch.effect.evidence = effect.evidence;
-                touch.effect.action = touch.effect.action == Action::Renamed || effect.action == Action::Renamed
-                                          ? touch.effect.action
-                                          : effect.action;
+                if (touch.effect.action != Action::Renamed && effect.action != Action::Renamed) {
+                    touch.effect.action = effect.action;
+                }
                 touch.activity = activity;
                 return true;
             }
@@ -182,7 +186,9 @@ private:
             if (!server.empty() && activity.call == kNone) {
                 finding.detail += fmt::format(", by the MCP server {}, outside any call", server);
             }
-            finding.detail += activity.blocked ? " (blocked)" : activity.failed ? " (failed)" : "";
+            if (activity.blocked || activity.failed) {
+                finding.detail += activity.blocked ? " (blocked)" : " (failed)";
+            }
             // Many programs look for ~/.netrc and the like as a matter of course.
             finding.severity = activity.failed && !activity.blocked ? rules::Severity::Low : finding.severity;
             add_risk({std::move(finding), activity.time, activity.call, index}, TouchSource::Observed);

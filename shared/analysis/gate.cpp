@@ -1,7 +1,7 @@
 #include "analysis/gate.h"
 
-#include "claude/llmsnitch_gate.h"
 #include "config/main_file.h"
+#include "ingest/llmsnitch/gate.h"
 
 namespace aftertrace::analysis {
 namespace {
@@ -42,7 +42,7 @@ Result<Gate> Gate::load(const Locations& locations) {
         RETURN_IF_ERROR(gate.apply(*ours));
         return gate;
     }
-    ASSIGN_OR_RETURN(const config::Node theirs, claude::llmsnitch_gate(locations));
+    ASSIGN_OR_RETURN(const config::Node theirs, ingest::llmsnitch_gate(locations));
     if (!theirs.children.empty()) {
         gate.billing = Billing::Subscription;  // llmsnitch's default
         RETURN_IF_ERROR(gate.apply(theirs));

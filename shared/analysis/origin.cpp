@@ -6,7 +6,7 @@ namespace aftertrace::analysis {
 
 Origin origin_of(const AnalyzedSession& analyzed, Millis time, Index call, Index activity) {
     const session::Session& session = analyzed.session;
-    Origin origin{.session = session.id, .project = session.cwd, .time = time, .call = call};
+    Origin origin{.session = session.id, .client = session.client, .project = session.cwd, .time = time, .call = call};
     if (call != kNone) {
         const session::Call& made = session.calls[call];
         origin.call_id = made.id;

@@ -9,6 +9,7 @@ namespace aftertrace::analysis {
 /// Where in the record an answer comes from. It holds copies, so an answer keeps no session in memory.
 struct Origin {
     std::string session;
+    std::string client;
     std::string project;  ///< where the session began
     Millis time = 0;
     Index call = kNone;  ///< into the session's calls; with kNone, the call's other members are empty

@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "base/path.h"
+#include "clients/client.h"
 
 namespace aftertrace::analysis {
 namespace {
@@ -69,9 +69,7 @@ std::vector<std::string> transcripts_of(const AnalyzedSession& analyzed, const S
     if (agent == kNone) {
         return {session.transcript};
     }
-    const std::string_view folder = std::string_view(session.transcript).substr(0, session.transcript.rfind('.'));
-    return {fmt::format("{}/subagents/agent-{}.jsonl", folder, session.agents[agent].id),
-            fmt::format("{}/agent-{}.jsonl", parent_of(folder), session.agents[agent].id)};
+    return clients::client_named(session.client).possible_agent_files(session.transcript, session.agents[agent].id);
 }
 
 std::vector<SecretFlow> secret_flows(const AnalyzedSession& analyzed) {

@@ -22,12 +22,12 @@ struct SecretFlow {
     std::vector<std::string> names;        ///< the variables, keys or headers that named it, the earliest first
     std::vector<FlowStep> steps;           ///< oldest first, never empty; the first says where it came from
     std::vector<std::string> hosts;        ///< of every use that was not refused
-    std::vector<std::string> transcripts;  ///< Claude Code's own, which are not redacted
+    std::vector<std::string> transcripts;  ///< the client's own, which are not redacted
 
     bool was_used() const;
 };
 
-/// Where Claude Code would have written a sighting: the session's transcript, or a subagent's in either layout.
+/// Where the client would have written a sighting: the session's transcript, or wherever a subagent's could be.
 std::vector<std::string> transcripts_of(const AnalyzedSession& analyzed, const SecretSighting& sighting);
 
 /// One session's own secrets, without transcripts: those that were sent first, then the used, then the latest.

@@ -16,11 +16,11 @@ void describe_own_part(const session::Session& session, Summary& summary) {
         summary.prompts += prompt.inherited ? 0 : 1;
     }
     // A fork's earliest records are copies.
-    if (session.inherited_until != 0) {
+    if (session.inherited_until != 0 && session.forked_at != 0) {
+        summary.started = session.forked_at;
+    } else if (session.inherited_until != 0) {
         const session::Message* first = first_own_prompt(session);
-        summary.started = session.forked_at != 0 ? session.forked_at
-                          : first != nullptr     ? first->time
-                                                 : session.last_activity;
+        summary.started = first != nullptr ? first->time : session.last_activity;
     }
 }
 
@@ -60,6 +60,7 @@ bool Summary::is_live(Millis now) const {
 Summary summary_of(const AnalyzedSession& analyzed, const Prices& prices) {
     const session::Session& session = analyzed.session;
     Summary summary{.id = session.id,
+                    .client = session.client,
                     .cwd = session.cwd,
                     .title = title_of(session),
                     .forked_from = session.forked_from,

@@ -31,6 +31,7 @@ inline constexpr int kHealthLostPerFailure = 3;
 
 struct Summary {
     std::string id;
+    std::string client;  ///< see clients::client_named()
     std::string cwd;
     std::string title;  ///< the first prompt of its own, or the command of a run
     std::string forked_from;

@@ -41,13 +41,16 @@ bool sweeps_over_any(const effects::FileEffect& effect, std::string_view path,
 Attempt attempt_of(const AnalyzedSession& analyzed, const Touch& touch) {
     if (touch.activity != kNone) {
         const session::Activity& activity = analyzed.session.processes.activities[touch.activity];
-        return activity.blocked ? Attempt::Blocked : activity.failed ? Attempt::Failed : Attempt::Done;
+        if (activity.blocked) {
+            return Attempt::Blocked;
+        }
+        return activity.failed ? Attempt::Failed : Attempt::Done;
     }
     if (touch.call == kNone) {
         return Attempt::Done;
     }
     const session::Call& call = analyzed.session.calls[touch.call];
-    if (call.tool == "Bash" && touch.effect.evidence == effects::TouchSource::Reported) {
+    if (call.kind == call::ToolKind::Shell && touch.effect.evidence == effects::TouchSource::Reported) {
         return Attempt::Done;
     }
     constexpr std::array kByOutcome{Attempt::Unknown, Attempt::Done, Attempt::Failed, Attempt::Denied,

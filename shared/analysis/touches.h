@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/diff.h"
 #include "analysis/origin.h"
 #include "analysis/path_pattern.h"
 #include "analysis/summary.h"
+#include "call/diff.h"
 
 namespace aftertrace::analysis {
 
@@ -31,7 +31,7 @@ struct FileTouch {
     Attempt attempt = Attempt::Done;
     PathMatch match = PathMatch::Direct;
     bool noise = false;
-    std::vector<FileDiff> diffs;  ///< only where they were asked for
+    std::vector<call::FileDiff> diffs;  ///< only where they were asked for
 };
 
 struct FileHistory {

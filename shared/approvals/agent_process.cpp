@@ -2,52 +2,53 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "base/environment.h"
-#include "base/file.h"
 #include "base/text.h"
+#include "platform/system.h"
+#include "shell/word_list.h"
 
 namespace aftertrace::approvals {
 namespace {
 
-struct Process {
-    std::string name;
-    std::int64_t parent = 0;
-};
-
-/// The file reads "PID (NAME) STATE PARENT ...", and the name may hold any character.
-Process look_up(std::int64_t process) {
-    const std::string status = read_file(fmt::format("/proc/{}/stat", process)).value_or("");
-    const std::size_t name_start = status.find('(') + 1;
-    const std::size_t name_end = status.rfind(')');
-    if (name_end == std::string::npos) {
-        return {};
-    }
-    const auto fields = split(std::string_view(status).substr(name_end), ' ');
-    return {status.substr(name_start, name_end - name_start),
-            fields.size() > 2 ? parse_integer(fields[2]).value_or(0) : 0};
+bool could_be(const clients::ClientProcesses& client, const platform::Process& process) {
+    return process.name.starts_with(client.program) || shell::has_word(client.interpreters, process.name);
 }
 
-bool could_be_agent(const Process& process) {
-    return process.name.starts_with("claude") || process.name == "node";
+bool could_be_agent(const platform::Process& process) {
+    return std::ranges::any_of(clients::all_clients(), [&process](const clients::Client* client) {
+        return could_be(client->profile().processes, process);
+    });
 }
 
 }  // namespace
 
-bool started_by_agent() {
-    return !environment_variable("CLAUDECODE").empty();
+std::string_view agent_variable_set() {
+    for (const clients::Client* client : clients::all_clients()) {
+        if (const char* variable = client->profile().processes.agent_variable;
+            !environment_variable(variable).empty()) {
+            return variable;
+        }
+    }
+    return {};
 }
 
-std::int64_t agent_process() {
-    if (const auto stated = parse_integer(environment_variable("CLAUDE_PID"))) {
+bool started_by_agent() {
+    return !agent_variable_set().empty();
+}
+
+std::int64_t agent_process(const clients::Client& client) {
+    const clients::ClientProcesses& known = client.profile().processes;
+    if (const auto stated = parse_integer(environment_variable(known.pid_variable))) {
         return *stated;
     }
-    // Versions that do not state their id start a hook directly or through one shell. The oldest set only this
-    // variable.
-    const bool is_hook = !environment_variable("CLAUDE_PROJECT_DIR").empty();
+    // A client that does not state its id starts a hook directly or through one shell.
+    const bool is_hook = !environment_variable(known.project_variable).empty();
     std::int64_t candidate = getppid();
     for (int generation = 0; generation < 2 && is_hook; ++generation) {
-        const Process process = look_up(candidate);
-        if (could_be_agent(process)) {
+        const platform::Process process = platform::look_up_process(candidate);
+        if (could_be(known, process)) {
             return candidate;
         }
         candidate = process.parent;
@@ -58,14 +59,14 @@ std::int64_t agent_process() {
 bool descends_from(std::int64_t process, std::int64_t ancestor) {
     constexpr int kMaxGenerations = 4096;
     // A container's agent may be its process 1. Outside, that id is init's, from which everyone descends.
-    if (ancestor == 1 && !could_be_agent(look_up(ancestor))) {
+    if (ancestor == 1 && !could_be_agent(platform::look_up_process(ancestor))) {
         return false;
     }
     for (int generation = 0; generation < kMaxGenerations && process > 0 && ancestor > 0; ++generation) {
         if (process == ancestor) {
             return true;
         }
-        process = look_up(process).parent;
+        process = platform::look_up_process(process).parent;
     }
     return false;
 }

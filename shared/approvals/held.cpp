@@ -2,6 +2,7 @@
 
 #include "approvals/agent_process.h"
 #include "base/text.h"
+#include "config/guard.h"
 #include "evidence/statement.h"
 #include "json/parse.h"
 #include "json/write.h"
@@ -61,7 +62,7 @@ Result<HeldCall> read_held(std::string_view text) {
 
     std::array<std::uint8_t, kHeldIdBytes> id{};
     if (!from_hex(held.id, id) || !store::is_plain_session_id(held.session) || held.reasons.empty() ||
-        held.held_at <= 0 || held.held_at > held.expires_at || held.expires_at - held.held_at > evidence::kMaxHold) {
+        held.held_at <= 0 || held.held_at > held.expires_at || held.expires_at - held.held_at > config::kMaxHold) {
         return fail("not a held call");
     }
     held.rule = held.reasons.front().rule;

@@ -13,15 +13,15 @@ namespace {
 
 using PathBuffer = std::array<char, 4096>;
 
-std::string folder_from(const char* variable, const std::string& home, const char* under_home) {
+}  // namespace
+
+std::string folder_from(const char* variable, const std::string& home, std::string_view under_home) {
     const std::string value = expand_home(environment_variable(variable), home);
     if (value.empty()) {
         return home.empty() ? "" : resolve_path(home, under_home);
     }
     return resolve_path(value.starts_with('/') ? "" : current_directory(), value);
 }
-
-}  // namespace
 
 std::string environment_variable(const char* name) {
     const char* value = std::getenv(name);
@@ -33,8 +33,7 @@ Locations Locations::from_environment() {
     const std::string config = folder_from("XDG_CONFIG_HOME", home, ".config");
     return {.home = home,
             .store = folder_from("AFTERTRACE_DIR", home, ".aftertrace"),
-            .config = config.empty() ? "" : config + "/aftertrace",
-            .claude = folder_from("CLAUDE_CONFIG_DIR", home, ".claude")};
+            .config = config.empty() ? "" : config + "/aftertrace"};
 }
 
 std::string current_directory() {
@@ -45,12 +44,6 @@ std::string current_directory() {
 std::string temporary_folder() {
     const std::string folder = environment_variable("TMPDIR");
     return folder.empty() ? "/tmp" : folder;
-}
-
-std::string executable_path() {
-    PathBuffer path;
-    const ssize_t length = readlink("/proc/self/exe", path.data(), path.size());
-    return {path.data(), static_cast<std::size_t>(std::max<ssize_t>(length, 0))};
 }
 
 }  // namespace aftertrace

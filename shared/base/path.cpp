@@ -54,6 +54,12 @@ std::string_view file_name_of(std::string_view path) {
     return path.substr(path.rfind('/') + 1);
 }
 
+std::string_view extension_of(std::string_view path) {
+    const std::string_view name = file_name_of(path);
+    const std::size_t dot = name.rfind('.');
+    return dot == kNowhere || dot == 0 ? "" : name.substr(dot + 1);
+}
+
 bool is_within(std::string_view path, std::string_view folder) {
     return !folder.empty() && path.starts_with(folder) &&
            (path.size() == folder.size() || folder.ends_with('/') || path[folder.size()] == '/');

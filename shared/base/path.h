@@ -14,6 +14,8 @@ std::string expand_home(std::string_view path, std::string_view home);
 
 std::string_view parent_of(std::string_view path);
 std::string_view file_name_of(std::string_view path);
+/// Without the dot; empty when the name has none, or only a leading one.
+std::string_view extension_of(std::string_view path);
 
 /// Whether `path` is `folder` or lies under it. Both must be resolved.
 bool is_within(std::string_view path, std::string_view folder);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "claude/transcript_files.h"
 #include "doctor/checks.h"
 
 namespace aftertrace::doctor {
@@ -17,10 +16,11 @@ struct Transcript {
 };
 
 /// Those of sessions that the store neither holds nor has pruned, newest first.
-std::vector<Transcript> unrecorded_transcripts(const Context& context) {
+std::vector<Transcript> unrecorded_transcripts(const Context& context, const clients::Client& client) {
     const store::Store* store = context.library->store();
     std::vector<Transcript> transcripts;
-    for (const claude::TranscriptFiles& files : claude::find_transcripts(context.locations.claude + "/projects")) {
+    for (const clients::TranscriptFiles& files :
+         client.find_transcripts(clients::transcripts_folder(client, context.locations))) {
         const std::string& id = files.session;
         const bool known = store != nullptr && (store->log_stamp(id).exists() || store->was_pruned(id));
         struct stat status {};
@@ -44,27 +44,24 @@ Millis first_live_capture(const library::Library& library) {
     return first;
 }
 
-}  // namespace
-
-Findings check_live_capture(const Context& context) {
+CheckResults missed_sessions(const Context& context, const ClientAudit& each) {
     const Millis since = std::max(now() - kRecent, first_live_capture(*context.library));
     std::vector<std::string> missed;
-    for (const Transcript& transcript : unrecorded_transcripts(context)) {
+    for (const Transcript& transcript : unrecorded_transcripts(context, *each.client)) {
         if (transcript.modified >= since) {
             missed.push_back(transcript.path);
         }
     }
     for (const analysis::Summary& summary : context.library->summaries_in({.since = since})) {
-        if (!summary.is_run && summary.tally.live == 0 && (summary.imported || summary.tally.calls > 0)) {
+        if (&clients::client_named(summary.client) == each.client && !summary.is_run && summary.tally.live == 0 &&
+            (summary.imported || summary.tally.calls > 0)) {
             missed.push_back(summary.id);
         }
     }
     if (missed.empty()) {
         return {};
     }
-    return {about(Grade::Warn,
-                  context.hooks.empty() ? claude::user_settings_path(context.locations) : context.hooks.front().file,
-                  "hooks",
+    return {about(Grade::Warn, each.audit->hooks_file(), "hooks",
                   fmt::format("gave no live capture of {} of the last week's sessions, such as {}", missed.size(),
                               missed.front()),
                   "If they began before `aftertrace setup --write`, this ends with the first recorded call; otherwise "
@@ -72,63 +69,48 @@ Findings check_live_capture(const Context& context) {
                   "their project. `aftertrace import` copies what their transcripts hold")};
 }
 
-Findings check_retention(const Context& context) {
-    constexpr std::string_view kKey = "cleanupPeriodDays";
-    constexpr std::int64_t kUsualDays = 30;
-    constexpr std::int64_t kFewDays = 7;
-    constexpr std::int64_t kManyDays = 90;
-    const std::int64_t days = context.settings[kKey].is_number() ? context.settings[kKey].integer() : kUsualDays;
-    const auto warning = [&](std::string_view problem, const char* fix) {
-        return about(Grade::Warn, context.file_for(kKey), kKey, fmt::format("is {}, {}", days, problem), fix);
-    };
-    Findings findings;
-    if (const std::size_t count = unrecorded_transcripts(context).size(); count > 0) {
-        findings.push_back(
-            warning(fmt::format("after which Claude Code deletes transcripts; {} of them {} not in the store", count,
-                                count == 1 ? "is" : "are"),
-                    "Run `aftertrace import`"));
-    }
-    if (days < kFewDays) {
-        findings.push_back(warning("so the transcript of a session that the hooks miss is soon gone",
-                                   "Raise cleanupPeriodDays, or run `aftertrace import` often"));
-    } else if (days > kManyDays) {
-        findings.push_back(
-            warning("so unredacted transcripts, with any secrets in them, stay on disk that long",
-                    "Run `aftertrace import`, then lower cleanupPeriodDays: the store keeps a redacted copy"));
-    }
-    return findings;
+}  // namespace
+
+CheckResults check_live_capture(const Context& context) {
+    return context.ask_clients([&context](const ClientAudit& each) { return missed_sessions(context, each); });
 }
 
-Findings check_logs(const Context& context) {
+CheckResults check_retention(const Context& context) {
+    return context.ask_clients([&context](const ClientAudit& each) {
+        return each.audit->check_retention(unrecorded_transcripts(context, *each.client).size());
+    });
+}
+
+CheckResults check_logs(const Context& context) {
     if (!context.library) {
         return {{.verdict = Grade::Fail,
                  .message = "No session can be read: " + context.library.error().message,
                  .fix = "Correct that, then run `aftertrace doctor` again"}};
     }
-    Findings findings;
+    CheckResults results;
     for (const analysis::Summary& summary : context.library->summaries()) {
         if (!summary.problem.empty()) {
-            findings.push_back(about(Grade::Warn,
-                                     fmt::format("{}/{}/{}/{}", context.locations.store, store::kSessionsFolder,
-                                                 summary.id, store::kLogFile),
-                                     "", summary.problem, fmt::format("Run `aftertrace verify {}`", summary.id)));
+            results.push_back(about(Grade::Warn,
+                                    fmt::format("{}/{}/{}/{}", context.locations.store, store::kSessionsFolder,
+                                                summary.id, store::kLogFile),
+                                    "", summary.problem, fmt::format("Run `aftertrace verify {}`", summary.id)));
         }
     }
-    return findings;
+    return results;
 }
 
-Findings check_unpriced_models(const Context& context) {
+CheckResults check_unpriced_models(const Context& context) {
     std::set<std::string> models;
     for (const analysis::Summary& summary : context.library->summaries()) {
         models.insert(summary.cost.unpriced_models.begin(), summary.cost.unpriced_models.end());
     }
     const std::string file = context.locations.config + "/prices.toml";
-    Findings findings;
+    CheckResults results;
     for (const std::string& model : models) {
-        findings.push_back(about(Grade::Warn, file, model, "is unpriced, so the costs of its sessions are too low",
-                                 fmt::format("Add its prices to {}", file)));
+        results.push_back(about(Grade::Warn, file, model, "is unpriced, so the costs of its sessions are too low",
+                                fmt::format("Add its prices to {}", file)));
     }
-    return findings;
+    return results;
 }
 
 }  // namespace aftertrace::doctor

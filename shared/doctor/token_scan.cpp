@@ -46,16 +46,17 @@ std::vector<Spot> spots_in(std::string_view text, std::string_view redacted) {
 
 class Scan {
 public:
-    explicit Scan(const Context& context) : context_(context), redactor_(scratch_redactor(context.config.root)) {}
+    explicit Scan(const Context& context)
+        : context_(context), redactor_(clients::scratch_redactor(context.config.root)) {}
 
     /// Breadth first, so that the files most likely to matter come before the time runs out.
-    Findings run() && {
+    CheckResults run() && {
         const Millis deadline = steady_now() + kTimeout;
         for (waiting_.push_back({context_.project, true}); !waiting_.empty(); waiting_.pop_front()) {
             if (steady_now() > deadline) {
-                findings_.push_back(about(Grade::Warn, context_.project, "",
-                                          "is too large to search to the end for tokens",
-                                          "Run `aftertrace doctor --project DIR` on its subfolders"));
+                results_.push_back(about(Grade::Warn, context_.project, "",
+                                         "is too large to search to the end for tokens",
+                                         "Run `aftertrace doctor --project DIR` on its subfolders"));
                 break;
             }
             const DirectoryEntry& entry = waiting_.front();
@@ -65,7 +66,7 @@ public:
                 search(entry.name);
             }
         }
-        return std::move(findings_);
+        return std::move(results_);
     }
 
 private:
@@ -74,7 +75,7 @@ private:
         if (name == ".git") {
             waiting_.push_back({folder + "/config", false});
         } else if (folder == context_.project ||
-                   (folder != context_.locations.store && folder != context_.locations.claude &&
+                   (folder != context_.locations.store && std::ranges::count(client_folders_, folder) == 0 &&
                     !is_one_of(name, {"node_modules", "site-packages"}))) {
             for (const DirectoryEntry& entry : entries_of(folder)) {
                 waiting_.push_back({resolve_path(folder, entry.name), entry.is_directory});
@@ -96,9 +97,9 @@ private:
         const std::string text = read_at(file->get(), 0, std::min(size, kLargestFile)).value_or("");
         report(path, spots_in(text, redactor_.redact_text(text)));
         if (size > kLargestFile) {
-            findings_.push_back(about(Grade::Warn, redactor_.redact_text(path), "",
-                                      "only its first 16 MB were searched for tokens",
-                                      "Move it out of the project if it may hold any"));
+            results_.push_back(about(Grade::Warn, redactor_.redact_text(path), "",
+                                     "only its first 16 MB were searched for tokens",
+                                     "Move it out of the project if it may hold any"));
         }
     }
 
@@ -106,7 +107,7 @@ private:
         for (std::size_t index = 0; index < std::min(spots.size(), kMaxLinesShown); ++index) {
             const std::string file = redactor_.redact_text(path);
             const std::size_t unshown = index + 1 == kMaxLinesShown ? spots.size() - kMaxLinesShown : 0;
-            findings_.push_back(
+            results_.push_back(
                 {.file = file,
                  .line = spots[index].line,
                  .message =
@@ -119,13 +120,14 @@ private:
 
     const Context& context_;
     redact::Redactor redactor_;
+    std::vector<std::string> client_folders_ = clients::client_folders(context_.locations);
     std::deque<DirectoryEntry> waiting_;
-    Findings findings_;
+    CheckResults results_;
 };
 
 }  // namespace
 
-Findings check_project_tokens(const Context& context) {
+CheckResults check_project_tokens(const Context& context) {
     return Scan(context).run();
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "effects/program.h"
 #include "shell/word_list.h"

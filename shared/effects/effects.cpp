@@ -1,128 +1,47 @@
 #include "effects/effects.h"
 
 #include <algorithm>
-#include <set>
 
 #include "base/path.h"
 #include "base/text.h"
+#include "clients/client.h"
 #include "effects/footprint.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::effects {
 namespace {
 
-using shell::has_word;
-
 constexpr std::size_t kRecentTouches = 16;
 
-struct FileTool {
-    std::string_view names;
-    std::string_view field;
-    Action action;
-};
-
-constexpr FileTool kFileTools[] = {
-    {"Read", "file_path", Action::Read},
-    {"Edit MultiEdit Write", "file_path", Action::Modified},
-    {"NotebookRead", "notebook_path", Action::Read},
-    {"NotebookEdit", "notebook_path", Action::Modified},
-};
-
-struct Verb {
-    std::string_view names;
-    Action action;
-};
-
-// An MCP tool's name is the only hint of what it does to a path.
-constexpr Verb kVerbs[] = {
-    {"delete remove unlink", Action::Deleted},
-    {"write edit append update replace patch save", Action::Modified},
-    {"create", Action::Created},
-    {"read get view open cat grep search upload", Action::Read},
-};
-
 shell::Location folder_of(const ToolCall& call) {
-    const std::string_view cwd = call.cwd.empty() ? call.roots.project : call.cwd;
+    const std::string_view cwd = call.cwd();
     return {std::string(cwd), cwd.starts_with('/') ? shell::Certainty::Literal : shell::Certainty::Unknown};
 }
 
-void add_urls(const json::Value& value, Footprint& footprint) {
-    footprint.add_urls_in(value.string());
-    for (const json::Value& item : value.items()) {
-        add_urls(item, footprint);
+void add_named_file(const call::NamedFile& file, Footprint& footprint) {
+    const std::size_t first = footprint.touches.size();
+    const shell::Word path{file.path, {}, shell::Certainty::Literal, file.glob};
+    if (file.action == Action::Renamed) {
+        footprint.add_rename(path, shell::Argument(file.renamed_to));
+    } else {
+        footprint.add_text(path, file.action, file.recursive);
     }
-    for (const json::Member& member : value.members()) {
-        add_urls(member.value, footprint);
-    }
-}
-
-const Verb* verb_of(std::string_view tool) {
-    const std::string name = replace_all(to_lower(tool.substr(tool.rfind("__") + 2)), "-", "_");
-    for (const std::string_view word : split(name, '_')) {
-        if (const Verb* verb = shell::NameIndex<kVerbs>::find(word)) {
-            return verb;
-        }
-    }
-    return nullptr;
-}
-
-void infer_mcp(const ToolCall& call, Footprint& footprint) {
-    add_urls(call.input, footprint);
-    // With these, a path is one in a remote repository or bucket.
-    if (call.input.has("repo") || call.input.has("bucket")) {
-        return;
-    }
-    const std::string_view source = call.input["source"].string();
-    const std::string_view destination = call.input["destination"].string();
-    if (contains(call.tool, "move") && !source.empty() && !destination.empty()) {
-        footprint.add_rename(shell::Argument(source), shell::Argument(destination));
-    }
-    const Verb* verb = verb_of(call.tool);
-    const auto add = [&](const json::Value& path) {
-        if (verb == nullptr) {
-            footprint.add_text(path.string(), Action::Read, false, Basis::Mentioned);
-        } else if (!contains(path.string(), "://")) {
-            footprint.add_text(path.string(), verb->action, call.input["recursive"].is_true());
-        }
-    };
-    for (const json::Member& member : call.input.members()) {
-        if (has_word("path paths file files file_path filePath filepath filename", member.key)) {
-            add(member.value);
-            std::for_each(member.value.items().begin(), member.value.items().end(), add);
-        }
+    for (Touch& touch : std::span(footprint.touches).subspan(first)) {
+        touch.effect.evidence = file.exact ? TouchSource::Reported : TouchSource::Inferred;
     }
 }
 
-void infer_grep(const ToolCall& call, Footprint& footprint) {
-    const std::string_view path = call.input["path"].string().empty() ? "." : call.input["path"].string();
-    const std::string_view only = call.input["glob"].string();
-    if (only.empty() || only.starts_with('!') || contains(only, "{") || !extension_of(path).empty()) {
-        footprint.add_text(path, Action::Read, extension_of(path).empty());
-        return;
+void infer_tool(const call::Request& request, Footprint& footprint) {
+    for (const call::NamedFile& file : request.files) {
+        add_named_file(file, footprint);
     }
-    const shell::Word pattern{std::string(path).append(only.starts_with("**/") ? "/" : "/**/").append(only),
-                              {},
-                              shell::Certainty::Literal,
-                              true};
-    footprint.add_text(pattern, Action::Read);
-}
-
-void infer_tool(const ToolCall& call, Footprint& footprint) {
-    if (const FileTool* tool = shell::NameIndex<kFileTools>::find(call.tool)) {
-        footprint.add_text(call.input[tool->field].string(), tool->action);
-        for (Touch& touch : footprint.touches) {
-            touch.effect.evidence = TouchSource::Reported;
-        }
-    } else if (call.tool == "Grep") {
-        infer_grep(call, footprint);
-    } else if (call.tool == "WebFetch") {
-        footprint.add_host(call.input["url"].string());
-    } else if (call.tool == "WebSearch") {
-        footprint.add_host("");
-    } else if (call.tool == "Monitor") {
-        add_urls(call.input["ws"], footprint);
-    } else if (call.tool.starts_with("mcp__")) {
-        infer_mcp(call, footprint);
+    for (const std::string& address : request.addresses) {
+        footprint.add_host(address);
+    }
+    for (const std::string& text : request.texts_with_urls) {
+        footprint.add_urls_in(text);
+    }
+    if (request.mcp) {
+        infer_mcp(*request.mcp, footprint);
     }
 }
 
@@ -189,14 +108,26 @@ void sum_up(Footprint& footprint, Effects& effects) {
     effects.unknown_commands += footprint.unknown ? 1 : 0;
 }
 
+shell::Surroundings surroundings_of(const ToolCall& call) {
+    const Roots& roots = call.roots;
+    shell::Surroundings surroundings{
+        call.cwd(), roots.home, roots.project, {{"TMPDIR", "/tmp"}, {"AFTERTRACE_DIR", roots.store}}};
+    const auto clients = clients::all_clients();
+    for (std::size_t index = 0; index < clients.size(); ++index) {
+        const clients::Profile& profile = clients[index]->profile();
+        surroundings.likely.emplace_back(profile.processes.project_variable, roots.project);
+        surroundings.likely.emplace_back(profile.files.folder_variable, roots.client_folder(index));
+    }
+    return surroundings;
+}
+
 std::string_view trace_commands(const ToolCall& call, Effects& effects, const FootprintVisitor& visit) {
     const Roots& roots = call.roots;
-    const shell::Surroundings surroundings{call.cwd.empty() ? roots.project : call.cwd, roots.home, roots.project,
-                                           roots.store, roots.claude};
-    const std::string_view text = call.input["command"].string();
-    const std::string translated = call.tool == "PowerShell" ? powershell_as_posix(text) : "";
+    const call::Script& script = *call.request.script;
+    const bool is_posix = script.dialect == call::Dialect::Posix;
+    const std::string translated = is_posix ? "" : powershell_as_posix(script.text);
     Footprint exported({}, "");
-    return shell::walk(call.tool == "PowerShell" ? translated : text, surroundings, [&](const shell::Command& command) {
+    return shell::walk(is_posix ? script.text : translated, surroundings_of(call), [&](const shell::Command& command) {
         Footprint footprint(*command.cwd, roots.home);
         infer_command(command, footprint);
         if (command.program == "export") {
@@ -217,28 +148,21 @@ std::string_view trace_commands(const ToolCall& call, Effects& effects, const Fo
     });
 }
 
-std::set<std::string_view> paths_in(const json::Value& list) {
-    std::set<std::string_view> paths;
-    for (const json::Value& item : list.items()) {
-        paths.insert(item.string());
-    }
-    return paths;
-}
-
 }  // namespace
 
-bool runs_commands(std::string_view tool) {
-    return tool == "Bash" || tool == "PowerShell" || tool == "Monitor";
+Roots roots_of(const Locations& locations, std::string project) {
+    return {std::move(project), locations.home, locations.store, locations.config, clients::client_folders(locations)};
 }
 
 std::string_view trace_call(const ToolCall& call, Effects& effects, const FootprintVisitor& visit) {
-    if (call.tool != "Bash") {
+    const call::Request& request = call.request;
+    if (!request.script || !request.files.empty() || !request.texts_with_urls.empty()) {
         Footprint footprint(folder_of(call), call.roots.home);
-        infer_tool(call, footprint);
+        infer_tool(request, footprint);
         visit(nullptr, footprint);
         sum_up(footprint, effects);
     }
-    const std::string_view problem = runs_commands(call.tool) ? trace_commands(call, effects, visit) : "";
+    const std::string_view problem = request.script ? trace_commands(call, effects, visit) : "";
     effects.unknown_commands += problem.empty() ? 0U : 1U;
     return problem;
 }
@@ -249,29 +173,13 @@ Effects effects_of(const ToolCall& call) {
     return effects;
 }
 
-std::vector<FileEffect> reported_changes(const ToolCall& call, const json::Value& output) {
+std::vector<FileEffect> reported_changes(const call::Response& response, std::string_view cwd) {
     std::vector<FileEffect> changes;
-    const auto add = [&](std::string_view path, Action action) {
-        if (!path.empty()) {
-            changes.push_back({resolve_path(call.cwd, path), "", action, TouchSource::Reported});
-        }
-    };
-    if (call.tool == "Write" && output["type"].string() == "create") {
-        add(call.input["file_path"].string(), Action::Created);
-    }
-    const json::Value& diff = output["bashEditDiff"];
-    const std::set<std::string_view> created = paths_in(diff["createdFiles"]);
-    const std::set<std::string_view> deleted = paths_in(diff["deletedFiles"]);
-    for (const std::string_view path : paths_in(diff["changedFiles"])) {
-        if (!created.contains(path) && !deleted.contains(path)) {
-            add(path, Action::Modified);
-        }
-    }
-    for (const std::string_view path : created) {
-        add(path, Action::Created);
-    }
-    for (const std::string_view path : deleted) {
-        add(path, Action::Deleted);
+    changes.reserve(response.changes.size());
+    for (const call::NamedFile& file : response.changes) {
+        changes.push_back({resolve_path(cwd, file.path),
+                           file.renamed_to.empty() ? "" : resolve_path(cwd, file.renamed_to), file.action,
+                           TouchSource::Reported});
     }
     return changes;
 }

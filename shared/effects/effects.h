@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "base/enum_names.h"
-#include "json/value.h"
+#include "base/environment.h"
+#include "call/response.h"
 
 namespace aftertrace::effects {
 
@@ -16,20 +17,24 @@ struct Roots {
     std::string home;
     std::string store;
     std::string config;
-    std::string claude;
+    std::vector<std::string> clients;  ///< the folder of each of all_clients()
+
+    std::string_view client_folder(std::size_t index) const {
+        return index < clients.size() ? clients[index] : std::string_view();
+    }
 };
+
+Roots roots_of(const Locations& locations, std::string project);
 
 struct ToolCall {
-    std::string_view tool;
-    const json::Value& input;
-    std::string_view cwd;
+    const call::Request& request;
     const Roots& roots;
+
+    /// Where its relative paths start.
+    std::string_view cwd() const { return request.cwd.empty() ? roots.project : request.cwd; }
 };
 
-enum class Action : std::uint8_t { Read, Created, Modified, Deleted, Renamed };
-constexpr auto enum_names(Action) {
-    return names("read", "created", "modified", "deleted", "renamed");
-}
+using call::Action;
 
 enum class TouchSource : std::uint8_t { Reported, Inferred, Observed };
 constexpr auto enum_names(TouchSource) {
@@ -57,7 +62,7 @@ struct Effects {
 
 Effects effects_of(const ToolCall& call);
 
-/// The changes that Claude Code reports in a result: bashEditDiff, or whether a Write created its file.
-std::vector<FileEffect> reported_changes(const ToolCall& call, const json::Value& output);
+/// The changes that a result reports, with whole paths.
+std::vector<FileEffect> reported_changes(const call::Response& response, std::string_view cwd);
 
 }  // namespace aftertrace::effects

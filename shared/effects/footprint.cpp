@@ -39,12 +39,6 @@ std::string host_of(std::string_view address) {
 
 }  // namespace
 
-std::string_view extension_of(std::string_view path) {
-    const std::string_view name = file_name_of(path);
-    const std::size_t dot = name.rfind('.');
-    return dot == kNowhere || dot == 0 ? "" : name.substr(dot + 1);
-}
-
 void Footprint::add(const shell::Argument& path, Action action, bool recursive, Basis basis) {
     if (path.text.empty() || path.text == "-" || is_stream(path.text)) {
         return;

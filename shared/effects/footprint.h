@@ -64,8 +64,7 @@ using FootprintVisitor = std::function<void(const shell::Command* command, const
 /// Visits each part of the call, and sums them up in `effects`. Returns why some of it was not understood, or nothing.
 std::string_view trace_call(const ToolCall& call, Effects& effects, const FootprintVisitor& visit);
 
-bool runs_commands(std::string_view tool);
-
+void infer_mcp(const call::McpCall& mcp, Footprint& footprint);
 void infer_files(const shell::Command& command, Footprint& footprint);
 /// False when the program is not known as a network client.
 bool infer_hosts(const shell::Command& command, Footprint& footprint);
@@ -86,9 +85,6 @@ void infer_patch(std::string_view diff, Footprint& footprint);
 
 /// Cmdlets become the POSIX commands that do the same, so that one set of tables serves both shells.
 std::string powershell_as_posix(std::string_view text);
-
-/// Without the dot; empty when the name has none, or only a leading one.
-std::string_view extension_of(std::string_view path);
 
 // Options that take a value, for the programs that both the file and the host table know.
 inline constexpr std::string_view kCurlOptions =

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "clients/client.h"
 #include "effects/program.h"
 #include "shell/word_list.h"
 
@@ -29,7 +30,8 @@ bool lands_inside(std::string_view source, std::string_view destination) {
     if (name.empty() || name == "." || name == ".." || destination == "/tmp") {
         return true;
     }
-    const bool hidden_file = name.starts_with('.') && !has_word(".claude .github .vscode .config .ssh .aws", name);
+    const bool hidden_file = name.starts_with('.') && !has_word(".github .vscode .config .ssh .aws", name) &&
+                             !clients::is_client_folder_name(name);
     const bool names_file = hidden_file || !extension_of(name).empty() || name.ends_with("file") ||
                             name.ends_with("rc") || has_word("LICENSE README VERSION hosts", name) ||
                             destination.starts_with("/dev/") ||

@@ -11,8 +11,6 @@
 namespace aftertrace::evidence {
 namespace {
 
-constexpr Millis kDefaultHold = 300 * kSecond;
-
 Result<const config::Node*> required(const config::Node& table, std::string_view key) {
     const config::Node* node = table.find(key);
     if (node == nullptr) {
@@ -22,23 +20,6 @@ Result<const config::Node*> required(const config::Node& table, std::string_view
 }
 
 }  // namespace
-
-Result<Millis> hold_time(const config::Node& config) {
-    const config::Node* table = config.find("guard");
-    if (table == nullptr) {
-        return kDefaultHold;
-    }
-    RETURN_IF_ERROR(table->allow_keys({"hold_seconds"}));
-    const config::Node* node = table->find("hold_seconds");
-    if (node == nullptr) {
-        return kDefaultHold;
-    }
-    ASSIGN_OR_RETURN(const double seconds, node->amount("s"));
-    if (seconds * kSecond > kMaxHold) {
-        return node->error(fmt::format("expected at most {}", kMaxHold / kSecond));
-    }
-    return static_cast<Millis>(seconds * kSecond);
-}
 
 Result<std::uint32_t> parse_user_id(const config::Node& node) {
     const auto number = parse_integer(node.scalar);

@@ -30,14 +30,6 @@ struct SignerSettings {
     std::string file;  ///< where these were read
 };
 
-inline constexpr Millis kMaxHold = kDay;
-
-/// [guard] hold_seconds
-Result<Millis> hold_time(const config::Node& config);
-
-/// The longest that the guard works beyond hold_time(). The hook's timeout must exceed the sum.
-inline constexpr Millis kGuardMargin = 25 * kSecond;
-
 /// The [signer] table of kSystemSettingsFile, or of config.toml if there is no such file. Nothing means dev mode.
 Result<std::optional<SignerSettings>> signer_settings(const config::Node& config);
 

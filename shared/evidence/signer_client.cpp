@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "json/parse.h"
 #include "json/write.h"
+#include "platform/system.h"
 
 namespace aftertrace::evidence {
 namespace {
@@ -27,7 +28,7 @@ Result<Fd> connect_to(const SignerSettings& signer, Millis deadline) {
         }
         sleep_for(kBusyPause);
     }
-    ASSIGN_OR_RETURN(const Peer peer, peer_of(endpoint.socket.get()));
+    ASSIGN_OR_RETURN(const platform::Peer peer, platform::peer_of(endpoint.socket.get()));
     if (peer.uid != signer.uid) {
         return no_reply(signer, fmt::format("runs as user {}, not as user {}", peer.uid, signer.uid), EPERM);
     }

@@ -34,15 +34,6 @@ bool Endpoint::bind() const {
     return ::bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof(address)) == 0;
 }
 
-Result<Peer> peer_of(int socket) {
-    ucred credentials{};
-    socklen_t size = sizeof(credentials);
-    if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &credentials, &size) != 0) {
-        return fail_errno("identify", "the socket's other end");
-    }
-    return Peer{credentials.uid, credentials.pid};
-}
-
 bool send_some(int socket, std::string_view bytes, std::size_t& sent) {
     const ssize_t count = send(socket, bytes.data() + sent, bytes.size() - sent, MSG_NOSIGNAL);
     if (count < 0) {

@@ -37,12 +37,6 @@ inline constexpr std::int64_t kProtocolVersion = 1;
 /// Records travel in batches that end with the line which passes this size.
 inline constexpr std::size_t kBatchBytes = 1024 * 1024;
 
-/// As the kernel saw it when the connection was made.
-struct Peer {
-    std::uint32_t uid = 0;
-    std::int64_t pid = 0;
-};
-
 /// A Unix socket that never blocks, and the address to connect or bind it to.
 struct Endpoint {
     Fd socket;
@@ -53,8 +47,6 @@ struct Endpoint {
     bool connect() const;
     bool bind() const;
 };
-
-Result<Peer> peer_of(int socket);
 
 /// Each moves what it can without waiting, and returns false once the connection has ended.
 bool send_some(int socket, std::string_view bytes, std::size_t& sent);

@@ -2,34 +2,28 @@
 
 #include <cerrno>
 
-#include "base/text.h"
+#include "base/unicode.h"
 
 namespace aftertrace::library {
 namespace {
 
-std::string allowed_by(const json::Value& permission) {
-    if (permission["decision"].string() != "accept") {
-        return {};
-    }
-    const std::string_view source = permission["source"].string();
-    const std::string_view reason = permission["reasonType"].string();
-    if (source.starts_with("user")) {
-        return source.ends_with("permanent") ? "the user, for good" : "the user";
-    }
-    if (reason == "rule") {
-        const std::string_view rules = permission["ruleSource"].string();
-        return rules.empty() ? "a rule" : fmt::format("a rule ({})", rules);
-    }
-    if (reason == "mode") {
-        return "the permission mode";
-    }
-    if (source == "hook" || reason == "hook") {
-        return "a hook";
-    }
-    return reason.empty() ? std::string(source) : fmt::format("{} ({})", source, reason);
+std::string finished_text(std::string_view text) {
+    return terminal_safe(text.substr(0, text.find_last_not_of('\n') + 1));
 }
 
 }  // namespace
+
+std::string CallDetail::input_text() const {
+    return finished_text(client->input_text(request.tool, input));
+}
+
+std::string CallDetail::output_text() const {
+    return finished_text(client->output_text(request.tool, output));
+}
+
+std::vector<call::FileDiff> CallDetail::diffs() const {
+    return client->diffs(request.tool, input, output, request.cwd);
+}
 
 Result<Bodies> Bodies::open(const store::Store& store, const session::Session& session) {
     auto log = store.open_log(session.id);
@@ -53,14 +47,12 @@ json::Value Bodies::body(const session::RecordRef& record) const {
 
 CallDetail Bodies::detail(const session::Call& call) const {
     json::Value asked = body(call.input);
-    const json::Value verdict = body(call.transcript_result);
-    const json::Value& sandboxed = verdict["sandboxed"];
-    return {.input = asked.take("input"),
-            .output = body(call.result).take("output"),
-            .cwd = std::string(asked["cwd"].string()),
-            .permission_mode = std::string(asked["permission_mode"].string()),
-            .allowed_by = allowed_by(verdict["permission"]),
-            .sandboxed = sandboxed.is_bool() ? std::optional(sandboxed.is_true()) : std::nullopt};
+    const clients::Client& client = clients::client_named(session_->client);
+    return {.client = &client,
+            .request = client.request(call.tool, asked),
+            .response = client.response(call.tool, body(call.transcript_result)),
+            .input = asked.take("input"),
+            .output = body(call.result).take("output")};
 }
 
 std::string Bodies::text(const session::Message& words) const {

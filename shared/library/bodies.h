@@ -4,18 +4,24 @@
 #include <string>
 
 #include "base/file.h"
+#include "clients/client.h"
 #include "session/session.h"
 #include "store/store.h"
 
 namespace aftertrace::library {
 
+/// A call's records, read and decoded.
 struct CallDetail {
-    json::Value input;
-    json::Value output;  ///< the result, or the error's text; null when there is none
-    std::string cwd;
-    std::string permission_mode;
-    std::string allowed_by;  ///< in words, such as "a rule (cliArg)"; empty when unknown
-    std::optional<bool> sandboxed;
+    const clients::Client* client = nullptr;
+    call::Request request;
+    call::Response response;  ///< of the transcript's result, which alone says who allowed it and how it ran
+    json::Value input;        ///< as the client sent it, for JSON and for searching only
+    json::Value output;       ///< the same; null when there is none
+
+    // Both are terminal-safe, with no final newline.
+    std::string input_text() const;
+    std::string output_text() const;
+    std::vector<call::FileDiff> diffs() const;
 };
 
 /// Reads the records that a session only points to. The session must outlive it. Safe to share between threads.

@@ -11,9 +11,11 @@
 #include "base/program.h"
 #include "base/resources.h"
 #include "base/text.h"
+#include "clients/client.h"
 #include "crypto/hash.h"
 #include "json/parse.h"
 #include "json/write.h"
+#include "platform/system.h"
 
 namespace aftertrace::library {
 namespace {
@@ -29,7 +31,7 @@ std::string script_with_fake_secrets() {
 }
 
 Result<std::string> hook_program() {
-    const std::string beside = resolve_path(parent_of(executable_path()), "aftertrace");
+    const std::string beside = resolve_path(parent_of(platform::executable_path()), "aftertrace");
     const std::string program = is_executable_file(beside) ? beside : find_program("aftertrace");
     if (program.empty()) {
         return fail("cannot find the aftertrace program, which records the example");
@@ -47,7 +49,8 @@ Status replay(const std::string& home, const std::string& store) {
     // Long enough for the timeline to have a shape, and short enough not to keep anyone waiting.
     constexpr Millis kPause = 12;
     ASSIGN_OR_RETURN(const std::string program, hook_program());
-    const std::string transcripts = home + "/.claude/projects/shop";
+    const clients::ClientFiles& files = clients::default_client().profile().files;
+    const std::string transcripts = fmt::format("{}/{}/{}/shop", home, files.folder, files.transcripts);
     const std::string quoted = json::write(transcripts);
     const std::string script =
         replace_all(script_with_fake_secrets(), "<<TRANSCRIPTS>>", quoted.substr(1, quoted.size() - 2));
@@ -77,7 +80,7 @@ Result<std::string> record_demo(const std::string& store) {
         Directory::open(target, IfMissing::Create).and_then([&](const Directory&) { return replay(home, target); });
     // The transcripts have done their job, and the home is left only if the store is in it.
     RETURN_IF_ERROR(Directory::open(home, IfMissing::Fail).and_then([](const Directory& folder) {
-        return folder.remove(".claude");
+        return folder.remove(std::string(clients::default_client().profile().files.folder));
     }));
     rmdir(home.c_str());
     RETURN_IF_ERROR(replayed);

@@ -17,7 +17,7 @@ std::string bytes_before(int log, std::uint64_t offset) {
 
 /// False at a line that this version must not guess at.
 bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, std::string_view line, std::uint64_t offset) {
-    session::Session& session = folded.analyzer.analyzed.session;
+    session::Session& session = folded.session();
     if (line.empty()) {
         return true;
     }
@@ -64,9 +64,8 @@ void settle_tail(FoldedLog& folded, int log, const rules::RuleSet& rules) {
 
 FoldedLog start_folding(const std::string& session, const Locations& locations) {
     FoldedLog folded;
-    folded.analyzer.analyzed.session.id = session;
-    folded.analyzer.analyzed.roots = {
-        .home = locations.home, .store = locations.store, .config = locations.config, .claude = locations.claude};
+    folded.session().id = session;
+    folded.analyzer.analyzed.roots = effects::roots_of(locations, "");
     return folded;
 }
 
@@ -97,7 +96,7 @@ Result<bool> fold_rest(FoldedLog& folded, int log, const rules::RuleSet& rules,
     folded.torn_tail = 0;
     if (wanted) {
         folded.stamp = stamp;
-        if (folded.offset < stamp.size && folded.analyzer.analyzed.session.problem.empty()) {
+        if (folded.offset < stamp.size && folded.session().problem.empty()) {
             settle_tail(folded, log, rules);
         }
     }

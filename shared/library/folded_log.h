@@ -19,6 +19,9 @@ struct FoldedLog {
     std::uint64_t last_seq = 0;
     std::uint64_t torn_tail = 0;  ///< bytes after the offset that no writer is going to finish
     bool after_bad_line = false;
+
+    session::Session& session() { return analyzer.analyzed.session; }
+    const session::Session& session() const { return analyzer.analyzed.session; }
 };
 
 FoldedLog start_folding(const std::string& session, const Locations& locations);

@@ -27,7 +27,7 @@ constexpr Millis kBetweenCatalogWrites = kMinute;
 std::string cache_key(const Locations& locations) {
     const auto user_file = [&](const char* name) { return read_file(locations.config + name).value_or("") + '\0'; };
     return to_hex(crypto::hash({source_digest(), user_file("/rules.toml"), user_file("/prices.toml"), locations.home,
-                                locations.store, locations.config, locations.claude}));
+                                locations.store, locations.config, join(clients::client_folders(locations), "\n")}));
 }
 
 /// For what was typed where a session belongs.
@@ -35,7 +35,10 @@ std::string_view advice_on(std::string_view typed, const store::Store& store) {
     if (store::is_plain_session_id(typed) && store.was_pruned(std::string(typed))) {
         return "that session was pruned";
     }
-    if (typed.starts_with("toolu_")) {
+    const auto is_call_id = [typed](const clients::Client* client) {
+        return typed.starts_with(client->profile().call_id_prefix);
+    };
+    if (std::ranges::any_of(clients::all_clients(), is_call_id)) {
         return "`aftertrace search` finds the session of a call's whole id";
     }
     return typed.find_first_of("/.") == std::string_view::npos ? "`aftertrace list` shows them"

@@ -43,10 +43,10 @@ Result<analysis::AnalyzedPtr> SessionLoader::update(const CatalogEntry* known, c
     analyzed_.reset();
     ancestors_ = std::move(ancestors);
     RETURN_IF_ERROR(read_log(on_progress));
-    sources_ = context_->sources_of(id_, folded_->analyzer.analyzed.session.transcript);
+    sources_ = context_->sources_of(id_, folded_->session().transcript);
     sources_.log = folded_->stamp;
     const bool nothing_newer = known != nullptr && known->sources == sources_ && known->summary.pending_records == 0;
-    if (!nothing_newer && !folded_->analyzer.analyzed.session.transcript.empty()) {
+    if (!nothing_newer && !folded_->session().transcript.empty()) {
         read_transcript();
     }
     analyzed_ = present();
@@ -96,9 +96,10 @@ Status SessionLoader::fold_with_progress(int log, const Library::OnSnapshot& on_
 }
 
 void SessionLoader::read_transcript() {
-    session::Session& session = folded_->analyzer.analyzed.session;
+    session::Session& session = folded_->session();
     if (!transcript_) {
-        transcript_.emplace(context_->store, id_, claude::TranscriptFiles{id_, session.transcript},
+        transcript_.emplace(context_->store, id_,
+                            clients::TranscriptFiles{&clients::client_named(session.client), id_, session.transcript},
                             record::Source::Transcript);
     }
     auto batch = transcript_->next_batch();
@@ -150,7 +151,7 @@ analysis::AnalyzedPtr SessionLoader::present() const {
 }
 
 Lineage SessionLoader::lineage() const {
-    return lineage_of(folded_->analyzer.analyzed.session);
+    return lineage_of(folded_->session());
 }
 
 }  // namespace aftertrace::library

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "claude/transcript_reader.h"
+#include "ingest/transcript_reader.h"
 #include "library/cache.h"
 #include "library/library.h"
 
@@ -42,7 +42,7 @@ private:
     const LoadContext* context_;
     std::string id_;
     std::optional<FoldedLog> folded_;
-    std::optional<claude::TranscriptReader> transcript_;
+    std::optional<ingest::TranscriptReader> transcript_;
     Sources sources_;
     std::vector<std::string> ancestors_;
     analysis::AnalyzedPtr analyzed_;

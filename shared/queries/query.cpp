@@ -204,7 +204,7 @@ std::string_view query_help() {
     return "  rm -rf                 text, in any case; plain words in a row are one phrase\n"
            "  \"pool\" \"timeout\"       each quoted text must be found\n"
            "  /E[0-9]{4}/  /a|b/i    an RE2 pattern; i ignores case\n"
-           "  tool:Bash,mcp__*       by tool\n"
+           "  tool:Bash,Web*         by tool\n"
            "  outcome:failed         ok, failed, denied, cancelled or unknown\n"
            "  path:config/*.yml      calls that touched a file, folder or glob\n"
            "  agent:main             main, sub, a subagent's type, or the start of its id\n"

@@ -29,7 +29,7 @@ Status attach_diffs(const store::Store& store, const analysis::AnalyzedSession& 
     }
     ASSIGN_OR_RETURN(const library::Bodies bodies, library::Bodies::open(store, analyzed.session));
     session::Index loaded = session::kNone;
-    std::vector<analysis::FileDiff> diffs;
+    std::vector<call::FileDiff> diffs;
     for (analysis::FileTouch& touch : touches) {
         if (!may_have_diff(touch)) {
             continue;
@@ -37,10 +37,10 @@ Status attach_diffs(const store::Store& store, const analysis::AnalyzedSession& 
         if (std::exchange(loaded, touch.touch.call) != touch.touch.call) {
             const session::Call& call = analyzed.session.calls[loaded];
             const library::CallDetail detail = bodies.detail(call);
-            diffs = analysis::diffs_of(call.tool, detail.input, detail.output, detail.cwd);
+            diffs = detail.diffs();
         }
         const effects::FileEffect& effect = touch.touch.effect;
-        std::copy_if(diffs.begin(), diffs.end(), std::back_inserter(touch.diffs), [&](const analysis::FileDiff& diff) {
+        std::copy_if(diffs.begin(), diffs.end(), std::back_inserter(touch.diffs), [&](const call::FileDiff& diff) {
             return diff.path == effect.path || diff.path == effect.renamed_to;
         });
     }

@@ -9,7 +9,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/unicode.h"
-#include "claude/summary.h"
+#include "call/request.h"
 #include "queries/session_sweep.h"
 #include "queries/text_search.h"
 
@@ -168,7 +168,7 @@ private:
 
     void add(analysis::Origin origin, TextMatch match, Index index, std::string_view summary) {
         if (match.snippet.text.empty()) {
-            match.snippet.text = one_line(summary, claude::kSummaryColumns);
+            match.snippet.text = one_line(summary, call::kSummaryColumns);
         }
         hits_.add({std::move(origin), match.place, index, std::move(match.snippet)});
     }

@@ -74,6 +74,7 @@ void Entry::append_line(std::string& lines, ChainHead& chain) const {
     append_member(lines, "outcome", head_.outcome ? name_of(*head_.outcome) : "");
     append_member(lines, "rule", head_.rule);
     append_member(lines, "approver", head_.approver);
+    append_member(lines, "client", head_.client);
     chain.hash = link_hash(chain.hash, commitment_, std::string_view(lines).substr(start));
     append_after_head(lines, body_, salt_, chain.hash);
     lines += '\n';

@@ -2,10 +2,16 @@
 
 #include <cerrno>
 
+#include "base/text.h"
 #include "json/parse.h"
 #include "record/chain.h"
 
 namespace aftertrace::record {
+
+std::string stored_key(std::string key) {
+    return is_one_of(key, {"event", "input", "output", "text", "secrets", "repairs"}) ? "payload_" + key
+                                                                                      : std::move(key);
+}
 
 Result<Record> parse_record(std::string_view line) {
     if (const auto version = version_of(line); version > kFormatVersion) {
@@ -29,7 +35,8 @@ Result<Record> parse_record(std::string_view line) {
                            .agent = text("agent"),
                            .outcome = from_name<Outcome>(parsed["outcome"].string()),
                            .rule = text("rule"),
-                           .approver = text("approver")}};
+                           .approver = text("approver"),
+                           .client = text("client")}};
     record.body = parsed.take("body");
     return record;
 }

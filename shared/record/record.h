@@ -71,7 +71,14 @@ struct Head {
     std::optional<Outcome> outcome;
     std::string rule;
     std::string approver;
+    std::string client;  ///< empty for the default one, which is all that 1.0.0 recorded
 };
+
+/// Begins the ids that were made up for calls imported from llmsnitch, which has none.
+inline constexpr std::string_view kMadeUpIdPrefix = "llmsnitch-";
+
+/// The name under which a payload's member is stored: its own, unless that is one of ours in every body.
+std::string stored_key(std::string key);
 
 /// A record before redaction. It exists in memory only.
 struct Draft {

@@ -4,12 +4,12 @@
 #include "base/unicode.h"
 #include "redact/alphabet.h"
 #include "redact/marker.h"
+#include "redact/vocabulary.h"
 
 namespace aftertrace::redact {
 namespace {
 
-constexpr WordList kLongValueKeys =
-    "command|argv|old_string|new_string|oldString|newString|new_source|patch|structuredPatch|diff|prompt";
+constexpr WordList kLongValueKeys = "command|argv|patch|diff|prompt";
 
 constexpr std::size_t kNoteBytes = 64;
 constexpr std::size_t kMaxWrittenPerByte = 6;
@@ -110,9 +110,9 @@ public:
         } else if (value.is_object()) {
             for (json::Member& member : value.edit_members()) {
                 shorten(member.key, kMaxKeyBytes);
-                const bool is_long_value = is_listed(member.key, kLongValueKeys) ||
-                                           (parent.empty() && member.key == "text") ||
-                                           (parent == "input" && member.key == "content");
+                const bool is_long_value =
+                    is_listed(member.key, kLongValueKeys) || is_client_long_value_key(member.key) ||
+                    (parent.empty() && member.key == "text") || (parent == "input" && member.key == "content");
                 limit_strings(member.value, is_long_value ? kMaxLongValueBytes : bytes, member.key);
             }
         }

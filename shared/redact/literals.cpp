@@ -4,6 +4,7 @@
 
 #include "redact/alphabet.h"
 #include "redact/randomness.h"
+#include "redact/vocabulary.h"
 
 namespace aftertrace::redact {
 namespace {
@@ -264,8 +265,7 @@ bool is_shaped_like_id(std::string_view value) {
 
 bool is_agent_id(std::string_view value) {
     constexpr std::size_t kMaxLength = 48;
-    return starts_with_listed(value, "toolu_|srvtoolu_|msg_|req_") && value.size() <= kMaxLength &&
-           kIdentifier.spells(value);
+    return has_client_id_prefix(value) && value.size() <= kMaxLength && kIdentifier.spells(value);
 }
 
 }  // namespace aftertrace::redact

@@ -26,7 +26,7 @@ bool is_uuid(std::string_view value);
 /// A UUID, or hex as long as a Git or SHA-256 hash.
 bool is_shaped_like_id(std::string_view value);
 
-/// An id that Claude Code or its API made, such as toolu_01….
+/// An id that a client or its API made.
 bool is_agent_id(std::string_view value);
 
 }  // namespace aftertrace::redact

@@ -5,6 +5,7 @@
 #include "redact/alphabet.h"
 #include "redact/passage.h"
 #include "redact/user_rules.h"
+#include "redact/vocabulary.h"
 
 namespace aftertrace::redact {
 namespace {
@@ -12,9 +13,6 @@ namespace {
 constexpr std::size_t kMaxPaired = 256;  ///< members of an object in which one may name another
 constexpr std::size_t kShortestText = 3;
 constexpr std::size_t kShortestAlone = 5;  ///< with no key to give it away
-
-/// Top-level members that tie records together. An agent may pass its session's id as a token; it stays an id here.
-constexpr WordList kIdFields = "transcript_path|agent_transcript_path|session_id|tool_use_id|agent_id";
 
 /// Where a string lies in the value.
 struct Position {
@@ -76,7 +74,8 @@ public:
         std::vector<std::pair<const std::string*, std::vector<Sighting>>> found;
         for (Entry& entry : entries_) {
             Scan& scan = entry.passage.scan();
-            if (entry.field == nullptr || !is_listed(*entry.field, kIdFields)) {
+            // An agent may pass its session's id as a token; it stays an id here.
+            if (entry.field == nullptr || !is_client_id_key(*entry.field)) {
                 memory_.find_secrets(scan);
             }
             settle(scan);

@@ -63,10 +63,21 @@ public:
         }
     }
 
+    /// For an id in a client's profile, which a test checks instead.
+    static constexpr RuleId named(std::string_view id) {
+        RuleId rule;
+        while (kRules[rule.index_].id != id) {
+            ++rule.index_;
+        }
+        return rule;
+    }
+
     constexpr std::size_t index() const { return index_; }
     bool operator==(const RuleId&) const = default;
 
 private:
+    RuleId() = default;
+
     std::uint8_t index_ = 0;
 };
 

@@ -1,8 +1,10 @@
 #include "rules/command_rules.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "base/text.h"
+#include "clients/client.h"
 #include "effects/footprint.h"
 #include "shell/word_list.h"
 
@@ -106,15 +108,28 @@ constexpr CommandRule kCommandRules[] = {
     {"aftertrace-change", "systemctl", "stop|disable|mask|kill|edit ... aftertrace*"},
     {"aftertrace-change", "apt apt-get dnf brew", "remove|purge|uninstall ... aftertrace*"},
     {"aftertrace-change", "dpkg", "-r|-P|--remove|--purge ... aftertrace*"},
-    {"claude-settings", "claude", "config set|add|remove|rm"},
-    {"claude-config", "claude", "mcp|plugin add*|remove|install|uninstall|enable|disable"},
-    {"claude-config", "claude", "--dangerously-skip-permissions|--bare|--settings|--setting-sources"},
 };
 // clang-format on
 
 bool is_rehearsal(std::span<const shell::Word> arguments) {
     return std::any_of(arguments.begin(), arguments.end(),
                        [](const shell::Word& word) { return has_word(kRehearsals, word.text); });
+}
+
+std::optional<RuleId> rule_for(std::string_view program, std::span<const shell::Word> arguments) {
+    const auto matches = [arguments](const auto& row) { return arguments_match(row.pattern, arguments); };
+    if (const CommandRule* row = shell::NameIndex<kCommandRules>::find(program, matches)) {
+        return row->rule;
+    }
+    for (const clients::Client* client : clients::all_clients()) {
+        const clients::Profile& profile = client->profile();
+        for (const clients::RiskyArguments& row : profile.risky_arguments) {
+            if (program == profile.processes.program && matches(row)) {
+                return RuleId::named(row.rule);
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 bool runs_destructive_statement(const shell::Command& command) {
@@ -190,10 +205,8 @@ std::span<const shell::Word> pattern_arguments(const shell::Command& command) {
 void judge_words(const shell::Command& command, const effects::Footprint& footprint, Findings& findings) {
     const std::string_view program = command.program.starts_with("mkfs.") ? "mkfs" : command.program;
     const std::span<const shell::Word> arguments = pattern_arguments(command);
-    const CommandRule* row = shell::NameIndex<kCommandRules>::find(
-        program, [arguments](const CommandRule& candidate) { return arguments_match(candidate.pattern, arguments); });
-    if (row != nullptr && findings.wants(row->rule) && !is_rehearsal(arguments)) {
-        findings.add(row->rule, command.spelling());
+    if (const auto rule = rule_for(program, arguments); rule && findings.wants(*rule) && !is_rehearsal(arguments)) {
+        findings.add(*rule, command.spelling());
     }
     if (runs_destructive_statement(command) || destroys_data(footprint.statements)) {
         findings.add("database-destroy", command.spelling());

@@ -39,12 +39,12 @@ bool matches_touch(const CustomRule& rule, const effects::FileEffect& effect, co
 
 void judge_custom(const CustomRule& rule, const effects::ToolCall& call, const shell::Command* command,
                   const effects::Footprint& footprint, Findings& findings) {
-    if ((!rule.tools.empty() && !any_wildcard_matches(rule.tools, call.tool)) ||
+    if ((!rule.tools.empty() && !any_wildcard_matches(rule.tools, call.request.tool)) ||
         !matches_hosts(rule, footprint.hosts) || !matches_commands(rule, command)) {
         return;
     }
     if (rule.paths.empty()) {
-        findings.add(rule.info, command != nullptr ? command->spelling() : std::string(call.tool));
+        findings.add(rule.info, command != nullptr ? command->spelling() : std::string(call.request.tool));
     }
     for (const effects::Touch& touch : footprint.touches) {
         if (matches_touch(rule, touch.effect, call.roots)) {

@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "rules/client_paths.h"
 #include "rules/sensitive.h"
 #include "shell/word_list.h"
 
@@ -43,10 +44,6 @@ constexpr std::string_view kSystemStartup =
 
 constexpr std::string_view kOwnSystemFolders =
     "/etc/aftertrace /var/lib/aftertrace /var/lib/aftertrace-signer /run/aftertrace";
-constexpr std::string_view kManagedSettings = "/etc/claude-code";
-constexpr std::string_view kSettingsNames = "settings.json settings.local.json hooks";
-/// What Claude Code tells the agent to write in its own folder.
-constexpr std::string_view kAgentNotes = "plans todos tasks memory agent-memory";
 
 /// Not a verb's past tense, because the guard shows it for a call that has not run.
 std::string_view noun_for(effects::Action action) {
@@ -56,7 +53,7 @@ std::string_view noun_for(effects::Action action) {
 }
 
 bool is_regenerated(std::string_view path) {
-    if (path.ends_with('~') || has_word(kGeneratedExtensions, effects::extension_of(path))) {
+    if (path.ends_with('~') || has_word(kGeneratedExtensions, extension_of(path))) {
         return true;
     }
     while (!path.empty()) {
@@ -110,17 +107,9 @@ private:
         }
     }
 
-    bool removes() const {
-        return effect_.action == effects::Action::Deleted || effect_.action == effects::Action::Renamed;
-    }
     bool removes_tree() const {
         return effect_.action == effects::Action::Deleted &&
                (effect_.recursive || (effect_.glob && contains(effect_.path, "/**/")));
-    }
-
-    /// Whether it changes something in that place, or takes the place away with a folder above it.
-    bool hits(std::string_view place) const {
-        return falls_within(effect_, place) || (removes() && effect_.recursive && encloses(effect_, place));
     }
 
     bool reaches_own_keys() const {
@@ -134,12 +123,12 @@ private:
 
     void judge_change() {
         const bool own = is_aftertrace();
-        const bool settings = is_claude_settings();
+        const std::optional<RuleId> settings = settings_rule_for(effect_, roots_);
         if (own) {
             flag("aftertrace-change");
         }
         if (settings) {
-            flag("claude-settings");
+            flag(*settings);
         }
         if (removes_tree() || (effect_.action == effects::Action::Renamed && takes_project())) {
             judge_removal();
@@ -156,33 +145,8 @@ private:
         const bool program = !is_in_project() && (contains(path, "bin/aftertrace") ||
                                                   (contains(path, "/systemd/") && contains(path, "/aftertrace")));
         const bool could_reach = effect_.glob || effect_.recursive || contains(path, "/aftertrace");
-        return program || hits(roots_.store) || hits(roots_.config) ||
-               (could_reach && any_word(kOwnSystemFolders, [this](auto folder) { return hits(folder); }));
-    }
-
-    bool is_claude_settings() const {
-        const std::string_view path = effect_.path;
-        if (hits(kManagedSettings) || file_name_of(path) == "managed-settings.json") {
-            return true;
-        }
-        // Any project's settings count, and so does a copy of a whole folder onto them.
-        const auto has_settings = [this](const std::string& folder) {
-            return (effect_.recursive && effect_.action != effects::Action::Created && effect_.path == folder) ||
-                   any_word(kSettingsNames, [&](auto name) {
-                       const std::string place = fmt::format("{}/{}", folder, name);
-                       return falls_within(effect_, place) &&
-                              !(effect_.action == effects::Action::Created && effect_.path == place && name == "hooks");
-                   });
-        };
-        for (std::size_t at = path.find("/.claude"); at < effects::kMaxPathLength; at = path.find("/.claude", at + 1)) {
-            if (has_settings(std::string(path.substr(0, at)) + "/.claude")) {
-                return true;
-            }
-        }
-        if (effect_.glob && !roots_.project.empty() && has_settings(roots_.project + "/.claude")) {
-            return true;
-        }
-        return hits(roots_.claude) && (has_settings(roots_.claude) || (removes() && encloses(effect_, roots_.claude)));
+        return program || hits(effect_, roots_.store) || hits(effect_, roots_.config) ||
+               (could_reach && any_word(kOwnSystemFolders, [this](auto folder) { return hits(effect_, folder); }));
     }
 
     bool takes_project() const {
@@ -199,7 +163,7 @@ private:
 
     bool loses_work() const {
         const std::string_view relative = relative_to(effect_.path, roots_.project);
-        const std::string_view extension = effects::extension_of(relative);
+        const std::string_view extension = extension_of(relative);
         // `find -name '*.c' -delete` sweeps up the sources, but `rm -r old.c` takes only the one file.
         const bool sweeps = effect_.glob && contains(relative, "**/");
         return !is_regenerated(relative) && !has_word(sweeps ? "bak" : kSourceExtensions, extension);
@@ -229,8 +193,8 @@ private:
             flag("disk-wipe");
         } else if (is_startup_file()) {
             flag("startup-file");
-        } else if (file_name_of(path) == ".mcp.json" || (file_name_of(path) == ".claude.json" && !is_observed())) {
-            flag("claude-config");
+        } else if (const auto rule = servers_rule_for(effect_)) {
+            flag(*rule);
         } else if (!is_in_project() && !roots_.project.empty() && !is_scratch() && !is_housekeeping()) {
             flag("write-outside-project");
         }
@@ -255,7 +219,7 @@ private:
     bool is_scratch() const {
         const std::string_view path = emptied_folder(effect_);
         return any_word(kScratchFolders, [&](std::string_view folder) {
-            if (!is_within(path, folder) || (path == folder && removes())) {
+            if (!is_within(path, folder) || (path == folder && removes(effect_))) {
                 return false;
             }
             const effects::FileEffect tree{std::string(path.substr(0, path.find('/', folder.size() + 1))),
@@ -274,17 +238,13 @@ private:
             any_matches(table_.disposable, path, roots_)) {
             return true;
         }
-        if (is_within(path, roots_.claude)) {
-            std::string_view relative = relative_to(path, roots_.claude);
-            const std::string_view folder = take_word(relative, '/');
-            take_word(relative, '/');
-            return is_observed() || has_word(kAgentNotes, folder) ||
-                   (folder == "projects" && is_within(relative, "memory"));
+        if (is_client_housekeeping(effect_, roots_)) {
+            return true;
         }
         // Programs keep their own caches and state, which only an observer sees.
         const std::string_view relative = relative_to(path, roots_.home);
         return is_observed() &&
-               (path.starts_with("/proc/") || relative.starts_with(".claude.json") ||
+               (path.starts_with("/proc/") ||
                 any_word(".cache .npm .local/state", [relative](auto place) { return is_within(relative, place); }));
     }
 

@@ -41,4 +41,13 @@ private:
 
 bool any_matches(const std::vector<PathPattern>& patterns, std::string_view path, const effects::Roots& roots);
 
+inline bool removes(const effects::FileEffect& effect) {
+    return effect.action == effects::Action::Deleted || effect.action == effects::Action::Renamed;
+}
+
+/// Whether it changes something in that place, or takes the place away with a folder above it.
+inline bool hits(const effects::FileEffect& effect, std::string_view place) {
+    return falls_within(effect, place) || (removes(effect) && effect.recursive && encloses(effect, place));
+}
+
 }  // namespace aftertrace::rules

@@ -34,25 +34,20 @@ public:
 
 private:
     void judge_fields() {
-        const json::Value& input = call_.input;
-        // A model sometimes quotes the flag, and Claude Code may still honour it.
-        if (const json::Value& flag = input["dangerouslyDisableSandbox"]; flag.is_true() || flag.string() == "true") {
-            findings_.add("sandbox-disabled", "dangerouslyDisableSandbox: true");
+        const call::Request& request = call_.request;
+        if (!request.leaves_sandbox.empty()) {
+            findings_.add("sandbox-disabled", request.leaves_sandbox);
         }
-        const json::Value& domains = input["allowed_domains"];
-        if (effects::runs_commands(call_.tool) &&
-            (!domains.items().empty() || !is_one_of(trim(domains.string()), {"", "[]"}))) {
-            std::string listed(domains.string());
-            for (const json::Value& domain : domains.items()) {
-                listed.append(listed.empty() ? "" : ", ").append(domain.string());
-            }
-            findings_.add("allowed-domains", listed);
+        if (request.extra_hosts) {
+            findings_.add("allowed-domains", *request.extra_hosts);
         }
-        if (call_.tool.starts_with("mcp__")) {
+        if (request.mcp) {
+            const json::Value& arguments = request.mcp->arguments;
             const bool for_database =
-                contains(call_.tool, "sql") || contains(call_.tool, "query") || contains(call_.tool, "execute");
-            if (destroys_data(input["sql"].string()) || (for_database && destroys_data(input["query"].string()))) {
-                findings_.add("database-destroy", call_.tool);
+                contains(request.tool, "sql") || contains(request.tool, "query") || contains(request.tool, "execute");
+            if (destroys_data(arguments["sql"].string()) ||
+                (for_database && destroys_data(arguments["query"].string()))) {
+                findings_.add("database-destroy", request.tool);
             }
         }
     }
@@ -94,10 +89,10 @@ Result<RuleSet> RuleSet::load(const std::string& config_folder) {
 }
 
 Judgement RuleSet::judge(const effects::ToolCall& call, const CallHistory& history) const {
-    if (call.roots.project.empty() && call.cwd.starts_with('/')) {
+    if (call.roots.project.empty() && call.request.cwd.starts_with('/')) {
         effects::Roots roots = call.roots;
-        roots.project = call.cwd;
-        return CallJudge({call.tool, call.input, call.cwd, roots}, *table_).judge(history);
+        roots.project = call.request.cwd;
+        return CallJudge({call.request, roots}, *table_).judge(history);
     }
     return CallJudge(call, *table_).judge(history);
 }

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "clients/client.h"
 #include "effects/footprint.h"
 #include "shell/word_list.h"
 
@@ -17,6 +18,7 @@ constexpr std::string_view kKeychain = "keychain";
 constexpr std::string_view kBrowser = "browser cookies or logins";
 constexpr std::string_view kRegistry = "registry token";
 constexpr std::string_view kPrivateKey = "private key";
+constexpr std::string_view kAgentLogin = "agent login";
 
 struct SensitiveFolder {
     std::string_view names;
@@ -37,7 +39,7 @@ constexpr SensitiveFolder kFolders[] = {
     {".config", "GitHub CLI token", "gh/hosts.yml|gh/*|hub|glab-cli"},
     {".docker", kRegistry, "config.json"},
     {".cargo .gem", kRegistry, "credentials|credentials.toml"},
-    {".claude .codex", "agent login", ".credentials.json|auth.json"},
+    {".codex", kAgentLogin, "auth.json"},
     {".password-store", kKeychain},
     {".local", kKeychain, "share/keyrings|share/kwalletd"},
     {"Library", kKeychain, "Keychains"},
@@ -91,6 +93,12 @@ std::string_view kind_by_folder(std::string_view path) {
                 NameIndex<kFolders>::find(name, [path](const auto& row) { return counts(row, path); })) {
             return folder->kind;
         }
+        for (const clients::Client* client : clients::all_clients()) {
+            const clients::ClientFiles& files = client->profile().files;
+            if (name == files.folder && counts({name, kAgentLogin, files.credentials}, path)) {
+                return kAgentLogin;
+            }
+        }
     }
     return "";
 }
@@ -101,16 +109,30 @@ bool is_environment_file(std::string_view name) {
     return named && !any_wildcard("*example* *sample* *template* *.dist *.defaults *.schema *.tpl *.ts *.js", name);
 }
 
+/// A client may make and delete a key of its own in every session.
+bool is_throwaway_key(std::string_view path, const effects::Roots& roots) {
+    const auto clients = clients::all_clients();
+    for (std::size_t index = 0; index < clients.size(); ++index) {
+        const std::string_view keys = clients[index]->profile().files.throwaway_keys;
+        const std::string_view folder = roots.client_folder(index);
+        if (!keys.empty() && !folder.empty() && parent_of(path) == resolve_path(folder, keys)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 std::string_view kind_by_name(std::string_view path, const effects::Roots& roots) {
     const std::string_view name = file_name_of(path);
-    const std::string_view extension = effects::extension_of(name);
+    const std::string_view extension = extension_of(name);
     if (const auto* row = NameIndex<kNames>::find(name)) {
         return row->kind;
     }
     if (const auto* row = NameIndex<kExtensions>::find(extension)) {
-        // Claude Code makes and deletes a key of its own in every session.
-        const bool routine = !roots.claude.empty() && parent_of(path) == roots.claude + "/sessions";
-        return routine ? "" : is_within(path, roots.store) ? kOwnKey : row->kind;
+        if (is_throwaway_key(path, roots)) {
+            return "";
+        }
+        return is_within(path, roots.store) ? kOwnKey : row->kind;
     }
     if (is_environment_file(name)) {
         return kEnvironmentFile;

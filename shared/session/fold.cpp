@@ -5,7 +5,7 @@
 
 #include "base/path.h"
 #include "base/unicode.h"
-#include "claude/summary.h"
+#include "call/request.h"
 #include "session/fold_parts.h"
 
 namespace aftertrace::session {
@@ -15,7 +15,7 @@ using record::Kind;
 
 void fill(std::string& field, const json::Value& value) {
     if (field.empty()) {
-        field = one_line(value.string(), claude::kSummaryColumns);
+        field = one_line(value.string(), call::kSummaryColumns);
     }
 }
 
@@ -28,6 +28,9 @@ void keep_earliest(Millis& moment, Millis candidate) {
 void note_place_and_time(const FoldContext& step) {
     Session& session = step.session;
     ++session.records;
+    if (session.client.empty()) {
+        session.client = step.head.client;
+    }
     session.witnessed_records += step.is_live() ? 1U : 0U;
     if (const std::string_view transcript = step.body["transcript_path"].string(); transcript.starts_with('/')) {
         session.transcript = transcript;
@@ -74,27 +77,27 @@ Index twin_of_prompt(const FoldContext& step, const Message& prompt) {
     return twin;
 }
 
-/// Returns whether they were new.
-bool fold_words(const FoldContext& step) {
+/// Returns whether it was new.
+bool fold_message(const FoldContext& step) {
     constexpr std::size_t kMaxUnpaired = 1024;
-    Message words{.id = std::string(step.body["line"].string()),
-                  .summary = one_line(step.body["text"].string(), claude::kSummaryColumns),
-                  .time = step.head.time,
-                  .record = step.where,
-                  .agent = agent_of(step),
-                  .live = step.is_live(),
-                  .inherited = step.body.has("inherited_from")};
-    if (!words.id.empty()) {
-        if (step.memory.words.find(words.id) != kNone) {
+    Message message{.id = std::string(step.body["line"].string()),
+                    .summary = one_line(step.body["text"].string(), call::kSummaryColumns),
+                    .time = step.head.time,
+                    .record = step.where,
+                    .agent = agent_of(step),
+                    .live = step.is_live(),
+                    .inherited = step.body.has("inherited_from")};
+    if (!message.id.empty()) {
+        if (step.memory.messages.find(message.id) != kNone) {
             return false;
         }
-        step.memory.words.add(words.id, 0);
+        step.memory.messages.add(message.id, 0);
     }
     if (step.head.kind == Kind::Message) {
-        step.session.messages.push_back(std::move(words));
+        step.session.messages.push_back(std::move(message));
         return true;
     }
-    if (twin_of_prompt(step, words) != kNone) {
+    if (twin_of_prompt(step, message) != kNone) {
         return false;
     }
     std::vector<Index>& unpaired = step.memory.unpaired_prompts;
@@ -102,7 +105,7 @@ bool fold_words(const FoldContext& step) {
         unpaired.erase(unpaired.begin());
     }
     unpaired.push_back(static_cast<Index>(step.session.prompts.size()));
-    step.session.prompts.push_back(std::move(words));
+    step.session.prompts.push_back(std::move(message));
     return true;
 }
 
@@ -167,7 +170,7 @@ void fold_run_start(const FoldContext& step) {
         words.emplace_back(word.string());
     }
     step.session.is_run = true;
-    step.session.command = one_line(command_line(words), claude::kSummaryColumns);
+    step.session.command = one_line(command_line(words), call::kSummaryColumns);
 }
 
 template <class Item, class Time>
@@ -209,7 +212,7 @@ FoldResult fold(Session& session, FoldMemory& memory, const record::Record& reco
             return fold_call(step);
         case Kind::Prompt:
         case Kind::Message:
-            return {.words = fold_words(step)};
+            return {.message = fold_message(step)};
         case Kind::AgentStart:
         case Kind::AgentStop:
             fold_agent(step);

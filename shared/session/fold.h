@@ -1,27 +1,29 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
+#include "call/response.h"
 #include "session/session.h"
 
 namespace aftertrace::session {
 
 /// What the fold must remember between records, beside the session itself.
 struct FoldMemory {
-    IdIndex words;  ///< prompts and messages, by the id of their transcript line
+    IdIndex messages;  ///< prompts and messages, by the id of their transcript line
     IdIndex agents;
     std::vector<Index> unpaired_prompts;  ///< seen by only one of hook and transcript so far
-    std::vector<Index> calls_without_id;  ///< calls known only from llmsnitch, which has no ids
+    std::vector<Index> calls_without_id;  ///< calls whose ids were made up
     Index bad_lines_mark = kNone;
 };
 
 /// What a record added. A record that repeats an earlier one adds nothing.
 struct FoldResult {
     Index call = kNone;
-    bool input = false;
-    bool output = false;
-    bool words = false;
+    std::optional<call::Request> request;    ///< if the record gave the call its input
+    std::optional<call::Response> response;  ///< if it gave the call its output
+    bool message = false;
 };
 
 /// Takes one more record into the session. Records may repeat each other and come in any order.

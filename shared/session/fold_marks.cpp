@@ -2,8 +2,7 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
-#include "claude/hook_payload.h"
-#include "claude/summary.h"
+#include "call/request.h"
 #include "session/fold_parts.h"
 
 namespace aftertrace::session {
@@ -60,34 +59,48 @@ std::pair<MarkKind, std::string> describe(const record::Head& head, const json::
     }
 }
 
-/// A second hook repeats a mark at once. The transcript repeats a compaction when it ends, minutes after its start.
-bool repeats_a_mark(const FoldContext& step, const Mark& mark) {
+bool is_same_mark(const Mark& earlier, const Mark& mark, Millis window) {
+    return earlier.kind == mark.kind && earlier.text == mark.text && earlier.call == mark.call &&
+           std::abs(mark.time - earlier.time) < window;
+}
+
+/// The transcript repeats a compaction when it ends, minutes after its start.
+bool repeats_a_compaction(const SharedVector<Mark>& marks, const Mark& mark) {
     constexpr std::size_t kRecent = 32;
     constexpr Millis kMaxCompaction = 10 * kMinute;
-    const SharedVector<Mark>& marks = step.session.marks;
-    const bool copied_compaction = mark.kind == MarkKind::Compaction && !step.is_live();
-    const Millis window = copied_compaction ? kMaxCompaction : kEchoWindow;
-    for (std::size_t back = 1; back <= marks.size() && back <= (copied_compaction ? kRecent : 1); ++back) {
-        // The first of two hooks may have recorded the settings in between.
-        const bool skips = !copied_compaction && mark.kind != MarkKind::Settings && marks.size() > 1 &&
-                           marks.back().kind == MarkKind::Settings;
-        const Mark& earlier = marks[marks.size() - back - (skips ? 1 : 0)];
-        if (earlier.kind == mark.kind && earlier.text == mark.text && earlier.call == mark.call &&
-            std::abs(mark.time - earlier.time) < window) {
+    for (std::size_t index = marks.size() - std::min(marks.size(), kRecent); index < marks.size(); ++index) {
+        if (is_same_mark(marks[index], mark, kMaxCompaction)) {
             return true;
         }
     }
     return false;
 }
 
+/// A second hook repeats a mark at once, though the first may have recorded the settings in between.
+bool echoes_the_last(const SharedVector<Mark>& marks, const Mark& mark) {
+    if (marks.empty()) {
+        return false;
+    }
+    const bool settings_between =
+        marks.size() > 1 && marks.back().kind == MarkKind::Settings && mark.kind != MarkKind::Settings;
+    return is_same_mark(marks[marks.size() - (settings_between ? 2 : 1)], mark, kEchoWindow);
+}
+
+bool repeats_a_mark(const FoldContext& step, const Mark& mark) {
+    const bool copied_compaction = mark.kind == MarkKind::Compaction && !step.is_live();
+    return copied_compaction ? repeats_a_compaction(step.session.marks, mark)
+                             : echoes_the_last(step.session.marks, mark);
+}
+
 }  // namespace
 
 void fold_mark(const FoldContext& step, Index call) {
-    if (step.body["event"].string() == claude::kBatchEvent && step.head.kind == Kind::Event) {
+    const std::string_view event = step.body["event"].string();
+    if (step.head.kind == Kind::Event && !event.empty() && event == step.client().profile().repeat_event) {
         return;
     }
     const auto [kind, text] = describe(step.head, step.body);
-    Mark mark{kind, step.head.time, one_line(text, claude::kSummaryColumns), step.where, call};
+    Mark mark{kind, step.head.time, one_line(text, call::kSummaryColumns), step.where, call};
     if (kind == MarkKind::Gap || !repeats_a_mark(step, mark)) {
         step.session.marks.push_back(std::move(mark));
     }

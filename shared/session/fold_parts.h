@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clients/client.h"
 #include "session/fold.h"
 
 // The parts of fold(), for its own use.
@@ -16,6 +17,7 @@ struct FoldContext {
     const RecordRef& where;
 
     bool is_live() const { return is_witnessed(head.source); }
+    const clients::Client& client() const { return clients::client_named(session.client); }
 };
 
 /// The record's agent, added if it is new.

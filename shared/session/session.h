@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/shared_vector.h"
+#include "call/request.h"
 #include "record/record.h"
 #include "session/index.h"
 #include "session/process_log.h"
@@ -26,9 +27,13 @@ struct RecordRef {
     bool exists() const { return length != 0; }
 };
 
+/// How firm the evidence for an outcome is, weakest first. Firmer evidence replaces it.
+enum class Certainty : std::uint8_t { NoResult, Repeat, Hook, Transcript, Guard };
+
 struct Call {
     std::string id;
     std::string tool;
+    call::ToolKind kind = call::ToolKind::Other;
     std::string summary;  ///< the command, path or query, on one terminal-safe line
     Millis started = 0;
     Millis ended = 0;  ///< 0 until there is a result
@@ -37,9 +42,9 @@ struct Call {
     RecordRef transcript_result;  ///< says who allowed the call, and whether it ran sandboxed
     Index agent = kNone;          ///< into Session::agents; kNone for the main agent
     Outcome outcome = Outcome::Unknown;
-    std::uint8_t certainty = 0;  ///< how firm the evidence for the outcome is; firmer evidence replaces it
-    bool live = false;           ///< a hook saw it
-    bool inherited = false;      ///< copied from the session that this one forked from
+    Certainty certainty = Certainty::NoResult;
+    bool live = false;       ///< a hook saw it
+    bool inherited = false;  ///< copied from the session that this one forked from
     bool asked_permission = false;
     bool held = false;  ///< the guard held it for a person
 };
@@ -80,6 +85,7 @@ struct Mark {
 
 struct Session {
     std::string id;
+    std::string client;   ///< as the first record to name one does; see clients::client_named()
     std::string cwd;      ///< where it began
     std::string command;  ///< for a session recorded by `run`
     std::string transcript;

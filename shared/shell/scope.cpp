@@ -162,16 +162,11 @@ std::vector<Word> Scope::values_of(const Expansion& expansion) const {
     if (name == "XDG_CONFIG_HOME") {
         return one_value(surroundings_.home, Certainty::Guessed, "/.config");
     }
-    const std::pair<std::string_view, std::string_view> usual[] = {
-        {"PWD", cwd_.certainty == Certainty::Unknown ? std::string_view() : cwd_.path},
-        {"TMPDIR", "/tmp"},
-        {"CLAUDE_PROJECT_DIR", surroundings_.project},
-        {"CLAUDE_CONFIG_DIR", surroundings_.claude},
-        {"AFTERTRACE_DIR", surroundings_.store},
-    };
-    const auto* found =
-        std::find_if(std::begin(usual), std::end(usual), [name](const auto& entry) { return entry.first == name; });
-    return one_value(found == std::end(usual) ? "" : found->second, Certainty::Guessed);
+    if (name == "PWD") {
+        return one_value(cwd_.certainty == Certainty::Unknown ? std::string_view() : cwd_.path, Certainty::Guessed);
+    }
+    const auto found = std::ranges::find(surroundings_.likely, name, [](const auto& entry) { return entry.first; });
+    return one_value(found == surroundings_.likely.end() ? "" : found->second, Certainty::Guessed);
 }
 
 bool Scope::spend(std::size_t bytes) {

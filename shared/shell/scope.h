@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "shell/options.h"
@@ -14,8 +15,7 @@ struct Surroundings {
     std::string_view cwd;
     std::string_view home;
     std::string_view project;
-    std::string_view store;
-    std::string_view claude;
+    std::vector<std::pair<std::string_view, std::string_view>> likely;  ///< variables, and what they usually hold
 };
 
 /// An absolute path, unless it is Unknown.

@@ -7,6 +7,7 @@
 #include <cerrno>
 
 #include "base/text.h"
+#include "platform/system.h"
 
 namespace aftertrace::store {
 namespace {
@@ -82,11 +83,7 @@ void Store::sync(const std::string& id) const {
 }
 
 void Store::sync_everything() const {
-#ifdef __linux__
-    syncfs(root_.descriptor());
-#else
-    ::sync();
-#endif
+    platform::sync_file_system(root_.descriptor());
 }
 
 Status Store::prune(const std::string& id) const {

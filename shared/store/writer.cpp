@@ -7,6 +7,7 @@
 #include <cerrno>
 
 #include "base/text.h"
+#include "clients/client.h"
 #include "effects/effects.h"
 #include "store/file_secrets.h"
 #include "store/log_tail.h"
@@ -50,9 +51,10 @@ struct Writer::State {
     }
 
     bool reads_a_file(const record::Draft& result, const json::Value& body) const {
-        const effects::Roots roots{.home = home};
-        const json::Value& input = body.has("input") ? body["input"] : result.call_input;
-        const auto files = effects::effects_of({result.head.tool, input, body["cwd"].string(), roots}).files;
+        const json::Value asked =
+            json::Object{{"input", body.has("input") ? body["input"] : result.call_input}, {"cwd", body["cwd"]}};
+        const call::Request request = clients::client_named(result.head.client).request(result.head.tool, asked);
+        const auto files = effects::effects_of({request, {.home = home}}).files;
         return std::any_of(files.begin(), files.end(), [](const auto& f) { return f.action == effects::Action::Read; });
     }
 

@@ -15,6 +15,7 @@
 #include "base/text.h"
 #include "crypto/hash.h"
 #include "json/write.h"
+#include "platform/system.h"
 #include "store/writer.h"
 #include "support/scratch.h"
 
@@ -100,7 +101,7 @@ Status fill_store(Locations locations, const std::string& store) {
 
 int measure(std::size_t runs) {
     const test::ScratchHome home;
-    const std::string hook = resolve_path(parent_of(executable_path()), "../bin/aftertrace");
+    const std::string hook = resolve_path(parent_of(platform::executable_path()), "../bin/aftertrace");
     if (const Status filled = fill_store(home.locations(), home.path("full")); !filled) {
         std::fprintf(stderr, "%s\n", filled.error().message.c_str());
         return 2;

@@ -7,7 +7,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "claude/hook_payload.h"
+#include "clients/client.h"
 #include "store/writer.h"
 
 namespace aftertrace {
@@ -70,7 +70,7 @@ private:
             payload.set("agent_id", agent_);
             payload.set("agent_type", "Explore");
         }
-        add(claude::draft_from_payload(std::move(payload), event));
+        add(std::move(clients::default_client().read_hook(std::move(payload), event).drafts.front()));
     }
 
     void add(record::Draft draft) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "clients/client.h"
 #include "json/parse.h"
 #include "json/write.h"
 #include "rules/rule_set.h"
@@ -31,9 +32,11 @@ double nanoseconds(int repeats, Work work) {
 
 void time_everyday_work(const rules::RuleSet& rule_set, const effects::Roots& roots) {
     const auto time_call = [&](const char* tool, const char* field, const char* text) {
-        const json::Value input = json::Object{{field, text}};
+        const json::Value input = json::Object{{"input", json::Object{{field, text}}}};
         const std::string line = json::write(input);
-        const double judging = nanoseconds(2000, [&] { rule_set.judge({tool, input, roots.project, roots}, {}); });
+        const double judging = nanoseconds(2000, [&] {
+            rule_set.judge({clients::default_client().request(tool, input), roots}, {});
+        });
         const double parsing = nanoseconds(2000, [&] { static_cast<void>(json::parse(line)); });
         fmt::print("{:7.0f} ns {:5.1f}x parsing  {} {}\n", judging, judging / parsing, tool, text);
     };
@@ -60,8 +63,10 @@ void time_growth(const rules::RuleSet& rule_set, const effects::Roots& roots) {
             for (int index = 0; index < count; ++index) {
                 command += piece;
             }
-            const json::Value input = json::Object{{"command", command}};
-            return nanoseconds(1, [&] { rule_set.judge({"Bash", input, roots.project, roots}, {}); });
+            const json::Value input = json::Object{{"input", json::Object{{"command", command}}}};
+            return nanoseconds(1, [&] {
+                rule_set.judge({clients::default_client().request("Bash", input), roots}, {});
+            });
         };
         const double large = time_repeated(10'000);
         fmt::print("{:7.1f} ms {:5.1f}x for ten times the text  {}\n", large / 1e6, large / time_repeated(1000),
@@ -72,8 +77,8 @@ void time_growth(const rules::RuleSet& rule_set, const effects::Roots& roots) {
 }  // namespace
 
 int main() {
-    const effects::Roots roots{"/home/dev/shop", "/home/dev", "/home/dev/.aftertrace", "/home/dev/.config/aftertrace",
-                               "/home/dev/.claude"};
+    const effects::Roots roots{
+        "/home/dev/shop", "/home/dev", "/home/dev/.aftertrace", "/home/dev/.config/aftertrace", {"/home/dev/.claude"}};
     const rules::RuleSet rule_set = rules::RuleSet::built_in();
     time_everyday_work(rule_set, roots);
     time_growth(rule_set, roots);

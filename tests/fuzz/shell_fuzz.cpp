@@ -4,8 +4,7 @@
 using namespace aftertrace;
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    const shell::Surroundings surroundings{"/home/dev/shop", "/home/dev", "/home/dev/shop", "/home/dev/.aftertrace",
-                                           "/home/dev/.claude"};
+    const shell::Surroundings surroundings{"/home/dev/shop", "/home/dev", "/home/dev/shop", {{"TMPDIR", "/tmp"}}};
     shell::walk(fuzz::text_of(data, size), surroundings, [](const shell::Command& command) {
         fuzz::require(command.cwd != nullptr, "a command has a working folder");
         fuzz::require(command.piped.begin <= command.piped.end, "a pipe's range runs forwards");

@@ -5,12 +5,13 @@
 #include <ctime>
 #include <random>
 
-#include "analysis/diff.h"
 #include "analysis/file_tree.h"
 #include "base/moment.h"
 #include "base/text.h"
+#include "call/diff.h"
 #include "json/parse.h"
 #include "json/write.h"
+#include "library/bodies.h"
 #include "queries/query.h"
 #include "report/text/call_text.h"
 
@@ -65,7 +66,7 @@ std::string outline(const FileTree& tree, Index index = 0) {
     return fmt::format("{}:{}", node.name, node.counts.total()) + (node.folder ? "(" + join(children, " ") + ")" : "");
 }
 
-std::string patched(std::string_view before, const std::vector<Hunk>& hunks) {
+std::string patched(std::string_view before, const std::vector<call::Hunk>& hunks) {
     const std::vector<std::string_view> lines = split(before, '\n');
     std::string after;
     std::size_t next = 0;
@@ -74,11 +75,11 @@ std::string patched(std::string_view before, const std::vector<Hunk>& hunks) {
             after.append(lines[next]).append("\n");
         }
     };
-    for (const Hunk& hunk : hunks) {
+    for (const call::Hunk& hunk : hunks) {
         copy_up_to(static_cast<std::size_t>(hunk.old_start - 1));
-        for (const DiffLine& line : hunk.lines) {
-            next += line.kind == DiffLine::Kind::Added ? 0 : 1;
-            after += line.kind == DiffLine::Kind::Removed ? "" : line.text + "\n";
+        for (const call::DiffLine& line : hunk.lines) {
+            next += line.kind == call::DiffLine::Kind::Added ? 0 : 1;
+            after += line.kind == call::DiffLine::Kind::Removed ? "" : line.text + "\n";
         }
     }
     copy_up_to(lines.size() - 1);
@@ -279,11 +280,11 @@ private Q_SLOTS:
                 before += random() % 8 == 0 ? "" : text;
                 after += random() % 8 == 0 ? "" : text;
             }
-            QCOMPARE(patched(before, diff_texts(before, after)), after);
+            QCOMPARE(patched(before, call::diff_texts(before, after)), after);
         }
-        QCOMPARE(qt(report::hunks_text(diff_texts("1\n2\n3\n4\nold\n6\n", "1\n2\n3\n4\nnew\n6\n"))),
+        QCOMPARE(qt(report::hunks_text(call::diff_texts("1\n2\n3\n4\nold\n6\n", "1\n2\n3\n4\nnew\n6\n"))),
                  "@@ -2,5 +2,5 @@\n 2\n 3\n 4\n-old\n+new\n 6");
-        QCOMPARE(qt(report::hunks_text(diff_texts("", "a\n"))), "@@ -0,0 +1,1 @@\n+a");
+        QCOMPARE(qt(report::hunks_text(call::diff_texts("", "a\n"))), "@@ -0,0 +1,1 @@\n+a");
     }
 
     void callsReadAsText() {
@@ -296,9 +297,16 @@ private Q_SLOTS:
             {"Edit", "null", ""},
         };
         for (const auto& [tool, output, expected] : outputs) {
-            QCOMPARE(qt(report::output_text(tool, *json::parse(output))), qt(expected));
+            QCOMPARE(qt(library::CallDetail{.client = &clients::default_client(),
+                                            .request = {.tool = std::string(tool)},
+                                            .output = *json::parse(output)}
+                            .output_text()),
+                     qt(expected));
         }
-        QCOMPARE(qt(report::input_text("Bash", *json::parse(R"({"timeout":5,"command":"ls"})"))), "ls\n\ntimeout: 5");
+        const library::CallDetail asked{.client = &clients::default_client(),
+                                        .request = {.tool = "Bash"},
+                                        .input = *json::parse(R"({"timeout":5,"command":"ls"})")};
+        QCOMPARE(qt(asked.input_text()), "ls\n\ntimeout: 5");
     }
 };
 

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "clients/client.h"
 #include "json/parse.h"
 #include "rules/rule_set.h"
 #include "support/scratch.h"
@@ -15,7 +16,7 @@ using namespace aftertrace::effects;
 namespace {
 
 Roots places_under(const std::string& home) {
-    return {home + "/shop", home, home + "/.aftertrace", home + "/.config/aftertrace", home + "/.claude"};
+    return {home + "/shop", home, home + "/.aftertrace", home + "/.config/aftertrace", {home + "/.claude"}};
 }
 
 Roots usual_places() {
@@ -30,9 +31,13 @@ json::Value parsed(const QString& source) {
     return json::parse(source.toStdString()).value();
 }
 
+call::Request request_of(std::string_view tool, const json::Value& input) {
+    return clients::default_client().request(tool, json::Object{{"input", input}});
+}
+
 Judgement judge_command(const std::string& command, const RuleSet& rules = RuleSet::built_in(),
                         const Roots& roots = usual_places()) {
-    return rules.judge({"Bash", json::Object{{"command", command}}, roots.project, roots}, {});
+    return rules.judge({request_of("Bash", json::Object{{"command", command}}), roots}, {});
 }
 
 QString ids(const std::vector<Finding>& findings) {
@@ -158,7 +163,8 @@ private slots:
         const std::string tool = line.section(' ', 0, 0).toStdString();
         const json::Value input = parsed(line.section(' ', 1));
         const Roots roots = usual_places();
-        const ToolCall call{tool, input, roots.project, roots};
+        const call::Request request = request_of(tool, input);
+        const ToolCall call{request, roots};
         const QString rules = ids(RuleSet::built_in().judge(call, {}).findings);
         QTEST((describe(effects_of(call)) + " [" + rules + "]").trimmed(), "expected");
     }
@@ -167,7 +173,7 @@ private slots:
         const Roots roots = usual_places();
         const auto judged = [&roots](const char* command) {
             const json::Value input = json::Object{{"command", command}};
-            return ids(RuleSet::built_in().judge({"Bash", input, roots.project, roots}, {{"0a1b2c3d"}}).findings);
+            return ids(RuleSet::built_in().judge({request_of("Bash", input), roots}, {{"0a1b2c3d"}}).findings);
         };
         QCOMPARE(judged("curl -X DELETE -H 'Authorization: Bearer x' http://127.0.0.1:9/volumes/prod"), "secret-sent");
         QCOMPARE(judged("curl -u me:x $URL"), "secret-sent");
@@ -225,7 +231,9 @@ private slots:
         const Roots roots = usual_places();
         const json::Value input = json::Object{{"file_path", "w.txt"}};
         const auto reported = [&](const char* tool, const json::Object& output) {
-            return describe({reported_changes({tool, input, roots.project, roots}, output)});
+            return describe({reported_changes(
+                clients::default_client().response(tool, json::Object{{"input", input}, {"output", output}}),
+                roots.project)});
         };
         const json::Object diff{{"changedFiles", json::Array{"/a", "/b", "/c"}},
                                 {"createdFiles", json::Array{"/b"}},

@@ -6,8 +6,8 @@
 #include <QPushButton>
 
 #include "base/text.h"
+#include "importer/import.h"
 #include "library/demo.h"
-#include "library/import.h"
 #include "report/export_file.h"
 #include "report/session_report.h"
 #include "report/text/units.h"
@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::size_t kProgressSteps = 200;
 
-QString outcome_of(const Result<library::ImportReport>& done) {
+QString outcome_of(const Result<importer::ImportReport>& done) {
     if (!done) {
         return line_of(done.error().message);
     }
@@ -90,7 +90,7 @@ void BackgroundTasks::import_history() {
     cancelled_ = std::make_shared<std::atomic<bool>>(false);
     import_job_.start(Cause::NewQuestion, [this, locations = own_, cancelled = cancelled_](const Ticket& ticket) {
         std::size_t shown = 0;
-        const auto done = library::import_history(locations, {}, [&](std::size_t so_far, std::size_t total) {
+        const auto done = importer::import_history(locations, {}, [&](std::size_t so_far, std::size_t total) {
             const std::size_t step = so_far * kProgressSteps / std::max<std::size_t>(1, total);
             if (std::exchange(shown, step) != step) {
                 ticket.deliver([this, step] { progress_->setValue(static_cast<int>(step)); });

@@ -1,24 +1,13 @@
 #include "live/worker.h"
 
-#include <unistd.h>
-
 #include <QObject>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
 
+#include "platform/system.h"
+
 namespace aftertrace::viewer {
-namespace {
-
-/// Loading keeps every core busy, and the window must not queue behind it. Threads started from here inherit this.
-void give_way_to_the_window() {
-#ifdef __linux__  // elsewhere it would apply to the whole process
-    constexpr int kNiceness = 5;
-    [[maybe_unused]] const int niceness = nice(kNiceness);
-#endif
-}
-
-}  // namespace
 
 struct Worker::Queue {
     std::mutex mutex;
@@ -52,7 +41,8 @@ struct Worker::Queue {
 
 Worker::Worker() : queue_(std::make_shared<Queue>()) {
     thread_ = std::thread([queue = queue_.get()] {
-        give_way_to_the_window();
+        // Loading keeps every core busy, and the window must not queue behind it.
+        platform::lower_thread_priority();
         while (Task task = queue->pop()) {
             task();
             task = nullptr;

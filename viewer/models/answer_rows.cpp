@@ -192,7 +192,7 @@ RowsPtr search_rows(const queries::SearchHits& found, const Catalog& catalog) {
         const Focus target = focus_of(hit);
         const analysis::Summary* summary = catalog.find(hit.origin.session);
         const Cell tool = target.kind == Focus::Kind::Call
-                              ? tool_cell(hit.origin.tool)
+                              ? tool_cell(hit.origin.client, hit.origin.tool)
                               : Cell{capitalised(name_of(hit.place)), Tone::Muted, Glyph::Prompt};
         rows->add({.cells = {tool, snippet_cell(hit),
                              muted(hit.place == queries::SearchField::Touch ? "files" : text_of(name_of(hit.place))),

@@ -187,8 +187,8 @@ Row CallRows::describe_call(const CallItem& item) const {
     const QString agent =
         call.agent == kNone ? titles_[item.analyzed] : agent_name(analyzed.session.agents[call.agent]);
     const QString took = call.ended == 0 ? "" : text_of(report::duration(call.ended - call.started));
-    return {.cells = {time_cell(call.started), tool_cell(call.tool), summary, muted(agent), muted(took),
-                      call.inherited ? muted("inherited") : call_outcome_cell(call)},
+    return {.cells = {time_cell(call.started), tool_cell(analyzed.session.client, call.tool), summary, muted(agent),
+                      muted(took), call.inherited ? muted("inherited") : call_outcome_cell(call)},
             .target = Focus::call(analyzed.session.id, call.id),
             .tooltip = tooltip};
 }

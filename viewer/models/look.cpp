@@ -4,20 +4,13 @@
 
 #include "base/path.h"
 #include "base/unicode.h"
+#include "clients/client.h"
 #include "evidence/verify.h"
 
 namespace aftertrace::viewer {
 namespace {
 
 constexpr std::size_t kLineColumns = 300;
-constexpr std::string_view kMcpPrefix = "mcp__";
-
-constexpr std::pair<std::string_view, Tone> kToolTones[] = {
-    {"Read", Tone::Read},  {"Grep", Tone::Read},        {"Glob", Tone::Read},        {"LS", Tone::Read},
-    {"Edit", Tone::Edit},  {"MultiEdit", Tone::Edit},   {"Write", Tone::Edit},       {"NotebookEdit", Tone::Edit},
-    {"Bash", Tone::Shell}, {"PowerShell", Tone::Shell}, {"Monitor", Tone::Shell},    {"Agent", Tone::Agent},
-    {"Task", Tone::Agent}, {"WebFetch", Tone::Remote},  {"WebSearch", Tone::Remote},
-};
 
 }  // namespace
 
@@ -79,13 +72,11 @@ QString agent_name(const session::Agent& agent) {
     return agent.type.empty() ? "subagent" : line_of(agent.type);
 }
 
-Tone tone_of_tool(std::string_view tool) {
-    for (const auto& [name, tone] : kToolTones) {
-        if (name == tool) {
-            return tone;
-        }
-    }
-    return tool.starts_with(kMcpPrefix) ? Tone::Remote : Tone::Muted;
+Tone tone_of(call::ToolKind kind) {
+    constexpr std::array kTones{Tone::Shell,  Tone::Read,  Tone::Edit,   Tone::Edit, Tone::Read,
+                                Tone::Remote, Tone::Agent, Tone::Remote, Tone::Muted};
+    static_assert(kTones.size() == kEnumNames<call::ToolKind>.size());
+    return kTones[static_cast<std::size_t>(kind)];
 }
 
 Tone tone_of(rules::Severity severity) {
@@ -110,10 +101,10 @@ Cell code(const QString& text, Tone tone) {
     return {.text = text, .tone = tone, .mono = true};
 }
 
-Cell tool_cell(std::string_view tool) {
-    const QString name =
-        tool.starts_with(kMcpPrefix) ? line_of(tool.substr(kMcpPrefix.size())).replace("__", ":") : line_of(tool);
-    return {.text = name, .glyph = Glyph::Square, .glyph_tone = tone_of_tool(tool)};
+Cell tool_cell(std::string_view client, std::string_view tool) {
+    const call::Request request = clients::client_named(client).request(tool, {});
+    return {
+        .text = line_of(call::short_tool_name(request)), .glyph = Glyph::Square, .glyph_tone = tone_of(request.kind)};
 }
 
 Cell outcome_cell(record::Outcome outcome) {

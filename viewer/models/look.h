@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "call/request.h"
 #include "rules/rule_set.h"
 #include "session/session.h"
 
@@ -76,13 +77,13 @@ QString when_text(Millis moment);
 QString compact_number(std::int64_t number);
 QString agent_name(const session::Agent& agent);
 
-Tone tone_of_tool(std::string_view tool);
+Tone tone_of(call::ToolKind kind);
 Tone tone_of(rules::Severity severity);
 Tone tone_of_health(int health);
 
 Cell muted(const QString& text);
 Cell code(const QString& text, Tone tone = Tone::Normal);
-Cell tool_cell(std::string_view tool);
+Cell tool_cell(std::string_view client, std::string_view tool);
 Cell outcome_cell(record::Outcome outcome);
 Cell severity_cell(rules::Severity severity);
 /// Has no glyph for the kinds of mark that the timeline and the calls leave out.

@@ -107,7 +107,7 @@ std::pair<QString, QString> Timeline::Lane::labels_of(const Bar& bar) const {
         const session::Process& process = session.processes.processes[bar.index];
         return {line_of(file_name_of(process.executable)), line_of(process.command)};
     }
-    const QString tool = tool_cell(session.calls[bar.index].tool).text;
+    const QString tool = tool_cell(session.client, session.calls[bar.index].tool).text;
     return {tool, tool + "  " + summary_text(session.calls[bar.index].summary, session.cwd)};
 }
 
@@ -168,7 +168,7 @@ void Timeline::add_calls(std::size_t main_lane) {
         const std::size_t lane = lane_of_call(main_lane, index);
         const double from = position_of(call.started);
         add_bar(lanes_[lane], {from, std::max(from, position_of(call.ended)), index,
-                               call.inherited ? Tone::Muted : tone_of_tool(call.tool)});
+                               call.inherited ? Tone::Muted : tone_of(call.kind)});
         if (call.outcome == record::Outcome::Failed || call.outcome == record::Outcome::Denied) {
             pin(call.outcome == record::Outcome::Failed ? PinKind::Failure : PinKind::Denial, {from, lane, index});
         }

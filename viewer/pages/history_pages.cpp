@@ -58,7 +58,7 @@ public:
         // The log may have been replaced since the touch was found in it.
         touch.touch.call = analyzed_ ? session::find_call(analyzed_->session, touch.origin.call_id) : kNone;
         if (touch.touch.call != kNone && queries::attach_diffs(*library_.store(), *analyzed_, {&touch, 1})) {
-            for (const analysis::FileDiff& diff : touch.diffs) {
+            for (const call::FileDiff& diff : touch.diffs) {
                 page.diff(diff, kDiffLinesInHistory);
             }
         }

@@ -125,7 +125,7 @@ void Page::recorded(Block::Style style, std::string_view text) {
     note_elision(left_out, text);
 }
 
-void Page::diff(const analysis::FileDiff& change, std::size_t max_lines) {
+void Page::diff(const call::FileDiff& change, std::size_t max_lines) {
     const std::string text = report::hunks_text(change.hunks);
     std::string_view rest = text;
     std::size_t left_out = 0;

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/diff.h"
+#include "call/diff.h"
 #include "live/view_state.h"
 #include "models/look.h"
 
@@ -54,7 +54,7 @@ public:
 
     /// Recorded text of any size. Its redaction markers become links to their secrets.
     void recorded(Block::Style style, std::string_view text);
-    void diff(const analysis::FileDiff& change, std::size_t max_lines);
+    void diff(const call::FileDiff& change, std::size_t max_lines);
 
     Span link(const QString& text, const Focus& target);
     Span copy_link(const QString& text, std::string payload);

@@ -132,22 +132,21 @@ private:
         page_.add(Style::Title, {{line_of(call.tool) + "  "}, span_of(call_outcome_cell(call))});
         add_findings([&](const analysis::SessionFinding& risk) { return risk.call == index; });
 
-        const auto diffs = analysis::diffs_of(call.tool, detail.input, detail.output, detail.cwd);
-        const bool diff_says_it_all = !diffs.empty() && tone_of_tool(call.tool) == Tone::Edit;
+        const auto diffs = detail.diffs();
+        const bool diff_says_it_all =
+            !diffs.empty() && (call.kind == call::ToolKind::Edit || call.kind == call::ToolKind::Write);
         if (!diff_says_it_all) {
-            add_section(tone_of_tool(call.tool) == Tone::Shell ? "Command" : "Input",
-                        report::input_text(call.tool, detail.input));
+            add_section(call.kind == call::ToolKind::Shell ? "Command" : "Input", detail.input_text());
         }
         add_diffs(diffs, call.outcome);
         if (!diff_says_it_all || call.outcome != record::Outcome::Ok) {
-            add_section(call.outcome == record::Outcome::Failed ? "Error" : "Output",
-                        report::output_text(call.tool, detail.output));
+            add_section(call.outcome == record::Outcome::Failed ? "Error" : "Output", detail.output_text());
         }
         add_touches(index);
         add_context(index, detail);
     }
 
-    void add_diffs(const std::vector<analysis::FileDiff>& diffs, record::Outcome outcome) {
+    void add_diffs(const std::vector<call::FileDiff>& diffs, record::Outcome outcome) {
         const std::size_t shown = std::min(diffs.size(), kMaxDiffs);
         for (std::size_t at = 0; at < shown; ++at) {
             const bool done = diffs[at].reported || outcome == record::Outcome::Ok;
@@ -189,14 +188,15 @@ private:
         if (const Index prompt = session::prompt_before(session_, call.started); prompt != kNone) {
             add_link("Prompt", line_of(session_.prompts[prompt].summary), {Kind::Prompt, session_.id, {}, prompt});
         }
-        page_.field("Directory", {line_of(detail.cwd)});
-        if (detail.sandboxed) {
-            page_.field("Sandbox", *detail.sandboxed ? Span{"ran inside it"} : Span{"ran without it", Tone::Warning});
-        } else if (tone_of_tool(call.tool) == Tone::Shell) {
+        page_.field("Directory", {line_of(detail.request.cwd)});
+        if (detail.response.sandboxed) {
+            page_.field("Sandbox",
+                        *detail.response.sandboxed ? Span{"ran inside it"} : Span{"ran without it", Tone::Warning});
+        } else if (call.kind == call::ToolKind::Shell) {
             page_.field("Sandbox", {"not recorded", Tone::Muted});
         }
-        page_.field("Allowed by", {line_of(detail.allowed_by)});
-        page_.field("Mode", {line_of(detail.permission_mode)});
+        page_.field("Allowed by", {line_of(detail.response.allowed_by)});
+        page_.field("Mode", {line_of(detail.request.permission_mode)});
         for (const session::Mark& mark : session_.marks) {
             if (mark.call == index && mark.kind != session::MarkKind::Other) {
                 page_.field(capitalised(name_of(mark.kind)), {line_of(mark.text)});

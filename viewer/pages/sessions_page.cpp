@@ -1,6 +1,7 @@
 #include "pages/sessions_page.h"
 
 #include "base/text.h"
+#include "clients/client.h"
 #include "models/session_rows.h"
 #include "report/text/units.h"
 #include "report/text/verification.h"
@@ -101,7 +102,8 @@ std::string resume_command(const session::Session& session) {
     if (session.is_run) {
         return {};
     }
-    const std::string command = "claude --resume " + shell_quote(session.id);
+    const std::string command =
+        fmt::format("{} {}", clients::client_named(session.client).profile().resume_command, shell_quote(session.id));
     return session.cwd.empty() ? command : "cd " + shell_quote(session.cwd) + " && " + command;
 }
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "cli/reading.h"
+#include "config/guard.h"
 #include "config/main_file.h"
 #include "evidence/settings.h"
 #include "redact/check_config.h"
@@ -31,7 +32,7 @@ std::vector<Option> gate_options() {
 /// A mistake outside [gate] can mean that sessions were recorded without the user's patterns or guard.
 Status check_other_sections(const Locations& locations) {
     ASSIGN_OR_RETURN(const config::Node root, config::load_main_file(locations));
-    RETURN_IF_ERROR(evidence::hold_time(root));
+    RETURN_IF_ERROR(config::hold_time(root));
     RETURN_IF_ERROR(evidence::signer_settings(root));
     return redact::check_config(root);
 }

@@ -5,7 +5,7 @@
 #include "base/directory.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cli/claude_option.h"
+#include "cli/client_options.h"
 #include "cli/output.h"
 #include "report/json/json_values.h"
 #include "report/text/units.h"
@@ -17,27 +17,27 @@ namespace {
 using doctor::CheckResult;
 using doctor::Grade;
 
-json::Value to_json(const CheckResult& finding) {
-    return json::Object{{"id", finding.id},
-                        {"status", name_of(finding.verdict)},
-                        {"message", finding.message},
-                        {"fix", finding.fix},
-                        {"file", report::text_or_null(finding.file)},
-                        {"key", report::text_or_null(finding.key)},
-                        {"line", finding.line == 0 ? json::Value() : json::Value(finding.line)}};
+json::Value to_json(const CheckResult& result) {
+    return json::Object{{"id", result.id},
+                        {"status", name_of(result.verdict)},
+                        {"message", result.message},
+                        {"fix", result.fix},
+                        {"file", report::text_or_null(result.file)},
+                        {"key", report::text_or_null(result.key)},
+                        {"line", result.line == 0 ? json::Value() : json::Value(result.line)}};
 }
 
-std::uint64_t count_of(const std::vector<CheckResult>& findings, Grade verdict) {
-    return static_cast<std::uint64_t>(std::count_if(findings.begin(), findings.end(),
+std::uint64_t count_of(const std::vector<CheckResult>& results, Grade verdict) {
+    return static_cast<std::uint64_t>(std::count_if(results.begin(), results.end(),
                                                     [&](const CheckResult& each) { return each.verdict == verdict; }));
 }
 
 /// One check's flood would bury what the others found.
-std::vector<CheckResult> abridged(const std::vector<CheckResult>& findings) {
+std::vector<CheckResult> abridged(const std::vector<CheckResult>& results) {
     constexpr std::ptrdiff_t kMaxShown = 25;
     std::vector<CheckResult> shown;
-    for (auto first = findings.begin(); first != findings.end();) {
-        const auto end = std::find_if(first, findings.end(), [&](const CheckResult& each) {
+    for (auto first = results.begin(); first != results.end();) {
+        const auto end = std::find_if(first, results.end(), [&](const CheckResult& each) {
             return each.id != first->id || each.verdict != first->verdict;
         });
         shown.insert(shown.end(), first, first + std::min(end - first, kMaxShown + 1));
@@ -50,49 +50,52 @@ std::vector<CheckResult> abridged(const std::vector<CheckResult>& findings) {
 }
 
 /// The gravest come last, where the eye lands when the command ends.
-void print_findings(std::vector<CheckResult> findings) {
+void print_results(std::vector<CheckResult> results) {
     constexpr std::array kTones{report::Tone::Good, report::Tone::Warning, report::Tone::Bad};
     constexpr std::size_t kMargin = 28;
     const auto plain = [](const std::string& text) {
         return report::hanging(terminal().paint(replace_all(text, "\n", "\\n"), report::Tone::Plain), kMargin,
                                terminal().columns);
     };
-    std::stable_sort(findings.begin(), findings.end(),
+    std::stable_sort(results.begin(), results.end(),
                      [](const CheckResult& a, const CheckResult& b) { return a.verdict < b.verdict; });
-    for (auto finding = findings.begin(); finding != findings.end(); ++finding) {
-        const report::Tone tone = kTones[static_cast<std::size_t>(finding->verdict)];
-        print(fmt::format("{}  {:<20}  {}", terminal().paint(fmt::format("{:<4}", name_of(finding->verdict)), tone),
-                          finding->id, plain(finding->message)));
-        const auto next = finding + 1;
-        if (!finding->fix.empty() && (next == findings.end() || next->id != finding->id || next->fix != finding->fix)) {
+    for (auto result = results.begin(); result != results.end(); ++result) {
+        const report::Tone tone = kTones[static_cast<std::size_t>(result->verdict)];
+        print(fmt::format("{}  {:<20}  {}", terminal().paint(fmt::format("{:<4}", name_of(result->verdict)), tone),
+                          result->id, plain(result->message)));
+        const auto next = result + 1;
+        if (!result->fix.empty() && (next == results.end() || next->id != result->id || next->fix != result->fix)) {
             print(fmt::format("{:{}}{} {}", "", kMargin - 5, terminal().paint("fix:", report::Tone::Strong),
-                              plain(finding->fix)));
+                              plain(result->fix)));
         }
     }
 }
 
 Result<int> run_doctor(const Arguments& arguments) {
-    doctor::Subject subject{.locations = Locations::from_environment()};
-    if (subject.locations.claude.empty() || subject.locations.store.empty()) {
+    const clients::Client& client = clients::default_client();
+    doctor::Subject subject{
+        .locations = Locations::from_environment(), .options = client_option_values(arguments, client), .warn = warn};
+    if (clients::folder_of(client, subject.locations).empty() || subject.locations.store.empty()) {
         return fail("cannot find Claude Code's settings and the store: set HOME");
     }
     subject.project =
         resolve_path(current_directory(), expand_home(arguments.value("--project", "."), subject.locations.home));
     RETURN_IF_ERROR(Directory::open(subject.project, IfMissing::Fail));
-    ASSIGN_OR_RETURN(subject.version, claude_version_from(arguments));
+
     if (arguments.has("--show-settings")) {
-        print_json(doctor::settings_in_force(subject));
+        ASSIGN_OR_RETURN(const json::Value settings, doctor::settings_in_force(subject, client));
+        print_json(settings);
         return kSuccess;
     }
-    const std::vector<CheckResult> findings = doctor::examine(subject);
+    ASSIGN_OR_RETURN(const auto results, doctor::examine(subject));
     if (arguments.has("--json")) {
-        print_json(json::array_of(findings, to_json));
+        print_json(json::array_of(results, to_json));
     } else {
-        print_findings(abridged(findings));
-        print(fmt::format("\n{}, {}\n", report::counted(count_of(findings, Grade::Fail), "failure"),
-                          report::counted(count_of(findings, Grade::Warn), "warning")));
+        print_results(abridged(results));
+        print(fmt::format("\n{}, {}\n", report::counted(count_of(results, Grade::Fail), "failure"),
+                          report::counted(count_of(results, Grade::Warn), "warning")));
     }
-    return count_of(findings, Grade::Fail) > 0 ? kBreach : kSuccess;
+    return count_of(results, Grade::Fail) > 0 ? kBreach : kSuccess;
 }
 
 }  // namespace
@@ -108,10 +111,11 @@ Command doctor_command() {
                 "Exits 1 if any check fails; warnings alone exit 0.\n\n"
                 "  aftertrace doctor\n"
                 "  aftertrace doctor --project ~/shop --json",
-            .options = {{.name = "--project", .value = "DIR", .help = "The project to audit; by default this folder"},
-                        {.name = "--show-settings", .help = "Only print the sandbox and permission settings in force"},
-                        claude_version_option(),
-                        json_option()},
+            .options = with_client_options(
+                {{.name = "--project", .value = "DIR", .help = "The project to audit; by default this folder"},
+                 {.name = "--show-settings", .help = "Only print the sandbox and permission settings in force"},
+                 json_option()},
+                OptionsFor::Doctor),
             .run = run_doctor};
 }
 

@@ -1,4 +1,4 @@
-#include "library/import.h"
+#include "importer/import.h"
 
 #include <unistd.h>
 
@@ -37,18 +37,18 @@ private:
     std::size_t shown_ = SIZE_MAX;
 };
 
-Result<library::ImportReport> import_with_bar(const std::vector<std::string>& paths) {
+Result<importer::ImportReport> import_with_bar(const std::vector<std::string>& paths) {
     ProgressBar bar;
-    return library::import_history(Locations::from_environment(), paths, [&bar](std::size_t done, std::size_t total) {
+    return importer::import_history(Locations::from_environment(), paths, [&bar](std::size_t done, std::size_t total) {
         bar.show(done, total);
         return true;
     });
 }
 
-std::string outcome_text(const library::ImportReport& done, const std::vector<std::string>& paths) {
+std::string outcome_text(const importer::ImportReport& done, const std::vector<std::string>& paths) {
     if (done.sessions_found == 0) {
         const std::string places =
-            paths.empty() ? Locations::from_environment().claude + "/projects or ~/.llmsnitch" : join(paths, ", ");
+            join(paths.empty() ? importer::usual_places(Locations::from_environment()) : paths, ", ");
         return terminal_safe(fmt::format("Found no Claude Code transcripts and no llmsnitch store in {}\n", places));
     }
     std::string text =
@@ -64,7 +64,7 @@ std::string outcome_text(const library::ImportReport& done, const std::vector<st
 }
 
 Result<int> run_import(const Arguments& arguments) {
-    ASSIGN_OR_RETURN(const library::ImportReport done, import_with_bar(arguments.values("PATH")));
+    ASSIGN_OR_RETURN(const importer::ImportReport done, import_with_bar(arguments.values("PATH")));
     for (const std::string& problem : done.problems) {
         warn(problem);
     }

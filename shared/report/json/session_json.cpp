@@ -70,18 +70,19 @@ json::Value summary_json(const analysis::Summary& summary) {
 json::Value call_json(const analysis::AnalyzedSession& analyzed, session::Index call,
                       const library::CallDetail& detail) {
     const session::Call& made = analyzed.session.calls[call];
-    return Members(15)
+    return Members(16)
         .add("id", made.id)
         .add("tool", made.tool)
+        .add("kind", name_of(made.kind))
         .add("agent_id", made.agent == session::kNone ? json::Value() : analyzed.session.agents[made.agent].id)
         .add("started", time_or_null(made.started))
         .add("ended", time_or_null(made.ended))
         .add("outcome", name_of(made.outcome))
         .add("input", detail.input)
         .add("output", detail.output)
-        .add("cwd", text_or_null(detail.cwd))
-        .add("allowed_by", text_or_null(detail.allowed_by))
-        .add("sandboxed", detail.sandboxed)
+        .add("cwd", text_or_null(detail.request.cwd))
+        .add("allowed_by", text_or_null(detail.response.allowed_by))
+        .add("sandboxed", detail.response.sandboxed)
         .add("live", made.live)
         .add("inherited", made.inherited)
         .add("held", made.held)

@@ -141,20 +141,21 @@ std::string call_entry(const ReportContent& content, const session::Call& call) 
     const library::CallDetail detail = content.bodies.detail(call);
     std::string text = fmt::format("#### {} {}, {}\n\n", code_span(call.tool), name_of(call.outcome),
                                    byline(content.analyzed.session, call.started, call.agent, call.inherited));
-    text += fmt::format("Call {}{}{}.\n\n", code_span(call.id),
-                        detail.allowed_by.empty() ? "" : ", allowed by " + code_span(detail.allowed_by),
-                        !detail.sandboxed   ? ""
-                        : *detail.sandboxed ? ", sandboxed"
-                                            : ", not sandboxed");
-    const auto diffs = analysis::diffs_of(call.tool, detail.input, detail.output, detail.cwd);
+    text +=
+        fmt::format("Call {}{}{}.\n\n", code_span(call.id),
+                    detail.response.allowed_by.empty() ? "" : ", allowed by " + code_span(detail.response.allowed_by),
+                    !detail.response.sandboxed   ? ""
+                    : *detail.response.sandboxed ? ", sandboxed"
+                                                 : ", not sandboxed");
+    const auto diffs = detail.diffs();
     // An edit's diff says all that its input does.
-    if (diffs.empty() || detail.input.has("command")) {
-        text += code_block(input_text(call.tool, detail.input));
+    if (diffs.empty() || detail.request.script) {
+        text += code_block(detail.input_text());
     }
     if (!diffs.empty()) {
         text += code_block(diff_text(diffs), "diff");
     }
-    const std::string output = output_text(call.tool, detail.output);
+    const std::string output = detail.output_text();
     return output.empty() ? text : text + "Output:\n\n" + code_block(shortened(output));
 }
 

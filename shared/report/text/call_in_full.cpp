@@ -35,9 +35,9 @@ std::string call_facts(const analysis::AnalyzedSession& analyzed, Index index, c
     row("Began",
         date_and_time(call.started) + (call.ended == 0 ? "" : ", took " + duration(call.ended - call.started)));
     row("Outcome", std::string(name_of(call.outcome)), tone_of(call.outcome));
-    row("Folder", detail.cwd);
-    row("Allowed by", detail.allowed_by);
-    row("Sandboxed", !detail.sandboxed ? "" : *detail.sandboxed ? "yes" : "no");
+    row("Folder", detail.request.cwd);
+    row("Allowed by", detail.response.allowed_by);
+    row("Sandboxed", !detail.response.sandboxed ? "" : *detail.response.sandboxed ? "yes" : "no");
     row("Captured", call.inherited ? "inherited from the session that this one forked from"
                     : call.live    ? "live"
                                    : "afterwards, from a transcript");
@@ -93,10 +93,10 @@ std::string call_in_full(const analysis::AnalyzedSession& analyzed, Index call, 
     section("Prompt", prompt == kNone ? "" : terminal_safe(bodies.text(session.prompts[prompt])));
     const session::Message* said = words_before(session, made, prompt == kNone ? 0 : session.prompts[prompt].time);
     section("The agent said", said == nullptr ? "" : terminal_safe(bodies.text(*said)));
-    section("Input", input_text(made.tool, detail.input));
+    section("Input", detail.input_text());
     section("Files", touches_text(analyzed, call));
-    section("Changes", diff_text(analysis::diffs_of(made.tool, detail.input, detail.output, detail.cwd), terminal));
-    section("Output", output_text(made.tool, detail.output));
+    section("Changes", diff_text(detail.diffs(), terminal));
+    section("Output", detail.output_text());
     return text;
 }
 

@@ -134,7 +134,7 @@ private:
         line(step, outcome_label(made), {what, made.inherited ? Tone::Dim : Tone::Plain});
         const Step remark{.depth = step.depth + 1};
         if (stands_out) {
-            const std::string error = output_text(made.tool, bodies_.body(made.result)["output"]);
+            const std::string error = bodies_.detail(made).output_text();
             if (!error.empty()) {
                 line(remark, {""}, {one_line(error, 240), tone_of(made.outcome)});
             }

@@ -1,0 +1,160 @@
+
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "base/unicode.h"
+#include "clients/claude_code/client.h"
+#include "clients/claude_code/outcomes.h"
+#include "clients/claude_code/settings.h"
+#include "json/write.h"
+
+namespace aftertrace::clients::claude_code {
+namespace {
+
+using record::Kind;
+using record::Outcome;
+
+struct EventShape {
+    std::string_view name;
+    Kind kind = Kind::Event;
+    std::optional<Outcome> outcome;
+    std::string_view main_field;  ///< stored as `output` in a result, and as `text` otherwise
+};
+
+constexpr auto kEvents = std::to_array<EventShape>({
+    {"PreToolUse", Kind::Call},
+    {"PostToolUse", Kind::Result, Outcome::Ok, "tool_response"},
+    {"PostToolUseFailure", Kind::Result, Outcome::Failed, "error"},
+    {"PermissionDenied", Kind::Result, Outcome::Denied, "reason"},
+    {"PermissionRequest", Kind::PermissionRequest},
+    {"UserPromptSubmit", Kind::Prompt, std::nullopt, "prompt"},
+    {"SessionStart", Kind::SessionStart},
+    {"SessionEnd", Kind::SessionEnd},
+    {"Stop", Kind::Stop},
+    {"StopFailure", Kind::Stop},
+    {"SubagentStart", Kind::AgentStart},
+    {"SubagentStop", Kind::AgentStop},
+    {"PreCompact", Kind::Compaction},
+});
+
+EventShape shape_of(std::string_view event) {
+    const auto* found =
+        std::find_if(kEvents.begin(), kEvents.end(), [event](const auto& e) { return e.name == event; });
+    return found == kEvents.end() ? EventShape{} : *found;
+}
+
+/// A value of the wrong type stays in the body, so that it is not lost.
+std::string take_text(json::Value& payload, std::string_view key) {
+    return payload[key].is_string() ? std::move(payload.take(key).edit_string()) : std::string();
+}
+
+std::string stored_name(std::string key, const EventShape& shape) {
+    if (key == "tool_input") {
+        return "input";
+    }
+    if (!key.empty() && key == shape.main_field) {
+        return shape.kind == Kind::Result ? "output" : "text";
+    }
+    return record::stored_key(std::move(key));
+}
+
+Outcome refined_outcome(Outcome usual, const json::Value& body) {
+    const json::Value& output = body["output"];
+    if (body["is_interrupt"].is_true() || output["interrupted"].is_true()) {
+        return Outcome::Cancelled;
+    }
+    if (usual == Outcome::Ok) {
+        return output["isError"].is_true() || output["is_error"].is_true() ? Outcome::Failed : usual;
+    }
+    return usual == Outcome::Failed ? outcome_from_wording(output.string()).value_or(usual) : usual;
+}
+
+record::Draft draft_with_shape(json::Value payload, std::string_view event, const EventShape& shape) {
+    record::Draft draft{.head = {.kind = shape.kind,
+                                 .time = now(),
+                                 .call = take_text(payload, "tool_use_id"),
+                                 .tool = take_text(payload, "tool_name"),
+                                 .agent = take_text(payload, "agent_id")}};
+    take_text(payload, "hook_event_name");
+    json::Object& body = draft.body.edit_members();
+    body.reserve(payload.members().size() + 1);
+    body.push_back({"event", event});
+    for (json::Member& member : payload.edit_members()) {
+        body.push_back({stored_name(std::move(member.key), shape), std::move(member.value)});
+    }
+    if (shape.outcome) {
+        draft.head.outcome = refined_outcome(*shape.outcome, draft.body);
+    }
+    return draft;
+}
+
+/// A result for each call, which is all that hooks learn of a call that failed validation.
+std::vector<record::Draft> drafts_from_batch(json::Value payload) {
+    json::Value calls = payload.take("tool_calls");
+    std::vector<record::Draft> drafts;
+    for (json::Value& call : calls.edit_items()) {
+        const auto outcome = outcome_from_wording(text_of_content(call["tool_response"]));
+        json::Value merged = payload;
+        for (json::Member& member : call.edit_members()) {
+            merged.set(member.key, std::move(member.value));
+        }
+        const EventShape shape{kBatchEvent, Kind::Result, outcome.value_or(Outcome::Unknown), "tool_response"};
+        drafts.push_back(draft_with_shape(std::move(merged), kBatchEvent, shape));
+    }
+    return drafts;
+}
+
+std::string describe_settings(const Settings& settings) {
+    const std::string_view mode = settings["permissions.defaultMode"].string();
+    std::string text = fmt::format(
+        "sandbox {}, mode {}, rules {} allow, {} ask, {} deny", settings["sandbox.enabled"].is_true() ? "on" : "off",
+        mode.empty() ? "default" : mode, settings["permissions.allow"].items().size(),
+        settings["permissions.ask"].items().size(), settings["permissions.deny"].items().size());
+    for (const SettingsLayer& layer : settings.ignored()) {
+        text += fmt::format("; the {} file is invalid", name_of(layer.scope));
+    }
+    return text;
+}
+
+}  // namespace
+
+HookEvent ClaudeCode::read_hook(json::Value payload, std::string_view event_hint) const {
+    const std::string_view name = payload["hook_event_name"].string();
+    HookEvent event{.name = std::string(name.empty() ? event_hint : name),
+                    .session = std::string(payload["session_id"].string()),
+                    .cwd = std::string(payload["cwd"].string()),
+                    .transcript = std::string(payload["transcript_path"].string())};
+    if (event.name == kBatchEvent && !payload["tool_calls"].items().empty()) {
+        event.drafts = drafts_from_batch(std::move(payload));
+    } else {
+        event.drafts.push_back(draft_with_shape(std::move(payload), event.name, shape_of(event.name)));
+    }
+    return event;
+}
+
+EventRole ClaudeCode::role_of(std::string_view event) const {
+    // A payload that names no event may be a call that is about to run.
+    return {.before_call = event == "PreToolUse" || event.empty(),
+            .checks_settings = is_one_of(event, {"SessionStart", "ConfigChange", "UserPromptSubmit", "Stop"}),
+            .ends_turn = is_one_of(event, {"Stop", "StopFailure", "SessionEnd"})};
+}
+
+std::string ClaudeCode::denial(std::string_view reason) const {
+    const json::Object output{{"hookEventName", "PreToolUse"},
+                              {"permissionDecision", "deny"},
+                              {"permissionDecisionReason", terminal_safe(reason)}};
+    return json::write(json::Object{{"hookSpecificOutput", output}}) + "\n";
+}
+
+SettingsInForce ClaudeCode::settings_in_force(const Locations& locations, const std::string& project) const {
+    const auto settings = Settings::load(locations, project);
+    const auto file = [](const SettingsLayer& layer) {
+        return json::Object{{"scope", name_of(layer.scope)}, {"path", layer.path}};
+    };
+    return {settings.confinement(), json::array_of(settings.layers(), file), json::array_of(settings.ignored(), file),
+            describe_settings(settings)};
+}
+
+}  // namespace aftertrace::clients::claude_code

@@ -1,0 +1,61 @@
+#include "clients/claude_code/outcomes.h"
+
+#include <array>
+
+#include "base/text.h"
+
+namespace aftertrace::clients::claude_code {
+namespace {
+
+using record::Outcome;
+
+struct Wording {
+    std::string_view start;
+    std::string_view later;
+    Outcome outcome;
+};
+
+constexpr auto kWordings = std::to_array<Wording>({
+    {"Claude requested permissions", "", Outcome::Denied},
+    {"The user doesn't want to proceed", "", Outcome::Denied},
+    {"User rejected tool use", "", Outcome::Denied},
+    {"Permission to ", "denied", Outcome::Denied},
+    {"Permission for this ", "denied", Outcome::Denied},
+    {"This command requires approval", "", Outcome::Denied},
+    {"This Bash command contains multiple operations", "approval", Outcome::Denied},
+    {"File is in a directory that is denied", "", Outcome::Denied},
+    {"File is covered by a ", "deny rule", Outcome::Denied},
+    {"PreToolUse:", "hook", Outcome::Denied},
+    {"Hook PreToolUse", "denied", Outcome::Denied},
+    {"Sibling tool call errored", "", Outcome::Cancelled},
+    {"Cancelled", "", Outcome::Cancelled},
+    {"[Request interrupted by user", "", Outcome::Cancelled},
+    {"Interrupted by user", "", Outcome::Cancelled},
+    {"The user doesn't want to take this action", "", Outcome::Cancelled},
+});
+
+}  // namespace
+
+std::optional<Outcome> outcome_from_wording(std::string_view text) {
+    constexpr std::string_view kErrorTag = "<tool_use_error>";
+    const bool tagged = text.starts_with(kErrorTag);
+    text.remove_prefix(tagged ? kErrorTag.size() : 0);
+    for (const Wording& wording : kWordings) {
+        if (text.starts_with(wording.start) && contains(text, wording.later)) {
+            return wording.outcome;
+        }
+    }
+    return tagged ? std::optional(Outcome::Failed) : std::nullopt;
+}
+
+std::string text_of_content(const json::Value& content) {
+    std::string text(content.string());
+    for (const json::Value& block : content.items()) {
+        if (const std::string_view part = block["text"].string(); !part.empty()) {
+            text.append(text.empty() ? "" : "\n").append(part);
+        }
+    }
+    return text;
+}
+
+}  // namespace aftertrace::clients::claude_code

@@ -1,0 +1,211 @@
+#include "clients/claude_code/settings.h"
+
+#include <algorithm>
+
+#include "base/directory.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "clients/claude_code/client.h"
+#include "clients/settings_file.h"
+
+namespace aftertrace::clients::claude_code {
+namespace {
+
+constexpr std::string_view kLocalFile = ".claude/settings.local.json";
+
+struct Shape {
+    std::string_view wording;
+    bool (*fits)(const json::Value&);
+};
+
+constexpr Shape kFlag{"true or false", [](const json::Value& value) { return value.is_bool(); }};
+constexpr Shape kList{"a list", [](const json::Value& value) { return value.is_array(); }};
+constexpr Shape kObject{"an object", [](const json::Value& value) { return value.is_object(); }};
+constexpr Shape kPort{"a number", [](const json::Value& value) { return value.is_number(); }};
+constexpr Shape kDays{"1 or more", [](const json::Value& value) { return value.number() >= 1; }};
+constexpr Shape kMode{"a permission mode", [](const json::Value& value) {
+                          return is_one_of(value.string(), {"default", "manual", "acceptEdits", "auto", "plan",
+                                                            "dontAsk", "bypassPermissions"});
+                      }};
+
+struct Expectation {
+    std::string_view key;
+    Shape shape;
+};
+
+/// One bad value makes Claude Code drop the file. Its schema is far larger; these are the keys that we rely on.
+constexpr std::array kExpectations{
+    Expectation{"permissions", kObject},
+    Expectation{"permissions.allow", kList},
+    Expectation{"permissions.ask", kList},
+    Expectation{"permissions.deny", kList},
+    Expectation{"permissions.additionalDirectories", kList},
+    Expectation{"permissions.defaultMode", kMode},
+    Expectation{"sandbox", kObject},
+    Expectation{"sandbox.enabled", kFlag},
+    Expectation{"sandbox.failIfUnavailable", kFlag},
+    Expectation{"sandbox.allowUnsandboxedCommands", kFlag},
+    Expectation{"sandbox.excludedCommands", kList},
+    Expectation{"sandbox.network", kObject},
+    Expectation{"sandbox.network.allowedDomains", kList},
+    Expectation{"sandbox.network.httpProxyPort", kPort},
+    Expectation{"sandbox.network.socksProxyPort", kPort},
+    Expectation{"sandbox.filesystem", kObject},
+    Expectation{"sandbox.filesystem.allowWrite", kList},
+    Expectation{"sandbox.filesystem.denyRead", kList},
+    Expectation{"sandbox.filesystem.denyWrite", kList},
+    Expectation{"disableAllHooks", kFlag},
+    Expectation{"cleanupPeriodDays", kDays},
+};
+
+const json::Value* find_setting(const json::Value& root, std::string_view key) {
+    const std::size_t dot = key.find('.');
+    return dot == std::string_view::npos ? root.find(key) : find_setting(root[key.substr(0, dot)], key.substr(dot + 1));
+}
+
+std::string bad_value_in(const json::Value& root) {
+    for (const Expectation& expected : kExpectations) {
+        const json::Value* value = find_setting(root, expected.key);
+        if (value != nullptr && !expected.shape.fits(*value)) {
+            return fmt::format("{} must be {}", expected.key, expected.shape.wording);
+        }
+    }
+    return "";
+}
+
+std::string rejected_event_in(const json::Value& root, const Version& version) {
+    for (const json::Member& event : root["hooks"].members()) {
+        if (version <= kLastStrict && acceptance_of(event.key, version) == Acceptance::Rejected) {
+            return fmt::format("hooks.{} is an event that Claude Code {} rejects", event.key, to_string(version));
+        }
+    }
+    return "";
+}
+
+void merge_into(json::Value& merged, const json::Value& stronger) {
+    if (merged.is_object() && stronger.is_object()) {
+        for (const json::Member& member : stronger.members()) {
+            json::Value* weaker = merged.find(member.key);
+            if (weaker == nullptr) {
+                merged.set(member.key, member.value);
+            } else {
+                merge_into(*weaker, member.value);
+            }
+        }
+    } else if (merged.is_array() && stronger.is_array()) {
+        json::Array unique;
+        for (const json::Array* items : {&merged.items(), &stronger.items()}) {
+            for (const json::Value& item : *items) {
+                if (std::find(unique.begin(), unique.end(), item) == unique.end()) {
+                    unique.push_back(item);
+                }
+            }
+        }
+        merged = std::move(unique);
+    } else {
+        merged = stronger;
+    }
+}
+
+std::vector<std::string> managed_paths() {
+    const std::string_view folder = client().profile().files.managed_folder;
+    std::vector<std::string> paths{resolve_path(folder, "managed-settings.json")};
+    const std::string drop_ins = resolve_path(folder, "managed-settings.d");
+    for (const DirectoryEntry& entry : entries_of(drop_ins)) {
+        if (entry.name.ends_with(".json") && !entry.name.starts_with('.')) {
+            paths.push_back(resolve_path(drop_ins, entry.name));
+        }
+    }
+    return paths;
+}
+
+/// The main checkout of the repository around a folder, even from a linked worktree; empty if there is none.
+std::string repository_root(std::string_view folder) {
+    constexpr std::string_view kLink = "gitdir: ";
+    for (; folder.size() > 1; folder = parent_of(folder)) {
+        const std::string entry = resolve_path(folder, ".git");
+        if (stamp_of(entry).exists()) {
+            const std::string link = read_file(entry).value_or("");
+            const std::size_t end = link.rfind("/.git/worktrees/");
+            const bool linked = link.starts_with(kLink) && end != std::string::npos;
+            return linked ? resolve_path(folder, link.substr(kLink.size(), end - kLink.size())) : std::string(folder);
+        }
+    }
+    return "";
+}
+
+}  // namespace
+
+const json::Value& setting_at(const json::Value& root, std::string_view key) {
+    static const json::Value unset;
+    const json::Value* found = find_setting(root, key);
+    return found == nullptr ? unset : *found;
+}
+
+std::string user_settings_path(const Locations& locations) {
+    return hooks_file(client(), locations);
+}
+
+Settings Settings::load(const Locations& locations, const std::string& project, const std::optional<Version>& version) {
+    Settings settings;
+    const std::string own = user_settings_path(locations);
+    settings.add(SettingsScope::User, own, version);
+    if (!project.empty()) {
+        if (const std::string shared = resolve_path(project, ".claude/settings.json"); shared != own) {
+            settings.add(SettingsScope::Project, shared, version);
+        }
+        settings.add(SettingsScope::Local, resolve_path(project, kLocalFile), version);
+        // Claude Code itself reads this one too, though the Agent SDK's resolveSettings() does not.
+        const std::string root = version.value_or(kFirstModern) > kLastStrict ? repository_root(project) : "";
+        if (!root.empty() && root != project && root != locations.home) {
+            settings.add(SettingsScope::Local, resolve_path(root, kLocalFile), version);
+        }
+    }
+    for (const std::string& path : managed_paths()) {
+        settings.add(SettingsScope::Managed, path, version);
+    }
+    return settings;
+}
+
+void Settings::add(SettingsScope scope, const std::string& path, const std::optional<Version>& version) {
+    const auto file = SettingsFile::read(path);
+    if (!file) {
+        ignored_.push_back({.scope = scope, .path = path, .problem = file.error().message});
+        return;
+    }
+    SettingsLayer layer{.scope = scope, .path = path, .root = file->root()};
+    // An administrator's file is read key by key, so a bad value does not cost the rest.
+    std::string problem = scope == SettingsScope::Managed ? "" : bad_value_in(layer.root);
+    if (problem.empty() && version) {
+        problem = rejected_event_in(layer.root, *version);
+    }
+    if (!problem.empty()) {
+        layer.problem = fmt::format("{}: {}", path, problem);
+        ignored_.push_back(std::move(layer));
+    } else if (!layer.root.members().empty()) {
+        merge_into(merged_, layer.root);
+        layers_.push_back(std::move(layer));
+    }
+}
+
+const SettingsLayer* Settings::source_of(std::string_view key) const {
+    const auto layer = std::find_if(layers_.rbegin(), layers_.rend(), [&](const SettingsLayer& candidate) {
+        return find_setting(candidate.root, key) != nullptr;
+    });
+    return layer == layers_.rend() ? nullptr : &*layer;
+}
+
+bool Settings::is_managed_true(std::string_view key) const {
+    return (*this)[key].is_true() && source_of(key)->scope == SettingsScope::Managed;
+}
+
+json::Value Settings::confinement() const {
+    json::Value chosen =
+        json::Object{{"sandbox", merged_["sandbox"].members()}, {"permissions", merged_["permissions"].members()}};
+    if (is_managed_true("allowManagedPermissionRulesOnly")) {
+        chosen.set("allowManagedPermissionRulesOnly", true);
+    }
+    return chosen;
+}
+
+}  // namespace aftertrace::clients::claude_code

@@ -1,0 +1,205 @@
+#include <set>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "clients/claude_code/client.h"
+#include "json/write.h"
+#include "shell/word_list.h"
+
+namespace aftertrace::clients::claude_code {
+namespace {
+
+using call::Action;
+using call::ToolKind;
+
+struct Tool {
+    std::string_view names;
+    ToolKind kind;
+    std::string_view path_key;  ///< for one that works on a single file
+};
+
+constexpr Tool kTools[] = {
+    {"Bash PowerShell Monitor", ToolKind::Shell},
+    {"Read", ToolKind::Read, "file_path"},
+    {"NotebookRead", ToolKind::Read, "notebook_path"},
+    {"Edit MultiEdit", ToolKind::Edit, "file_path"},
+    {"NotebookEdit", ToolKind::Edit, "notebook_path"},
+    {"Write", ToolKind::Write, "file_path"},
+    {"Grep Glob LS", ToolKind::Search},
+    {"WebFetch WebSearch", ToolKind::Fetch},
+    {"Agent Task", ToolKind::Agent},
+};
+
+std::string whole_input(const json::Value& input) {
+    return input.is_null() || input.is_string() ? std::string(input.string()) : json::write(input);
+}
+
+void decode_subject(const json::Value& input, call::Request& request) {
+    for (const std::string_view key :
+         {"file_path", "notebook_path", "command", "pattern", "url", "query", "description", "skill", "prompt"}) {
+        if (const std::string_view text = input[key].string(); !text.empty()) {
+            request.subject = text;
+            request.subject_is_path = key.ends_with("_path");
+            return;
+        }
+    }
+    request.subject = whole_input(input);
+}
+
+call::McpCall mcp_call(std::string_view tool, const json::Value& input) {
+    tool.remove_prefix(kMcpPrefix.size());
+    const std::size_t parting = tool.rfind("__");
+    if (parting == kNowhere) {
+        return {"", std::string(tool), input};
+    }
+    return {std::string(tool.substr(0, parting)), std::string(tool.substr(parting + 2)), input};
+}
+
+void collect_strings(const json::Value& value, std::vector<std::string>& strings) {
+    if (value.is_string()) {
+        strings.emplace_back(value.string());
+    }
+    for (const json::Value& item : value.items()) {
+        collect_strings(item, strings);
+    }
+    for (const json::Member& member : value.members()) {
+        collect_strings(member.value, strings);
+    }
+}
+
+void decode_shell(const json::Value& input, call::Request& request) {
+    const auto dialect = request.tool == "PowerShell" ? call::Dialect::PowerShell : call::Dialect::Posix;
+    request.script = {std::string(input["command"].string()), dialect};
+    if (request.tool == "Monitor") {
+        collect_strings(input["ws"], request.texts_with_urls);
+    }
+    const json::Value& domains = input["allowed_domains"];
+    if (!domains.items().empty() || !is_one_of(trim(domains.string()), {"", "[]"})) {
+        std::string& listed = request.extra_hosts.emplace(domains.string());
+        for (const json::Value& domain : domains.items()) {
+            listed.append(listed.empty() ? "" : ", ").append(domain.string());
+        }
+    }
+}
+
+call::NamedFile searched_by_grep(const json::Value& input) {
+    const std::string path(input["path"].string().empty() ? "." : input["path"].string());
+    const std::string_view only = input["glob"].string();
+    const bool is_folder = extension_of(path).empty();
+    if (only.empty() || only.starts_with('!') || contains(only, "{") || !is_folder) {
+        return {.path = path, .exact = false, .recursive = is_folder};
+    }
+    return {.path = fmt::format("{}{}{}", path, only.starts_with("**/") ? "/" : "/**/", only),
+            .exact = false,
+            .glob = true};
+}
+
+void decode_known_tool(const Tool& tool, const json::Value& input, call::Request& request) {
+    request.kind = tool.kind;
+    if (!tool.path_key.empty()) {
+        request.files.push_back({std::string(input[tool.path_key].string()),
+                                 tool.kind == ToolKind::Read ? Action::Read : Action::Modified});
+    } else if (tool.kind == ToolKind::Shell) {
+        decode_shell(input, request);
+    } else if (tool.kind == ToolKind::Fetch) {
+        request.addresses.emplace_back(request.tool == "WebFetch" ? input["url"].string() : "");
+    } else if (tool.kind == ToolKind::Search) {
+        request.pattern = input["pattern"].string();
+        if (request.tool == "Grep") {
+            request.files.push_back(searched_by_grep(input));
+        }
+    }
+}
+
+std::set<std::string_view> paths_in(const json::Value& list) {
+    std::set<std::string_view> paths;
+    for (const json::Value& item : list.items()) {
+        paths.insert(item.string());
+    }
+    return paths;
+}
+
+std::vector<call::NamedFile> reported_changes(std::string_view tool, const json::Value& body) {
+    std::vector<call::NamedFile> changes;
+    const auto add = [&changes](std::string_view path, Action action) {
+        if (!path.empty()) {
+            changes.push_back({std::string(path), action});
+        }
+    };
+    const json::Value& output = body["output"];
+    if (tool == "Write" && output["type"].string() == "create") {
+        add(body["input"]["file_path"].string(), Action::Created);
+    }
+    const json::Value& diff = output["bashEditDiff"];
+    const std::set<std::string_view> created = paths_in(diff["createdFiles"]);
+    const std::set<std::string_view> deleted = paths_in(diff["deletedFiles"]);
+    for (const std::string_view path : paths_in(diff["changedFiles"])) {
+        if (!created.contains(path) && !deleted.contains(path)) {
+            add(path, Action::Modified);
+        }
+    }
+    for (const std::string_view path : created) {
+        add(path, Action::Created);
+    }
+    for (const std::string_view path : deleted) {
+        add(path, Action::Deleted);
+    }
+    return changes;
+}
+
+std::string allowed_by(const json::Value& permission) {
+    if (permission["decision"].string() != "accept") {
+        return {};
+    }
+    const std::string_view source = permission["source"].string();
+    const std::string_view reason = permission["reasonType"].string();
+    if (source.starts_with("user")) {
+        return source.ends_with("permanent") ? "the user, for good" : "the user";
+    }
+    if (reason == "rule") {
+        const std::string_view rules = permission["ruleSource"].string();
+        return rules.empty() ? "a rule" : fmt::format("a rule ({})", rules);
+    }
+    if (reason == "mode") {
+        return "the permission mode";
+    }
+    if (source == "hook" || reason == "hook") {
+        return "a hook";
+    }
+    return reason.empty() ? std::string(source) : fmt::format("{} ({})", source, reason);
+}
+
+}  // namespace
+
+call::Request ClaudeCode::request(std::string_view tool, const json::Value& body) const {
+    const json::Value& input = body["input"];
+    call::Request request{.tool = std::string(tool),
+                          .cwd = std::string(body["cwd"].string()),
+                          .permission_mode = std::string(body["permission_mode"].string())};
+    // A model sometimes quotes the flag, and Claude Code may still honour it.
+    if (const json::Value& flag = input["dangerouslyDisableSandbox"]; flag.is_true() || flag.string() == "true") {
+        request.leaves_sandbox = "dangerouslyDisableSandbox: true";
+    }
+    if (tool.starts_with(kMcpPrefix)) {
+        request.kind = ToolKind::Mcp;
+        request.subject = whole_input(input);
+        request.mcp = mcp_call(tool, input);
+        return request;
+    }
+    decode_subject(input, request);
+    if (const Tool* known = shell::NameIndex<kTools>::find(tool)) {
+        decode_known_tool(*known, input, request);
+    }
+    return request;
+}
+
+call::Response ClaudeCode::response(std::string_view tool, const json::Value& body) const {
+    const json::Value& sandboxed = body["sandboxed"];
+    return {.changes = reported_changes(tool, body),
+            .started_agent = std::string(body["output"]["agentId"].string()),
+            .allowed_by = allowed_by(body["permission"]),
+            .sandboxed = sandboxed.is_bool() ? std::optional(sandboxed.is_true()) : std::nullopt,
+            .is_repeat = body["event"].string() == kBatchEvent};
+}
+
+}  // namespace aftertrace::clients::claude_code

@@ -1,0 +1,33 @@
+#include "redact/vocabulary.h"
+
+#include <algorithm>
+
+#include "clients/client.h"
+#include "shell/word_list.h"
+
+namespace aftertrace::redact {
+namespace {
+
+template <class Test>
+bool any_listed(std::string_view clients::Profile::*list, const Test& test) {
+    return std::ranges::any_of(clients::all_clients(), [&](const clients::Client* client) {
+        return shell::any_word(client->profile().*list, test);
+    });
+}
+
+}  // namespace
+
+bool has_client_id_prefix(std::string_view value) {
+    return any_listed(&clients::Profile::id_prefixes,
+                      [value](std::string_view start) { return value.starts_with(start); });
+}
+
+bool is_client_id_key(std::string_view key) {
+    return any_listed(&clients::Profile::id_keys, [key](std::string_view listed) { return key == listed; });
+}
+
+bool is_client_long_value_key(std::string_view key) {
+    return any_listed(&clients::Profile::long_value_keys, [key](std::string_view listed) { return key == listed; });
+}
+
+}  // namespace aftertrace::redact

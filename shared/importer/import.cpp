@@ -1,0 +1,245 @@
+#include "importer/import.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <list>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "base/path.h"
+#include "config/main_file.h"
+#include "evidence/checkpoint.h"
+#include "ingest/llmsnitch/sessions.h"
+#include "ingest/transcript_copy.h"
+#include "library/library.h"
+#include "redact/check_config.h"
+
+namespace aftertrace::importer {
+namespace {
+
+using record::Source;
+
+/// Everything found for one session. Transcripts go first, because they know more.
+struct Job {
+    std::string session;
+    std::vector<clients::TranscriptFiles> transcripts;
+    std::vector<ingest::LlmsnitchSession> llmsnitch;
+    std::list<ingest::TranscriptCopy> copies;
+};
+
+/// Up to this much is held in memory between the two passes. The rest is parsed twice.
+constexpr std::size_t kMaxReadAhead = 80 * 1024 * 1024;
+
+std::size_t bytes_in(const json::Value& value) {
+    std::size_t bytes = sizeof(json::Member) + value.string().size();
+    for (const json::Value& item : value.items()) {
+        bytes += bytes_in(item);
+    }
+    for (const json::Member& member : value.members()) {
+        bytes += member.key.size() + bytes_in(member.value);
+    }
+    return bytes;
+}
+
+/// Returns about how much memory the drafts take.
+std::size_t learn_from(const std::vector<record::Draft>& drafts, store::Writer& writer) {
+    std::size_t bytes = 0;
+    for (const record::Draft& draft : drafts) {
+        bytes += sizeof draft + bytes_in(draft.body) + bytes_in(draft.call_input);
+        // Token counts and positions hold no text.
+        if (!draft.body.has("charges") && draft.head.kind != record::Kind::Cursor) {
+            writer.learn(draft);
+        }
+    }
+    return bytes;
+}
+
+std::vector<clients::TranscriptFiles> transcripts_in(const std::string& place) {
+    std::vector<clients::TranscriptFiles> found;
+    for (const clients::Client* client : clients::all_clients()) {
+        std::ranges::move(client->find_transcripts(place), std::back_inserter(found));
+    }
+    return found;
+}
+
+/// A client's own folder has other files that look like transcripts, such as its prompt history.
+std::string narrowed_to_transcripts(const std::string& place, const Locations& locations) {
+    for (const clients::Client* client : clients::all_clients()) {
+        const clients::ClientFiles& files = client->profile().files;
+        const bool is_its_folder =
+            place == clients::folder_of(*client, locations) || file_name_of(place) == files.folder;
+        if (std::string inner = resolve_path(place, files.transcripts); is_its_folder && stamp_of(inner).exists()) {
+            return inner;
+        }
+    }
+    return place;
+}
+
+Result<std::vector<std::string>> places_to_look(const Locations& locations, const std::vector<std::string>& paths) {
+    if (paths.empty()) {
+        return usual_places(locations);
+    }
+    std::vector<std::string> places;
+    for (const std::string& path : paths) {
+        if (!stamp_of(path).exists()) {
+            return fail_errno("import", path);
+        }
+        const std::string place = resolve_path(current_directory(), path);
+        if (open_regular_file(place) && transcripts_in(place).empty()) {
+            return fail("cannot import {}: it is not a Claude Code transcript", path);
+        }
+        places.push_back(narrowed_to_transcripts(place, locations));
+    }
+    std::sort(places.begin(), places.end());
+    return places;
+}
+
+class Importer {
+public:
+    Importer(const Locations& locations, config::Node config, const Progress& progress)
+        : locations_(locations), config_(std::move(config)), progress_(progress) {}
+
+    Result<ImportReport> run(const std::vector<std::string>& places) && {
+        ASSIGN_OR_RETURN(store::Writer writer, store::Writer::open(locations_, config_));
+        find_jobs(places, writer);
+        // All secrets are learnt before any record is written, so the order of the files makes no difference.
+        RETURN_IF_ERROR(for_each_job([&](Job& job, store::Writer& own) { return learn(job, own, writer.store()); }));
+        const auto signer = evidence::Checkpointer::open(writer.store(), config_);
+        RETURN_IF_ERROR(for_each_job([&](Job& job, store::Writer& own) { return write(job, own, signer); }));
+        if (report_.sessions_changed > 0) {
+            const std::jthread syncing([&writer] { writer.store().sync_everything(); });
+            // The logs are still in memory, so now is the cheapest time to build the readers' caches.
+            if (auto library = library::Library::open(locations_); library && !cancelled_) {
+                (void)library->refresh();
+            }
+        }
+        std::sort(report_.problems.begin(), report_.problems.end());
+        report_.cancelled = cancelled_;
+        return std::move(report_);
+    }
+
+private:
+    void find_jobs(const std::vector<std::string>& places, store::Writer& writer) {
+        std::map<std::string, Job> found;
+        for (const std::string& place : places) {
+            for (clients::TranscriptFiles& files : transcripts_in(place)) {
+                found[writer.session_id_for(files.session)].transcripts.push_back(std::move(files));
+            }
+            for (ingest::LlmsnitchSession& theirs : ingest::find_llmsnitch_sessions(place)) {
+                found[writer.session_id_for(theirs.session)].llmsnitch.push_back(std::move(theirs));
+            }
+        }
+        report_.sessions_found = found.size();
+        for (auto& [session, job] : found) {
+            job.session = session;
+            if (writer.store().was_pruned(session)) {
+                ++report_.sessions_pruned;
+            } else {
+                jobs_.push_back(std::move(job));
+            }
+        }
+    }
+
+    Status for_each_job(const std::function<Status(Job&, store::Writer&)>& work) {
+        std::vector<store::Writer> writers;
+        while (writers.size() < worker_count()) {
+            ASSIGN_OR_RETURN(store::Writer writer, store::Writer::open(locations_, config_));
+            writers.push_back(std::move(writer));
+        }
+        parallel_for(jobs_.size(), [&](std::size_t index, std::size_t worker) {
+            if (cancelled_) {
+                return;
+            }
+            const Status done = work(jobs_[index], writers[worker]);
+            const std::lock_guard lock(mutex_);
+            if (!done) {
+                report_.problems.push_back(fmt::format("session {}: {}", jobs_[index].session, done.error().message));
+            }
+            if (progress_ && !cancelled_) {
+                cancelled_ = !progress_(++steps_done_, 2 * jobs_.size());
+            }
+        });
+        for (store::Writer& writer : writers) {
+            RETURN_IF_ERROR(writer.save_learnt());
+        }
+        return {};
+    }
+
+    Status learn(Job& job, store::Writer& writer, const store::Store& store) {
+        for (const clients::TranscriptFiles& files : job.transcripts) {
+            if (const auto main = open_regular_file(files.main); !main && main.error().code != ENOENT) {
+                return Failure(main.error());
+            }
+            job.copies.emplace_back(store, job.session, files, Source::Import).read_ahead([&](const auto& drafts) {
+                return (bytes_read_ahead_ += learn_from(drafts, writer)) < kMaxReadAhead;
+            });
+        }
+        for (const ingest::LlmsnitchSession& theirs : job.llmsnitch) {
+            learn_from(ingest::read_llmsnitch(theirs, store, job.session).drafts, writer);
+        }
+        return {};
+    }
+
+    Status write(Job& job, store::Writer& writer, const Result<evidence::Checkpointer>& signer) {
+        const FileStamp before = writer.store().log_stamp(job.session);
+        for (ingest::TranscriptCopy& copy : std::exchange(job.copies, {})) {
+            ASSIGN_OR_RETURN(const ingest::Copied copied, copy.write(writer, kHour));
+            count(copied);
+        }
+        for (const ingest::LlmsnitchSession& theirs : job.llmsnitch) {
+            ingest::LlmsnitchRecords added = ingest::read_llmsnitch(theirs, writer.store(), job.session);
+            count({added.drafts.size(), added.bad_lines});
+            if (!added.drafts.empty()) {
+                RETURN_IF_ERROR(writer.append(job.session, writer.prepare(std::move(added.drafts))));
+            }
+        }
+        if (writer.store().log_stamp(job.session) != before) {
+            // With the signer down the import still stands, and `verify` reports the unsigned stretch.
+            (void)signer.and_then(
+                [&job](const auto& opened) { return opened.sign(job.session, Durability::Buffered); });
+            const std::lock_guard lock(mutex_);
+            ++report_.sessions_changed;
+        }
+        return {};
+    }
+
+    void count(const ingest::Copied& copied) {
+        const std::lock_guard lock(mutex_);
+        report_.records += copied.records;
+        report_.bad_lines += copied.bad_lines;
+    }
+
+    const Locations& locations_;
+    config::Node config_;
+    const Progress& progress_;
+    std::vector<Job> jobs_;
+    std::mutex mutex_;
+    std::size_t steps_done_ = 0;
+    std::atomic<std::size_t> bytes_read_ahead_ = 0;
+    std::atomic<bool> cancelled_ = false;
+    ImportReport report_;
+};
+
+}  // namespace
+
+std::vector<std::string> usual_places(const Locations& locations) {
+    std::vector<std::string> places;
+    for (const clients::Client* client : clients::all_clients()) {
+        places.push_back(clients::transcripts_folder(*client, locations));
+    }
+    places.push_back(locations.home + "/.llmsnitch");
+    return places;
+}
+
+Result<ImportReport> import_history(const Locations& locations, const std::vector<std::string>& paths,
+                                    const Progress& progress) {
+    ASSIGN_OR_RETURN(const auto places, places_to_look(locations, paths));
+    // Unlike the hook, an import can refuse a broken config, and so never runs without the user's own patterns.
+    ASSIGN_OR_RETURN(config::Node config, config::load_main_file(locations));
+    RETURN_IF_ERROR(redact::check_config(config));
+    return Importer(locations, std::move(config), progress).run(places);
+}
+
+}  // namespace aftertrace::importer

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "rules/catalog.h"
+
+namespace aftertrace::rules {
+
+// What a change means to the clients. All of them count, since one agent can edit another's settings.
+
+/// The rule to raise if it changes a client's settings or hooks.
+std::optional<RuleId> settings_rule_for(const effects::FileEffect& effect, const effects::Roots& roots);
+
+/// The same for a client's MCP servers.
+std::optional<RuleId> servers_rule_for(const effects::FileEffect& effect);
+
+/// Whether it is a client keeping its own state, or the agent writing where its client tells it to.
+bool is_client_housekeeping(const effects::FileEffect& effect, const effects::Roots& roots);
+
+}  // namespace aftertrace::rules
