@@ -14,10 +14,8 @@ std::vector<Command> all_commands() { return {@calls@}; }
 }
 ]])
 
-aftertrace_library(aftertrace_cli FOLDERS cli LINK aftertrace_hook deps::cli11)
+aftertrace_library(aftertrace_cli FOLDERS cli LINK aftertrace_hook)
 target_sources(aftertrace_cli PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp")
-# The argument parser is slow to optimise and runs once.
-set_source_files_properties(cli/parse.cpp PROPERTIES COMPILE_OPTIONS -Os)
 
 aftertrace_capture_executable(aftertrace SOURCES main.cpp LINK aftertrace_cli)
 

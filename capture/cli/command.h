@@ -8,8 +8,7 @@
 
 #include "base/result.h"
 
-// Commands describe themselves as data. So only one file compiles the argument parser, and the man pages and
-// completions come from the same description as --help.
+// Commands describe themselves as data. The parser, --help, the man pages and the completions all work from it.
 namespace aftertrace::cli {
 
 inline constexpr int kSuccess = 0;
@@ -42,7 +41,7 @@ public:
     std::string value(std::string_view name, std::string_view otherwise = "") const;
     std::vector<std::string> values(std::string_view name) const;
 
-    void set(const std::string& name, std::vector<std::string> given) { values_[name] = std::move(given); }
+    void add(const std::string& name, std::string given) { values_[name].push_back(std::move(given)); }
 
 private:
     std::map<std::string, std::vector<std::string>, std::less<>> values_;

@@ -36,8 +36,8 @@ int usage_error(std::string_view message, std::string_view help_for) {
     return kError;
 }
 
-int run_command(const Command& command, std::vector<std::string> words) {
-    const auto arguments = parse_arguments(command, std::move(words));
+int run_command(const Command& command, std::span<const std::string> words) {
+    const auto arguments = parse_arguments(command, words);
     if (!arguments) {
         return usage_error(arguments.error().message, "aftertrace " + command.name);
     }
@@ -75,7 +75,7 @@ int choose_and_run(std::vector<std::string> words) {
     std::vector<std::string_view> known;
     for (const Command& command : commands) {
         if (command.name == words[0]) {
-            return run_command(command, {words.begin() + 1, words.end()});
+            return run_command(command, std::span(words).subspan(1));
         }
         known.emplace_back(command.name);
     }

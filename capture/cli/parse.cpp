@@ -1,29 +1,63 @@
 #include "cli/parse.h"
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
+#include <span>
 
 #include "base/text.h"
 #include "cli/help.h"
 
-// CLI11 picks out the options. The other words go round it, because it would read "[a,b]" as a list.
 namespace aftertrace::cli {
 namespace {
 
 using CommandWords = std::vector<std::string>;
 
 Dashes dashes_of(const Command& command) {
-    const auto found = std::find_if(command.options.begin(), command.options.end(),
-                                    [](const Option& option) { return option.dashes != Dashes::AreOptions; });
+    const auto found = std::ranges::find_if(command.options,
+                                            [](const Option& option) { return option.dashes != Dashes::AreOptions; });
     return found == command.options.end() ? Dashes::AreOptions : found->dashes;
 }
 
-CLI::Option* declare(CLI::App& app, const Option& option) {
-    const std::string spellings = option.short_name.empty() ? option.name : option.short_name + "," + option.name;
-    if (option.value.empty()) {
-        return app.add_flag(spellings)->disable_flag_override();
+struct TypedOption {
+    const Option* option = nullptr;
+    std::optional<std::string> value;  ///< when it is in the same word: --limit=5, -n5
+};
+
+TypedOption option_in(const Command& command, std::string_view word) {
+    for (const Option& option : command.options) {
+        if (is_positional(option)) {
+            continue;
+        }
+        const bool has_short_name = !option.short_name.empty();
+        if (word == option.name || (has_short_name && word == option.short_name)) {
+            return {&option};
+        }
+        if (word.starts_with(option.name + "=")) {
+            return {&option, std::string(word.substr(option.name.size() + 1))};
+        }
+        if (has_short_name && !option.value.empty() && word.starts_with(option.short_name)) {
+            return {&option, std::string(word.substr(option.short_name.size()))};
+        }
     }
-    return app.add_option(spellings)->type_name(option.value)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    return {};
+}
+
+/// `rest` starts after the option's own word, and loses the value if that is a word of its own.
+Status take_option(const TypedOption& typed, std::string_view word, std::span<const std::string>& rest,
+                   Arguments& arguments) {
+    const Option& option = *typed.option;
+    if (option.value.empty() && typed.value) {
+        return fail("{} takes no value", option.name);
+    }
+    if (option.value.empty() || typed.value) {
+        arguments.add(option.name, typed.value.value_or(""));
+        return {};
+    }
+    if (rest.empty() || rest.front() == "--") {
+        return fail("{} needs a value", word);
+    }
+    arguments.add(option.name, rest.front());
+    rest = rest.subspan(1);
+    return {};
 }
 
 Failure unknown_option(const Command& command, std::string_view word) {
@@ -39,25 +73,11 @@ Failure unknown_option(const Command& command, std::string_view word) {
                 dashes_of(command) == Dashes::AreOptions ? "" : "; what follows -- is never taken for one");
 }
 
-Status refuse_unknown_options(const Command& command, const CommandWords& left_over) {
-    const Dashes dashes = dashes_of(command);
-    for (const std::string& word : left_over) {
-        if (word.size() > 1 && word.starts_with(dashes == Dashes::AreWordsIfUnknown ? "--" : "-")) {
-            return unknown_option(command, word);
-        }
-        if (dashes == Dashes::AreWordsAfterFirst) {
-            break;
-        }
-    }
-    return {};
-}
-
 Status assign_positionals(const Command& command, const CommandWords& words, Arguments& arguments) {
     auto next = words.begin();
     for (const Option& option : command.options) {
-        if (is_positional(option) && next != words.end()) {
-            const auto end = option.repeats ? words.end() : next + 1;
-            arguments.set(option.name, {std::exchange(next, end), end});
+        while (is_positional(option) && next != words.end() && (option.repeats || !arguments.has(option.name))) {
+            arguments.add(option.name, *next++);
         }
     }
     if (next != words.end()) {
@@ -73,7 +93,7 @@ Status check_values(const Command& command, const Arguments& arguments) {
             return fail("{} is required", option.name);
         }
         for (const std::string& value : arguments.values(option.name)) {
-            if (!option.choices.empty() && std::count(option.choices.begin(), option.choices.end(), value) == 0) {
+            if (!option.choices.empty() && std::ranges::count(option.choices, value) == 0) {
                 return fail("{} takes one of {}, not \"{}\"", option.name, join(option.choices, ", "), value);
             }
         }
@@ -83,42 +103,29 @@ Status check_values(const Command& command, const Arguments& arguments) {
 
 }  // namespace
 
-Result<std::optional<Arguments>> parse_arguments(const Command& command, CommandWords words) {
-    const auto separator = std::find(words.begin(), words.end(), "--");
-    CommandWords after_separator(separator, words.end());
-    words.erase(separator, words.end());
-    const std::string last = words.empty() ? "" : words.back();
-
-    CLI::App app;
-    app.allow_extras()->prefix_command(dashes_of(command) == Dashes::AreWordsAfterFirst);
-    std::vector<std::pair<const Option*, const CLI::Option*>> declared;
-    for (const Option& option : command.options) {
-        if (!is_positional(option)) {
-            declared.emplace_back(&option, declare(app, option));
-        }
-    }
-    try {
-        std::reverse(words.begin(), words.end());
-        app.parse(words);
-    } catch (const CLI::CallForHelp&) {
-        return std::nullopt;
-    } catch (const CLI::ParseError& error) {
-        return contains(error.what(), " missing") ? fail("{} needs a value", last) : fail("{}", error.what());
-    }
+Result<std::optional<Arguments>> parse_arguments(const Command& command, std::span<const std::string> words) {
+    const Dashes dashes = dashes_of(command);
     Arguments arguments;
-    for (const auto& [option, parsed] : declared) {
-        if (!parsed->results().empty()) {
-            arguments.set(option->name, parsed->results());
+    CommandWords positionals;
+    // What is left when the options end is all positional. In `run git checkout -- file`, the -- belongs to git.
+    while (!words.empty() && (dashes != Dashes::AreWordsAfterFirst || positionals.empty())) {
+        const std::string& word = words.front();
+        words = words.subspan(1);
+        if (word == "--") {
+            break;
+        }
+        if (is_one_of(word, {"--help", "-h"})) {
+            return std::nullopt;
+        }
+        if (const TypedOption typed = option_in(command, word); typed.option != nullptr) {
+            RETURN_IF_ERROR(take_option(typed, word, words, arguments));
+        } else if (word.size() > 1 && word.starts_with(dashes == Dashes::AreWordsIfUnknown ? "--" : "-")) {
+            return unknown_option(command, word);
+        } else {
+            positionals.push_back(word);
         }
     }
-
-    CommandWords positionals = app.remaining();
-    RETURN_IF_ERROR(refuse_unknown_options(command, positionals));
-    // In `run git checkout -- file` it belongs to git.
-    const bool separator_is_ours = positionals.empty() || dashes_of(command) != Dashes::AreWordsAfterFirst;
-    positionals.insert(positionals.end(),
-                       after_separator.begin() + (separator_is_ours && !after_separator.empty() ? 1 : 0),
-                       after_separator.end());
+    positionals.insert(positionals.end(), words.begin(), words.end());
     RETURN_IF_ERROR(assign_positionals(command, positionals, arguments));
     RETURN_IF_ERROR(check_values(command, arguments));
     return arguments;

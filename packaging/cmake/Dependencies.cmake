@@ -26,7 +26,6 @@ endfunction()
 
 aftertrace_find_library(deps::re2 re2 re2/re2.h)
 aftertrace_find_library(deps::sodium sodium sodium.h)
-aftertrace_find_headers(deps::cli11 CLI/CLI.hpp)
 aftertrace_find_headers(deps::dtl dtl/dtl.hpp)
 aftertrace_find_headers(deps::expected tl/expected.hpp)
 aftertrace_find_headers(deps::fmt fmt/core.h)
