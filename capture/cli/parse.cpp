@@ -12,8 +12,8 @@ namespace {
 using CommandWords = std::vector<std::string>;
 
 Dashes dashes_of(const Command& command) {
-    const auto found = std::ranges::find_if(command.options,
-                                            [](const Option& option) { return option.dashes != Dashes::AreOptions; });
+    const auto found =
+        std::ranges::find_if(command.options, [](const Option& option) { return option.dashes != Dashes::AreOptions; });
     return found == command.options.end() ? Dashes::AreOptions : found->dashes;
 }
 

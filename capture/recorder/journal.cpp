@@ -254,10 +254,11 @@ void Journal::conclude(int exit_status, std::size_t survivors) {
                std::array{writer_.prepare(draft_of(Kind::RunEnd, now(), json::Object{{"exit_status", exit_status}}))});
     }
     check(sign());
-    const json::Value summary = report_.json(now(), exit_status, survivors);
+    const report::RunReport summary = report_.build(now(), exit_status, survivors);
     const auto folder = writer_.store().session_folder(id_, IfMissing::Fail);
     if (folder) {
-        check(folder->replace("report.json", json::write_pretty(summary) + "\n", Durability::Buffered));
+        check(
+            folder->replace("report.json", json::write_pretty(report::run_json(summary)) + "\n", Durability::Buffered));
         check(folder->replace("report.md", report::run_markdown(summary), Durability::Buffered));
     }
     output_.say(report::run_summary(summary, folder ? folder->path_of("report.md") : "", problem_,

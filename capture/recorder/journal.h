@@ -60,7 +60,7 @@ private:
     Scaffolding scaffolding_;
     AgentJoin join_;
     OwnHookFilter hook_filter_;
-    report::RunReport report_;
+    report::RunReportBuilder report_;
     Queue queue_;
     std::thread worker_;
     Fd live_lock_;
