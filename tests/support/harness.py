@@ -18,7 +18,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("AFTERTRACE_BIN", ROOT / "build" / "bin"))
 AFTERTRACE = BIN / "aftertrace"
-RIG = ROOT / "tests" / "e2e" / "rig"
+RIG = ROOT / "tests" / "rig"
 CURRENT_VERSION, OLDER_VERSIONS = "2.1.358", ("2.1.100", "2.0.77")
 SETUP = f"{shlex.quote(str(AFTERTRACE))} setup --write"
 SANITIZED = bool(os.environ.get("AFTERTRACE_SANITIZED"))

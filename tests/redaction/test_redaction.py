@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness import SANITIZED, github_token, random_text
-from redaction import common_cases, field_cases, wider_cases
+from redaction_cases import common_cases, field_cases, wider_cases
 
 SEEDS = [1] if SANITIZED else [1, 2]
 GENERATOR = random.Random()

@@ -3,7 +3,7 @@
 import base64
 import string
 
-from redaction.common_cases import ALNUM, BASE32, DIGITS, HEX, SLOT, STD64, URL64, _armor, _cases
+from redaction_cases.common_cases import ALNUM, BASE32, DIGITS, HEX, SLOT, STD64, URL64, _armor, _cases
 
 TOKENS = {  # prefix -> length and alphabet of what follows
     "xai-": (80, ALNUM), "pplx-": (48, ALNUM), "r8_": (37, ALNUM), "nvapi-": (64, URL64), "sk-": (32, HEX),

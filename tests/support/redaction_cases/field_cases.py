@@ -7,9 +7,9 @@ is the secret.
 import base64
 import re
 import string
-from pathlib import Path
 
-from redaction.common_cases import ALNUM, BASE32, DIGITS, HEX, SLOT, URL64, _cases
+from harness import ROOT
+from redaction_cases.common_cases import ALNUM, BASE32, DIGITS, HEX, SLOT, URL64, _cases
 
 ALPHABETS = {"aln": ALNUM, "url": URL64, "hex": HEX, "HEX": HEX.upper(), "dig": DIGITS, "b32_": BASE32,
              "low": string.ascii_lowercase + DIGITS}
@@ -34,7 +34,7 @@ def _value(g, slot):
 
 def _templates(name):
     """Each case of the file, but for the known misses."""
-    text = Path(__file__).with_name(name).read_text().split("\n\n", 1)[1]
+    text = (ROOT / "tests" / "fixtures" / "redaction" / name).read_text().split("\n\n", 1)[1]
     cases = [re.sub(r"\n\| ?", "\n", case) for case in re.split(r"\n(?!\|)", text.strip("\n"))]
     return [case for case in cases if not case.startswith("? ")]
 
