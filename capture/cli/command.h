@@ -57,6 +57,7 @@ struct Command {
     std::vector<Option> options;
     /// Returns the exit status. An error is printed on stderr, and the status is kError.
     Result<int> (*run)(const Arguments&) = nullptr;
+    bool paged = false;  ///< long output goes to a pager, so it cannot be for a command that asks or follows
 };
 
 /// The build lists them: commands/NAME.cpp defines `Command NAME_command()`.

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cli/help.h"
 #include "cli/output.h"
+#include "cli/pager.h"
 #include "cli/parse.h"
 
 namespace aftertrace::cli {
@@ -45,7 +46,11 @@ int run_command(const Command& command, std::span<const std::string> words) {
         print(command_help(command, help_columns()));
         return kSuccess;
     }
+    if (command.paged && terminal().interactive) {
+        hold_output();
+    }
     const Result<int> status = command.run(**arguments);
+    page(release_output());
     if (!status) {
         warn(status.error().message);
     }

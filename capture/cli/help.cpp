@@ -114,6 +114,7 @@ std::vector<Variable> variables() {
         all.push_back({profile.files.folder_variable, fmt::format("{}'s settings and transcripts; by default `~/{}`",
                                                                   profile.name, profile.files.folder)});
     }
+    all.push_back({"PAGER", "Shows an answer that is taller than the terminal; by default `less`, and none if empty"});
     all.push_back({"NO_COLOR", "Turns colour off. Colour and progress appear only on a terminal"});
     return all;
 }

@@ -3,11 +3,21 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <optional>
+#include <utility>
 
 #include "base/unicode.h"
 #include "json/write.h"
 
 namespace aftertrace::cli {
+namespace {
+
+std::optional<std::string>& held_output() {
+    static std::optional<std::string> text;
+    return text;
+}
+
+}  // namespace
 
 Option json_option() {
     return {.name = "--json", .help = "Print JSON, for scripts"};
@@ -19,9 +29,19 @@ const report::Terminal& terminal() {
 }
 
 void print(std::string_view text) {
-    if (!text.empty()) {
+    if (held_output()) {
+        held_output()->append(text);
+    } else if (!text.empty()) {
         std::fwrite(text.data(), 1, text.size(), stdout);
     }
+}
+
+void hold_output() {
+    held_output().emplace();
+}
+
+std::string release_output() {
+    return std::exchange(held_output(), std::nullopt).value_or("");
 }
 
 void print_json(const json::Value& value) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "cli/command.h"
@@ -12,6 +13,9 @@ Option json_option();
 
 const report::Terminal& terminal();
 void print(std::string_view text);
+/// From here on, print() keeps its text. The second hands it over, and lets print() write again.
+void hold_output();
+std::string release_output();
 void print_json(const json::Value& value);
 /// One line on stderr.
 void warn(std::string_view message);

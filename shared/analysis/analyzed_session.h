@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "analysis/test_runs.h"
 #include "rules/rule_set.h"
 #include "session/session.h"
 
@@ -22,11 +24,17 @@ struct Touch {
     bool sensitive = false;
 };
 
+enum class FindingStatus : std::uint8_t { Open, Reviewed };
+constexpr auto enum_names(FindingStatus) {
+    return names("open", "reviewed");
+}
+
 struct SessionFinding {
     rules::Finding finding;
     Millis time = 0;
     Index call = kNone;
     Index activity = kNone;
+    FindingStatus status = FindingStatus::Open;
 };
 
 enum class Role : std::uint8_t { Seen, Used };
@@ -50,6 +58,12 @@ struct AnalyzedCall {
     std::uint32_t touch_count = 0;
     std::uint32_t unknown_commands = 0;
     rules::Severity worst = rules::Severity::None;
+    TestCommand tests = TestCommand::No;
+};
+
+struct TestRun {
+    Index call = kNone;  ///< kNone if there was no run
+    TestVerdict verdict;
 };
 
 /// A session, and what today's rules make of it. A copy is a cheap snapshot. The lists only grow, and they include
@@ -61,7 +75,16 @@ struct AnalyzedSession {
     SharedVector<Touch> touches;
     SharedVector<SessionFinding> findings;
     SharedVector<SecretSighting> secrets;
+    TestRun last_test;
+    std::uint64_t damaged_lines = 0;  ///< unreadable or missing, and not for a crash in mid-write
 
+    void add_finding(SessionFinding found) {
+        if (found.call != kNone) {
+            rules::Severity& worst = calls.edit(found.call).worst;
+            worst = std::max(worst, found.finding.severity);
+        }
+        findings.push_back(std::move(found));
+    }
     bool is_inherited(Index call) const { return call != kNone && session.calls[call].inherited; }
 };
 

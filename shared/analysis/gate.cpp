@@ -1,5 +1,7 @@
 #include "analysis/gate.h"
 
+#include <algorithm>
+
 #include "config/main_file.h"
 #include "ingest/llmsnitch/gate.h"
 
@@ -11,19 +13,32 @@ Result<double> percentage(const config::Node& node) {
     return value && *value > 100 ? node.error("expected a number from 0 to 100") : value;
 }
 
-Status apply_key(Gate& gate, const config::Node& node) {
-    if (node.key == name_of(GateKey::CostCeiling)) {
+Status apply_key(Gate& gate, std::string_view key, const config::Node& node) {
+    if (key == name_of(GateKey::CostCeiling)) {
         ASSIGN_OR_RETURN(gate.cost_ceiling, node.amount("$"));
-    } else if (node.key == name_of(GateKey::MaxToolFailRate)) {
+    } else if (key == name_of(GateKey::MaxToolFailRate)) {
         ASSIGN_OR_RETURN(gate.max_tool_fail_rate, percentage(node));
-    } else if (node.key == name_of(GateKey::HealthFloor)) {
+    } else if (key == name_of(GateKey::HealthFloor)) {
         ASSIGN_OR_RETURN(gate.health_floor, percentage(node));
-    } else if (node.key == name_of(GateKey::MaxSeverity)) {
+    } else if (key == name_of(GateKey::MaxSeverity)) {
         ASSIGN_OR_RETURN(gate.max_severity, node.choice<rules::Severity>());
-    } else if (node.key == "range") {
+    } else if (key == "require_session") {
+        ASSIGN_OR_RETURN(gate.require_session, node.flag());
+    } else if (key == "range") {
         ASSIGN_OR_RETURN(gate.range, node.choice<GateRange>());
-    } else {
+    } else if (key == "billing_mode") {
         ASSIGN_OR_RETURN(gate.billing, node.choice<Billing>());
+    } else {
+        return fail("[gate] has no key {}", key);
+    }
+    return {};
+}
+
+Status apply_table(Gate& gate, const config::Node& table) {
+    RETURN_IF_ERROR(table.allow_keys({"cost_ceiling", "max_tool_fail_rate", "health_floor", "range", "billing_mode",
+                                      "max_severity", "require_session"}));
+    for (const config::Node& node : table.children) {
+        RETURN_IF_ERROR(apply_key(gate, node.key, node));
     }
     return {};
 }
@@ -39,41 +54,43 @@ Result<Gate> Gate::load(const Locations& locations) {
     ASSIGN_OR_RETURN(const config::Node root, config::load_main_file(locations));
     Gate gate;
     if (const config::Node* ours = root.find("gate")) {
-        RETURN_IF_ERROR(gate.apply(*ours));
+        RETURN_IF_ERROR(apply_table(gate, *ours));
         return gate;
     }
     ASSIGN_OR_RETURN(const config::Node theirs, ingest::llmsnitch_gate(locations));
     if (!theirs.children.empty()) {
         gate.billing = Billing::Subscription;  // llmsnitch's default
-        RETURN_IF_ERROR(gate.apply(theirs));
+        RETURN_IF_ERROR(apply_table(gate, theirs));
     }
     return gate;
 }
 
-Status Gate::apply(const config::Node& table) {
-    RETURN_IF_ERROR(table.allow_keys(
-        {"cost_ceiling", "max_tool_fail_rate", "health_floor", "range", "billing_mode", "max_severity"}));
-    for (const config::Node& node : table.children) {
-        RETURN_IF_ERROR(apply_key(*this, node));
-    }
-    return {};
+Status Gate::set(std::string_view key, std::string_view text) {
+    // Without a key or a file, a value's complaints name neither.
+    return apply_key(*this, key, {.type = config::Node::Type::Text, .scalar = std::string(text)});
 }
 
 std::vector<GateCheck> check_gate(const Summary& summary, const Gate& gate) {
     const bool cost_applies = summary.cost.known && gate.billing == Billing::PerToken;
     const double fail_rate = summary.tally.fail_rate();
     const double health = summary.tally.health();
-    std::vector<GateCheck> checks{
-        {GateKey::CostCeiling, summary.cost.usd, gate.cost_ceiling, cost_applies,
-         cost_applies && exceeds(summary.cost.usd, gate.cost_ceiling)},
-        {GateKey::MaxToolFailRate, fail_rate, gate.max_tool_fail_rate, true,
-         exceeds(fail_rate, gate.max_tool_fail_rate)},
-        {GateKey::HealthFloor, health, gate.health_floor, true, exceeds(gate.health_floor, health)}};
-    if (gate.max_severity) {
-        checks.push_back({GateKey::MaxSeverity, static_cast<double>(summary.worst.severity),
-                          static_cast<double>(*gate.max_severity), true, summary.worst.severity > *gate.max_severity});
+    return {{GateKey::CostCeiling, summary.cost.usd, gate.cost_ceiling, cost_applies,
+             cost_applies && exceeds(summary.cost.usd, gate.cost_ceiling)},
+            {GateKey::MaxToolFailRate, fail_rate, gate.max_tool_fail_rate, true,
+             exceeds(fail_rate, gate.max_tool_fail_rate)},
+            {GateKey::HealthFloor, health, gate.health_floor, true, exceeds(gate.health_floor, health)},
+            {GateKey::MaxSeverity, static_cast<double>(summary.worst.severity), static_cast<double>(gate.max_severity),
+             true, summary.worst.severity > gate.max_severity}};
+}
+
+std::optional<double> cost_bound_past_ceiling(const Cost& cost, const Gate& gate, const Prices& prices) {
+    double most = cost.usd;
+    for (const CostRow& row : cost.rows) {
+        if (std::ranges::binary_search(cost.unpriced_models, row.model)) {
+            most += prices.highest_usd(row.tokens);
+        }
     }
-    return checks;
+    return gate.billing == Billing::PerToken && exceeds(most, gate.cost_ceiling) ? std::optional(most) : std::nullopt;
 }
 
 }  // namespace aftertrace::analysis

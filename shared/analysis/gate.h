@@ -7,7 +7,6 @@
 
 #include "analysis/summary.h"
 #include "base/environment.h"
-#include "config/node.h"
 
 namespace aftertrace::analysis {
 
@@ -27,13 +26,14 @@ struct Gate {
     double health_floor = 70;
     GateRange range = GateRange::Latest;
     Billing billing = Billing::PerToken;
-    std::optional<rules::Severity> max_severity;
+    rules::Severity max_severity = rules::Severity::High;  ///< of open findings
+    bool require_session = false;
 
     /// Ours from config.toml, else llmsnitch's, else the defaults.
     static Result<Gate> load(const Locations& locations);
 
-    /// Lays a [gate] table over this one.
-    Status apply(const config::Node& table);
+    /// Sets one key of [gate] from text. An error gives only the cause.
+    Status set(std::string_view key, std::string_view text);
 };
 
 enum class GateKey : std::uint8_t { CostCeiling, MaxToolFailRate, HealthFloor, MaxSeverity };
@@ -51,5 +51,8 @@ struct GateCheck {
 };
 
 std::vector<GateCheck> check_gate(const Summary& summary, const Gate& gate);
+
+/// The cost with its unpriced tokens at the highest known price, if the gate would not let that pass.
+std::optional<double> cost_bound_past_ceiling(const Cost& cost, const Gate& gate, const Prices& prices);
 
 }  // namespace aftertrace::analysis

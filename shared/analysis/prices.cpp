@@ -96,6 +96,14 @@ Result<Prices> Prices::load(const std::string& config_folder) {
     return Prices(std::move(table));
 }
 
+double Prices::highest_usd(const session::Tokens& tokens) const {
+    double highest = 0;
+    for (const auto& entry : table_.models) {
+        highest = std::max(highest, usd({entry.first, tokens}, Scope::ManyRequests).value_or(0));
+    }
+    return highest;
+}
+
 std::optional<double> Prices::usd(const session::Charge& charge, Scope scope) const {
     auto found = table_.models.find(charge.model);
     found = found != table_.models.end() ? found : table_.models.find(canonical_model(charge.model));

@@ -33,6 +33,9 @@ public:
     /// Nothing for a model that is not in the table.
     std::optional<double> usd(const session::Charge& charge, Scope scope = Scope::OneRequest) const;
 
+    /// What these tokens would cost on the most expensive model in the table.
+    double highest_usd(const session::Tokens& tokens) const;
+
     struct Table {
         std::map<std::string, Price, std::less<>> models;
         double us_only_multiplier = 1;

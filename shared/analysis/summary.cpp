@@ -57,6 +57,17 @@ bool Summary::is_live(Millis now) const {
     return !ended && !imported && now - last_activity < kQuietLimit;
 }
 
+bool Summary::is_dated_after(Millis now) const {
+    constexpr Millis kClockSkew = 5 * kMinute;
+    return last_activity > now + kClockSkew;
+}
+
+bool Summary::is_empty() const {
+    const bool is_whole = gaps == 0 && problem.empty();
+    return is_whole && !is_run && tally.calls + findings + reviewed_findings == 0 && cost.tokens.total() == 0 &&
+           cost.usd == 0;
+}
+
 Summary summary_of(const AnalyzedSession& analyzed, const Prices& prices) {
     const session::Session& session = analyzed.session;
     Summary summary{.id = session.id,
@@ -71,6 +82,7 @@ Summary summary_of(const AnalyzedSession& analyzed, const Prices& prices) {
                     .is_run = session.is_run,
                     .imported = session.witnessed_records == 0,
                     .pending_records = session.pending_lines.size(),
+                    .damaged_lines = analyzed.damaged_lines,
                     .secret_sightings = analyzed.secrets.size(),
                     .cost = cost_of(session, prices),
                     .problem = session.problem};
@@ -87,7 +99,9 @@ Summary summary_of(const AnalyzedSession& analyzed, const Prices& prices) {
         summary.gaps += mark.kind == session::MarkKind::Gap ? 1U : 0U;
     }
     for (const SessionFinding& risk : analyzed.findings) {
-        if (!analyzed.is_inherited(risk.call)) {
+        if (risk.status == FindingStatus::Reviewed) {
+            ++summary.reviewed_findings;
+        } else if (!analyzed.is_inherited(risk.call)) {
             ++summary.findings;
             const bool denied = risk.call != kNone && session.calls[risk.call].outcome == Outcome::Denied;
             if (risk.finding.severity > summary.worst.severity ||

@@ -46,16 +46,22 @@ struct Summary {
     std::uint64_t prompts = 0;
     std::uint64_t pending_records = 0;  ///< read from the transcript, and not in the log yet
     std::uint64_t gaps = 0;
-    std::uint64_t findings = 0;
+    std::uint64_t damaged_lines = 0;
+    std::uint64_t findings = 0;  ///< the open ones
+    std::uint64_t reviewed_findings = 0;
     std::uint64_t secret_sightings = 0;
     std::uint64_t unknown_commands = 0;
-    rules::Finding worst;  ///< its severity is None when nothing was found
+    rules::Finding worst;  ///< of the open ones; its severity is None when there is none
     bool worst_was_denied = false;
     Cost cost;
     std::string problem;  ///< why the log could not be read to its end, such as a newer format
 
     /// Not ended, and active in the last few minutes.
     bool is_live(Millis now) const;
+    /// By more than clocks differ.
+    bool is_dated_after(Millis now) const;
+    /// Opened, but never put to work.
+    bool is_empty() const;
 };
 
 Summary summary_of(const AnalyzedSession& analyzed, const Prices& prices);

@@ -7,11 +7,6 @@
 namespace aftertrace::analysis {
 namespace {
 
-FileTouch describe(const AnalyzedSession& analyzed, const Touch& touch, PathMatch match) {
-    return {origin_of(analyzed, touch.time, touch.call, touch.activity), touch, attempt_of(analyzed, touch), match,
-            is_noise(analyzed, touch)};
-}
-
 void sort_oldest_first(std::vector<FileTouch>& touches) {
     std::stable_sort(touches.begin(), touches.end(), [](const FileTouch& left, const FileTouch& right) {
         return is_earlier(left.origin, right.origin);
@@ -74,8 +69,13 @@ std::uint64_t unknown_commands_in(const AnalyzedSession& analyzed, const Scope& 
     return count;
 }
 
+FileTouch file_touch(const AnalyzedSession& analyzed, const Touch& touch, PathMatch match) {
+    return {touch, origin_of(analyzed, touch.time, touch.call, touch.activity), attempt_of(analyzed, touch), match,
+            is_noise(analyzed, touch)};
+}
+
 void FileHistory::drop_reads() {
-    std::erase_if(touches, [](const FileTouch& touch) { return touch.touch.effect.action == effects::Action::Read; });
+    std::erase_if(touches, [](const FileTouch& touch) { return touch.effect.action == effects::Action::Read; });
 }
 
 void FileHistory::merge(FileHistory other) {
@@ -88,7 +88,7 @@ void FileHistory::merge(FileHistory other) {
 void FileHistory::finish(const PathPattern& pattern) {
     std::set<std::string_view> files;
     for (const FileTouch& known : touches) {
-        const effects::FileEffect& effect = known.touch.effect;
+        const effects::FileEffect& effect = known.effect;
         for (const std::string* path : {&effect.path, &effect.renamed_to}) {
             // A failed touch is no sign that the file was ever there.
             if (!undecided.empty() && !effect.glob && known.attempt != Attempt::Failed && pattern.matches(*path)) {
@@ -97,7 +97,7 @@ void FileHistory::finish(const PathPattern& pattern) {
         }
     }
     std::erase_if(undecided, [&files](const FileTouch& candidate) {
-        const effects::FileEffect& effect = candidate.touch.effect;
+        const effects::FileEffect& effect = candidate.effect;
         return !sweeps_over_any(effect, effect.path, files) && !sweeps_over_any(effect, effect.renamed_to, files);
     });
     move_into(touches, undecided);
@@ -114,10 +114,10 @@ FileHistory touches_matching(const AnalyzedSession& analyzed, const PathPattern&
         }
         const effects::FileEffect& effect = touch.effect;
         if (const PathMatch match = pattern.match(effect, analyzed.session.cwd); match != PathMatch::None) {
-            history.touches.push_back(describe(analyzed, touch, match));
+            history.touches.push_back(file_touch(analyzed, touch, match));
         } else if (effect.action != effects::Action::Read && is_sweeping(effect, effect.path, analyzed.session.cwd)) {
             history.undecided.push_back(
-                describe(analyzed, touch, effect.glob ? PathMatch::Pattern : PathMatch::Folder));
+                file_touch(analyzed, touch, effect.glob ? PathMatch::Pattern : PathMatch::Folder));
         }
     }
     return history;
@@ -132,7 +132,7 @@ FileHistory touches_of(const AnalyzedSession& analyzed, Noise noise) {
         if (noise == Noise::Fold && is_noise(analyzed, touch)) {
             ++history.folded;
         } else {
-            history.touches.push_back(describe(analyzed, touch, PathMatch::Direct));
+            history.touches.push_back(file_touch(analyzed, touch, PathMatch::Direct));
         }
     }
     sort_oldest_first(history.touches);

@@ -25,14 +25,15 @@ bool is_noise(const AnalyzedSession& analyzed, const Touch& touch);
 /// How many of the session's own commands in the range have an effect on files that cannot be told.
 std::uint64_t unknown_commands_in(const AnalyzedSession& analyzed, const Scope& scope);
 
-struct FileTouch {
+struct FileTouch : Touch {
     Origin origin;
-    Touch touch;
     Attempt attempt = Attempt::Done;
     PathMatch match = PathMatch::Direct;
     bool noise = false;
     std::vector<call::FileDiff> diffs;  ///< only where they were asked for
 };
+
+FileTouch file_touch(const AnalyzedSession& analyzed, const Touch& touch, PathMatch match = PathMatch::Direct);
 
 struct FileHistory {
     std::vector<FileTouch> touches;      ///< oldest first

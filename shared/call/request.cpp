@@ -1,11 +1,15 @@
 #include "call/request.h"
 
+#include "base/fit.h"
 #include "base/path.h"
 #include "base/unicode.h"
 
 namespace aftertrace::call {
 
 std::string summary_of(const Request& request, std::string_view project) {
+    if (request.script) {
+        return fit_command(request.subject, kSummaryColumns);
+    }
     return one_line(request.subject_is_path ? relative_to(request.subject, project) : request.subject, kSummaryColumns);
 }
 

@@ -15,6 +15,11 @@ std::string bytes_before(int log, std::uint64_t offset) {
     return read_at(log, offset - length, length).value_or("");
 }
 
+/// What a writer leaves if it dies in mid-write.
+bool is_start_of_record(std::string_view bytes) {
+    return bytes.starts_with('{') && bytes.find('\0') == std::string_view::npos;
+}
+
 /// False at a line that this version must not guess at.
 bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, std::string_view line, std::uint64_t offset) {
     session::Session& session = folded.session();
@@ -27,7 +32,9 @@ bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, std::string_view 
         return false;
     }
     const bool after_bad_line = std::exchange(folded.after_bad_line, !record);
+    std::uint64_t& damaged = folded.analyzer.analyzed.damaged_lines;
     if (!record) {
+        damaged += is_start_of_record(line) ? 0U : 1U;
         add_gap(folded.analyzer, rules, session.last_activity,
                 json::Object{{"reason", "torn_line"}, {"bytes", line.size()}});
         return true;
@@ -35,11 +42,13 @@ bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, std::string_view 
     if (record->seq > folded.last_seq + 1 && !after_bad_line) {
         const std::string text =
             fmt::format("records {} to {} are missing from the log", folded.last_seq + 1, record->seq - 1);
+        ++damaged;
         add_gap(folded.analyzer, rules, record->head.time, json::Object{{"text", text}});
     }
     folded.last_seq = std::max(folded.last_seq, record->seq);
     // The next writer notes the same torn line.
     if (!after_bad_line || record->body["reason"].string() != "torn_line") {
+        damaged += after_bad_line ? 1U : 0U;
         analyze_record(folded.analyzer, rules, *record, {offset, static_cast<std::uint32_t>(line.size())});
     }
     return true;
@@ -57,6 +66,7 @@ void settle_tail(FoldedLog& folded, int log, const rules::RuleSet& rules) {
         folded.offset += tail.size();
     } else {
         folded.torn_tail = tail.size();
+        folded.tail_is_damaged = !is_start_of_record(tail);
     }
 }
 
@@ -94,6 +104,7 @@ Result<bool> fold_rest(FoldedLog& folded, int log, const rules::RuleSet& rules,
                          return wanted && fold_line(folded, rules, line, offset);
                      }));
     folded.torn_tail = 0;
+    folded.tail_is_damaged = false;
     if (wanted) {
         folded.stamp = stamp;
         if (folded.offset < stamp.size && folded.session().problem.empty()) {

@@ -10,14 +10,15 @@
 
 namespace aftertrace::library {
 
-/// A log, reviewed up to an offset.
+/// A log, analysed up to an offset.
 struct FoldedLog {
     analysis::SessionAnalyzer analyzer;
     FileStamp stamp;  ///< of the log when it was last read to its end
     std::uint64_t offset = 0;
     std::string last_bytes;  ///< those before the offset, which end in a record's hash
     std::uint64_t last_seq = 0;
-    std::uint64_t torn_tail = 0;  ///< bytes after the offset that no writer is going to finish
+    std::uint64_t torn_tail = 0;   ///< bytes after the offset that no writer is going to finish
+    bool tail_is_damaged = false;  ///< they are not even the start of a record
     bool after_bad_line = false;
 
     session::Session& session() { return analyzer.analyzed.session; }

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <map>
 #include <mutex>
+#include <numeric>
 #include <set>
 
 #include "base/parallel.h"
@@ -12,8 +13,9 @@
 #include "base/text.h"
 #include "config/main_file.h"
 #include "config/toml.h"
+#include "library/clobbers.h"
 #include "library/forks.h"
-#include "library/session_loader.h"
+#include "library/snapshot_contents.h"
 
 namespace aftertrace::library {
 namespace {
@@ -30,76 +32,76 @@ std::string cache_key(const Locations& locations) {
                                 locations.store, locations.config, join(clients::client_folders(locations), "\n")}));
 }
 
-/// For what was typed where a session belongs.
-std::string_view advice_on(std::string_view typed, const store::Store& store) {
-    if (store::is_plain_session_id(typed) && store.was_pruned(std::string(typed))) {
-        return "that session was pruned";
-    }
-    const auto is_call_id = [typed](const clients::Client* client) {
-        return typed.starts_with(client->profile().call_id_prefix);
-    };
-    if (std::ranges::any_of(clients::all_clients(), is_call_id)) {
-        return "`aftertrace search` finds the session of a call's whole id";
-    }
-    return typed.find_first_of("/.") == std::string_view::npos ? "`aftertrace list` shows them"
-                                                               : "for a path, use `aftertrace file`";
+bool is_newer(const Summary& a, const Summary& b) {
+    return std::tie(b.last_activity, a.id) < std::tie(a.last_activity, b.id);
 }
 
-void sort_newest_first(std::vector<Summary>& summaries) {
-    std::sort(summaries.begin(), summaries.end(), [](const Summary& a, const Summary& b) {
-        return std::tie(b.last_activity, a.id) < std::tie(a.last_activity, b.id);
-    });
+std::uint64_t next_generation() {
+    static std::atomic<std::uint64_t> last = 0;
+    return ++last;
 }
+
+/// The ids of each session's reviewed findings, sorted.
+using ReviewedFindings = std::map<std::string, std::vector<std::string>>;
 
 }  // namespace
 
 struct Library::State {
-    Locations locations;
-    analysis::Prices prices;
-    rules::RuleSet rules;
-    config::Node config;
-    std::optional<store::Store> store;
-    std::optional<LoadContext> context;
+    std::shared_ptr<const Settings> settings;
+    std::shared_ptr<const LoadContext> context;
+    ReviewedFindings reviewed;
     std::vector<CatalogEntry> entries;  ///< by id
-    std::vector<Summary> summaries;
     std::map<std::string, SessionLoader> followed;
-    std::set<std::string> new_lineages;  ///< of sessions whose forks have yet to be looked for
+    std::set<std::string> new_lineages;   ///< of sessions whose forks have yet to be looked for
+    Millis new_trails_since = INT64_MAX;  ///< the earliest start of a session whose changes to files are new
     bool catalog_read = false;
     bool catalog_unsaved = false;
+    bool unpublished = true;
     Millis next_catalog_write = 0;
 
     /// The store may appear, go, or be replaced while a viewer is open.
     Status attach() {
-        if (store && stamp_of(store->root().descriptor()).inode == stamp_of(locations.store).inode) {
+        const Locations& locations = settings->locations;
+        if (context && stamp_of(context->store.root().descriptor()).inode == stamp_of(locations.store).inode) {
             return {};
         }
+        unpublished = unpublished || context != nullptr;
         followed.clear();
         entries.clear();
         context.reset();
-        store.reset();
         catalog_read = false;
         auto opened = store::Store::open(locations.store, IfMissing::Fail);
         if (!opened) {
             return opened.error().code == ENOENT ? Status() : Failure(opened.error());
         }
-        store = *std::move(opened);
-        context.emplace(LoadContext{locations, *store, rules, config, Cache(*store, cache_key(locations))});
+        context = std::make_shared<const LoadContext>(*std::move(opened), locations, settings->rules, settings->config,
+                                                      cache_key(locations));
+        unpublished = true;
         return {};
+    }
+
+    std::vector<std::string> reviewed_in(const std::string& id) const {
+        const auto found = reviewed.find(id);
+        return found == reviewed.end() ? std::vector<std::string>() : found->second;
+    }
+
+    LoadHints hints_for(const std::string& id) const {
+        const CatalogEntry* known = entry_of(id);
+        LoadHints hints = known == nullptr ? LoadHints() : known->hints;
+        hints.reviewed = reviewed_in(id);
+        return hints;
     }
 
     void read_catalog_once() {
         if (context && !std::exchange(catalog_read, true)) {
             entries = context->cache.read_catalog();
+            unpublished = true;
         }
     }
 
-    std::vector<CatalogEntry>::const_iterator place_of(std::string_view id) const {
-        return std::partition_point(entries.begin(), entries.end(),
-                                    [id](const auto& entry) { return entry.summary.id < id; });
-    }
-
     const CatalogEntry* entry_of(std::string_view id) const {
-        const auto found = place_of(id);
+        const auto found =
+            std::ranges::partition_point(entries, [id](const CatalogEntry& entry) { return entry.summary.id < id; });
         return found != entries.end() && found->summary.id == id ? &*found : nullptr;
     }
 
@@ -109,16 +111,30 @@ struct Library::State {
         SessionLoader once(*context, id);
         const auto follower = followed.find(id);
         SessionLoader& loader = follower == followed.end() ? once : follower->second;
-        const auto analyzed = loader.update(known);
+        LoadHints hints = hints_for(id);
+        const auto analyzed = loader.update(hints);
         if (!analyzed && (analyzed.error().code == ENOENT || analyzed.error().code == ENOTDIR)) {
             return std::nullopt;
         }
         if (!analyzed) {
             return CatalogEntry{.summary = {.id = id, .problem = analyzed.error().message},
-                                .sources = context->sources_of(id, "")};
+                                .hints = {.sources = context->sources_of(id, "", ""), .reviewed = hints.reviewed}};
         }
-        return CatalogEntry{summary_of(**analyzed, prices), (*analyzed)->session.transcript, loader.sources(),
-                            loader.lineage(), known == nullptr ? std::vector<std::string>() : known->ancestors};
+        const session::Session& session = (*analyzed)->session;
+        hints.sources = loader.sources();
+        hints.has_pending_records = !session.pending_lines.empty();
+        return CatalogEntry{.summary = summary_of(**analyzed, settings->prices),
+                            .transcript = session.transcript,
+                            .hints = std::move(hints),
+                            .lineage = loader.lineage(),
+                            .trail = trail_of(**analyzed),
+                            .suspects = known == nullptr ? std::vector<Suspect>() : known->suspects};
+    }
+
+    bool is_stale(const std::string& id, const Sources& present) const {
+        const CatalogEntry* known = entry_of(id);
+        return known == nullptr ? present != Sources()
+                                : present != known->hints.sources || reviewed_in(id) != known->hints.reviewed;
     }
 
     /// Those whose files changed, most recently written first, so that a first look shows what matters soonest.
@@ -126,8 +142,10 @@ struct Library::State {
         std::vector<std::pair<std::int64_t, const std::string*>> changed(ids.size());
         parallel_for(ids.size(), [&](std::size_t index, std::size_t /*worker*/) {
             const CatalogEntry* known = entry_of(ids[index]);
-            const Sources sources = context->sources_of(ids[index], known == nullptr ? "" : known->transcript);
-            if (sources != (known == nullptr ? Sources{} : known->sources)) {
+            const Sources sources = known == nullptr
+                                        ? context->sources_of(ids[index], "", "")
+                                        : context->sources_of(ids[index], known->summary.client, known->transcript);
+            if (is_stale(ids[index], sources)) {
                 changed[index] = {sources.log.changed_ns, &ids[index]};
             }
         });
@@ -182,8 +200,22 @@ struct Library::State {
                 all.push_back(made[index]->summary);
             }
         }
-        sort_newest_first(all);
+        std::sort(all.begin(), all.end(), is_newer);
         return all;
+    }
+
+    /// Either entry is null where the session was not there.
+    void note_what_is_new(const std::string& id, const CatalogEntry* before, const CatalogEntry* after) {
+        const bool in_both = before != nullptr && after != nullptr;
+        if (!in_both || before->lineage != after->lineage) {
+            new_lineages.insert(id);
+        }
+        for (const CatalogEntry* entry : {before, after}) {
+            if (entry != nullptr && !entry->trail.empty() && (!in_both || before->trail != after->trail)) {
+                new_trails_since = std::min(new_trails_since, entry->summary.started);
+            }
+        }
+        unpublished = catalog_unsaved = true;
     }
 
     /// An empty id stands for a session that was not looked at.
@@ -194,9 +226,7 @@ struct Library::State {
                 continue;
             }
             const CatalogEntry* known = entry_of(ids[index]);
-            if (known == nullptr || !made[index] || known->lineage != made[index]->lineage) {
-                new_lineages.insert(ids[index]);
-            }
+            note_what_is_new(ids[index], known, made[index] ? &*made[index] : nullptr);
             if (known != nullptr) {
                 replaced[static_cast<std::size_t>(known - entries.data())] = true;
             }
@@ -225,35 +255,56 @@ struct Library::State {
         std::vector<std::vector<std::string>> ancestors = find_ancestors(entries);
         std::vector<std::string> forks;
         for (std::size_t index = 0; index < entries.size(); ++index) {
-            if (ancestors[index] != entries[index].ancestors ||
+            if (ancestors[index] != entries[index].hints.ancestors ||
                 std::any_of(ancestors[index].begin(), ancestors[index].end(), has_changed)) {
-                entries[index].ancestors = std::move(ancestors[index]);
+                entries[index].hints.ancestors = std::move(ancestors[index]);
                 forks.push_back(entries[index].summary.id);
             }
         }
         return forks;
     }
 
-    Result<bool> refresh(std::vector<std::string> ids, const OnSummaries& on_progress) {
+    Status refresh(std::vector<std::string> ids, const OnSummaries& on_progress) {
+        for (const CatalogEntry& entry : entries) {
+            if (entry.hints.reviewed != reviewed_in(entry.summary.id)) {
+                ids.push_back(entry.summary.id);
+            }
+        }
         std::sort(ids.begin(), ids.end());
         ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
-        const std::vector<std::string> stale = context ? stale_among(ids) : std::vector<std::string>();
-        if (stale.empty() && new_lineages.empty() && summaries.size() == entries.size()) {
-            return false;
-        }
-        if (!stale.empty()) {
-            catalog_unsaved = true;
+        if (const auto stale = context ? stale_among(ids) : std::vector<std::string>(); !stale.empty()) {
             RETURN_IF_ERROR(rebuild(stale, on_progress));
         }
         if (!new_lineages.empty()) {
             RETURN_IF_ERROR(rebuild(update_ancestors(), {}));
         }
-        summaries = summaries_with({}, {});
-        return true;
+        if (const Millis since = std::exchange(new_trails_since, INT64_MAX); since != INT64_MAX && context) {
+            const auto load = [this](const std::string& id) {
+                return SessionLoader(*context, id).update(hints_for(id)).value_or(nullptr);
+            };
+            RETURN_IF_ERROR(rebuild(update_clobbers(entries, since, context->store, load), {}));
+        }
+        return {};
+    }
+
+    std::shared_ptr<const SnapshotContents> take_contents() {
+        unpublished = false;
+        std::vector<std::size_t> newest_first(entries.size());
+        std::iota(newest_first.begin(), newest_first.end(), 0);
+        std::sort(newest_first.begin(), newest_first.end(),
+                  [this](std::size_t a, std::size_t b) { return is_newer(entries[a].summary, entries[b].summary); });
+        SnapshotContents contents{next_generation(), settings, context};
+        contents.summaries.reserve(entries.size());
+        contents.by_id.resize(entries.size());
+        for (const std::size_t index : newest_first) {
+            contents.by_id[index] = {contents.summaries.size(), entries[index].hints};
+            contents.summaries.push_back(entries[index].summary);
+        }
+        return std::make_shared<const SnapshotContents>(std::move(contents));
     }
 };
 
-Library::Library(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Library::Library(std::unique_ptr<State> state) : Snapshot(state->take_contents()), state_(std::move(state)) {}
 Library::Library(Library&&) noexcept = default;
 Library& Library::operator=(Library&&) noexcept = default;
 Library::~Library() = default;
@@ -261,30 +312,20 @@ Library::~Library() = default;
 Result<Library> Library::open(const Locations& locations) {
     ASSIGN_OR_RETURN(analysis::Prices prices, analysis::Prices::load(locations.config));
     ASSIGN_OR_RETURN(rules::RuleSet rules, rules::RuleSet::load(locations.config));
-    auto state = std::make_unique<State>(State{locations, std::move(prices), std::move(rules),
-                                               config::salvage_toml(config::main_file_path(locations)).root});
+    auto state = std::make_unique<State>();
+    state->settings = std::make_shared<const Settings>(Settings{
+        locations, std::move(prices), std::move(rules), config::salvage_toml(config::main_file_path(locations)).root});
     RETURN_IF_ERROR(state->attach());
     return Library(std::move(state));
 }
 
-const Locations& Library::locations() const {
-    return state_->locations;
-}
-
-const analysis::Prices& Library::prices() const {
-    return state_->prices;
-}
-
-const rules::RuleSet& Library::rules() const {
-    return state_->rules;
-}
-
-const store::Store* Library::store() const {
-    return state_->store ? &*state_->store : nullptr;
-}
-
-const std::vector<Summary>& Library::summaries() const {
-    return state_->summaries;
+Result<bool> Library::publish(const Status& refreshed) {
+    RETURN_IF_ERROR(refreshed);
+    if (!state_->unpublished) {
+        return false;
+    }
+    replace(state_->take_contents());
+    return true;
 }
 
 Result<bool> Library::refresh(const OnSummaries& on_progress) {
@@ -292,13 +333,13 @@ Result<bool> Library::refresh(const OnSummaries& on_progress) {
     RETURN_IF_ERROR(state.attach());
     state.read_catalog_once();
     std::vector<std::string> ids;
-    if (state.store) {
-        ASSIGN_OR_RETURN(ids, state.store->session_ids());
+    if (state.context) {
+        ASSIGN_OR_RETURN(ids, state.context->store.session_ids());
     }
     for (const CatalogEntry& entry : state.entries) {
         ids.push_back(entry.summary.id);
     }
-    auto changed = state.refresh(std::move(ids), on_progress);
+    auto changed = publish(state.refresh(std::move(ids), on_progress));
     if (changed && state.context && state.catalog_unsaved && steady_now() >= state.next_catalog_write) {
         state.context->cache.write_catalog(state.entries);
         state.catalog_unsaved = false;
@@ -312,65 +353,16 @@ Result<bool> Library::refresh_only(std::span<const std::string> ids) {
     state_->read_catalog_once();
     std::vector<std::string> plain(ids.begin(), ids.end());
     std::erase_if(plain, [](const std::string& id) { return !store::is_plain_session_id(id); });
-    return state_->refresh(std::move(plain), {});
+    return publish(state_->refresh(std::move(plain), {}));
 }
 
-std::vector<Summary> Library::summaries_in(const analysis::Scope& scope) const {
-    std::vector<Summary> chosen;
-    std::copy_if(summaries().begin(), summaries().end(), std::back_inserter(chosen),
-                 [&scope](const Summary& summary) { return scope.includes(summary); });
-    return chosen;
-}
-
-std::vector<Summary> Library::sessions_within(const std::string& run) const {
-    std::vector<Summary> inside;
-    std::copy_if(summaries().begin(), summaries().end(), std::back_inserter(inside),
-                 [&run](const Summary& summary) { return summary.within_run == run; });
-    return inside;
-}
-
-Result<Summary> Library::find(std::string_view id) const {
-    if (summaries().empty()) {
-        return fail(
-            "no sessions in {} yet; `aftertrace setup --write` starts recording, and `aftertrace import` brings in "
-            "past ones",
-            locations().store);
-    }
-    if (const CatalogEntry* exact = state_->entry_of(id)) {
-        return exact->summary;
-    }
-    if (id == "latest") {
-        const std::vector<Summary> inside = sessions_within(summaries().front().id);
-        return inside.empty() ? summaries().front() : inside.front();
-    }
-    constexpr std::size_t kMaxNamed = 5;
-    std::vector<std::string> matches;
-    for (auto entry = state_->place_of(id); !id.empty() && entry != state_->entries.end() &&
-                                            entry->summary.id.starts_with(id) && matches.size() < kMaxNamed;
-         ++entry) {
-        matches.push_back(entry->summary.id);
-    }
-    if (matches.size() == 1) {
-        return state_->entry_of(matches[0])->summary;
-    }
-    return matches.empty() ? fail("no session's id begins with \"{}\"; {}", id, advice_on(id, *state_->store))
-                           : fail("more than one session's id begins with \"{}\": {}", id, join(matches, ", "));
-}
-
-Result<analysis::AnalyzedPtr> Library::analyze(const std::string& id) const {
+Result<analysis::AnalyzedPtr> Library::follow(const std::string& id, const OnPartial& on_progress) {
+    RETURN_IF_ERROR(state_->attach());
     if (!state_->context) {
         return Failure(Error{"there is no store", ENOENT});
     }
-    return SessionLoader(*state_->context, id).update(state_->entry_of(id));
-}
-
-Result<analysis::AnalyzedPtr> Library::follow(const std::string& id, const OnSnapshot& on_progress) {
-    RETURN_IF_ERROR(state_->attach());
-    if (!state_->context) {
-        return analyze(id);
-    }
-    return state_->followed.try_emplace(id, *state_->context, id)
-        .first->second.update(state_->entry_of(id), on_progress);
+    SessionLoader& loader = state_->followed.try_emplace(id, *state_->context, id).first->second;
+    return loader.update(state_->hints_for(id), on_progress);
 }
 
 void Library::unfollow(const std::string& id) {

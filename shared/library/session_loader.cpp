@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "analysis/findings.h"
+#include "library/clobbers.h"
 #include "library/forks.h"
+#include "library/last_test.h"
 
 namespace aftertrace::library {
 namespace {
@@ -28,32 +31,54 @@ bool trim_to_new(record::Draft& draft, const session::Session& session) {
     return draft.head.kind != Kind::Call || !session.calls[known].input.exists();
 }
 
-}  // namespace
-
-Sources LoadContext::sources_of(const std::string& session, const std::string& transcript) const {
-    return {store.log_stamp(session), transcript.empty() ? FileStamp{} : stamp_of(transcript),
-            store::noted_losses(locations.store, session)};
+void mark_reviewed(analysis::AnalyzedSession& analyzed, const std::vector<std::string>& reviewed) {
+    for (std::size_t index = 0; !reviewed.empty() && index < analyzed.findings.size(); ++index) {
+        if (std::ranges::binary_search(reviewed, finding_id(analyzed, analyzed.findings[index]))) {
+            analyzed.findings.edit(index).status = analysis::FindingStatus::Reviewed;
+        }
+    }
 }
 
-Result<analysis::AnalyzedPtr> SessionLoader::update(const CatalogEntry* known, const Library::OnSnapshot& on_progress) {
-    std::vector<std::string> ancestors = known == nullptr ? std::vector<std::string>() : known->ancestors;
-    if (analyzed_ && ancestors == ancestors_ && context_->sources_of(id_, analyzed_->session.transcript) == sources_) {
+}  // namespace
+
+Sources LoadContext::sources_of(const std::string& session, std::string_view client,
+                                const std::string& transcript) const {
+    Sources sources{.log = store.log_stamp(session),
+                    .transcript = transcript.empty() ? FileStamp() : stamp_of(transcript),
+                    .losses = store::noted_losses(locations.store, session)};
+    if (sources.transcript.exists()) {
+        for (const std::string& file : clients::client_named(client).agent_files(transcript)) {
+            const FileStamp stamp = stamp_of(file);
+            sources.agent_transcripts.size += stamp.size;
+            sources.agent_transcripts.changed_ns = std::max(sources.agent_transcripts.changed_ns, stamp.changed_ns);
+        }
+    }
+    return sources;
+}
+
+Sources SessionLoader::present_sources() const {
+    const session::Session& session = folded_->analyzer.analyzed.session;
+    return context_->sources_of(id_, session.client, session.transcript);
+}
+
+Result<analysis::AnalyzedPtr> SessionLoader::update(const LoadHints& hints, const OnPartial& on_progress) {
+    if (analyzed_ && hints.means_the_same(hints_) && present_sources() == sources_) {
         return analyzed_;
     }
     analyzed_.reset();
-    ancestors_ = std::move(ancestors);
+    hints_ = hints;
     RETURN_IF_ERROR(read_log(on_progress));
-    sources_ = context_->sources_of(id_, folded_->session().transcript);
+    sources_ = present_sources();
     sources_.log = folded_->stamp;
-    const bool nothing_newer = known != nullptr && known->sources == sources_ && known->summary.pending_records == 0;
-    if (!nothing_newer && !folded_->session().transcript.empty()) {
+    const bool nothing_newer = hints.sources == sources_ && !hints.has_pending_records;
+    if (!nothing_newer && !folded_->analyzer.analyzed.session.transcript.empty()) {
         read_transcript();
     }
     analyzed_ = present();
     return analyzed_;
 }
 
-Status SessionLoader::read_log(const Library::OnSnapshot& on_progress) {
+Status SessionLoader::read_log(const OnPartial& on_progress) {
     const auto log = context_->store.open_log(id_);
     if (!log && log.error().code == ENOENT && store::noted_losses(context_->locations.store, id_).events > 0) {
         folded_ = start_folding(id_, context_->locations);
@@ -81,7 +106,7 @@ Status SessionLoader::read_log(const Library::OnSnapshot& on_progress) {
     return {};
 }
 
-Status SessionLoader::fold_with_progress(int log, const Library::OnSnapshot& on_progress, bool first_rows_only) {
+Status SessionLoader::fold_with_progress(int log, const OnPartial& on_progress, bool first_rows_only) {
     Millis next_snapshot = folded_->offset == 0 ? 0 : steady_now() + kBetweenSnapshots;
     bool cancelled = false;
     const auto keep_going = [&] {
@@ -133,6 +158,7 @@ void SessionLoader::read_transcript() {
 analysis::AnalyzedPtr SessionLoader::present() const {
     analysis::SessionAnalyzer shown = folded_->analyzer;
     session::Session& session = shown.analyzed.session;
+    shown.analyzed.damaged_lines += folded_->after_bad_line || folded_->tail_is_damaged ? 1U : 0U;
     if (folded_->torn_tail > 0) {
         add_gap(shown, context_->rules, session.last_activity,
                 json::Object{{"reason", "torn_line"}, {"bytes", folded_->torn_tail}});
@@ -141,12 +167,17 @@ analysis::AnalyzedPtr SessionLoader::present() const {
         add_gap(shown, context_->rules, sources_.losses.last,
                 json::Object{{"reason", "lost_events"}, {"events", sources_.losses.events}});
     }
-    for (const std::string& id : ancestors_) {
-        if (const auto ancestor = SessionLoader(*context_, id).update(nullptr)) {
+    for (const std::string& id : hints_.ancestors) {
+        if (const auto ancestor = SessionLoader(*context_, id).update({})) {
             inherit(session, (*ancestor)->session);
         }
     }
     mark_inherited(session);
+    if (const auto bodies = Bodies::open(context_->store, session)) {
+        judge_last_test(shown.analyzed, *bodies, context_->rules);
+    }
+    add_clobbers(shown.analyzed, hints_.clobbers, context_->rules);
+    mark_reviewed(shown.analyzed, hints_.reviewed);
     return std::make_shared<const analysis::AnalyzedSession>(std::move(shown.analyzed));
 }
 

@@ -6,19 +6,28 @@
 
 #include "ingest/transcript_reader.h"
 #include "library/cache.h"
-#include "library/library.h"
+#include "library/snapshot.h"
 
 namespace aftertrace::library {
 
-/// What loading any session needs.
+/// What loading any session needs. Snapshots share it between threads.
 struct LoadContext {
-    const Locations& locations;
-    const store::Store& store;
-    const rules::RuleSet& rules;
-    const config::Node& config;
+    LoadContext(store::Store opened, Locations where, rules::RuleSet rule_set, config::Node root, std::string cache_key)
+        : store(std::move(opened)),
+          locations(std::move(where)),
+          rules(std::move(rule_set)),
+          config(std::move(root)),
+          cache(store, std::move(cache_key)) {}
+    LoadContext(const LoadContext&) = delete;
+    LoadContext& operator=(const LoadContext&) = delete;
+
+    store::Store store;
+    Locations locations;
+    rules::RuleSet rules;
+    config::Node config;
     Cache cache;
 
-    Sources sources_of(const std::string& session, const std::string& transcript) const;
+    Sources sources_of(const std::string& session, std::string_view client, const std::string& transcript) const;
 };
 
 /// Brings one session up to date: its cache, then the rest of its log, then its transcript's newer lines.
@@ -26,16 +35,17 @@ class SessionLoader {
 public:
     SessionLoader(const LoadContext& context, std::string session) : context_(&context), id_(std::move(session)) {}
 
-    /// `known` is the catalog's entry, if there is one. The review is the same pointer until something changes.
-    Result<analysis::AnalyzedPtr> update(const CatalogEntry* known, const Library::OnSnapshot& on_progress = {});
+    /// It returns the same pointer until something changes.
+    Result<analysis::AnalyzedPtr> update(const LoadHints& hints, const OnPartial& on_progress = {});
 
-    /// These describe the last review.
+    /// These describe the last analysis.
     const Sources& sources() const { return sources_; }
     Lineage lineage() const;
 
 private:
-    Status read_log(const Library::OnSnapshot& on_progress);
-    Status fold_with_progress(int log, const Library::OnSnapshot& on_progress, bool first_rows_only);
+    Status read_log(const OnPartial& on_progress);
+    Status fold_with_progress(int log, const OnPartial& on_progress, bool first_rows_only);
+    Sources present_sources() const;
     void read_transcript();
     analysis::AnalyzedPtr present() const;
 
@@ -44,7 +54,7 @@ private:
     std::optional<FoldedLog> folded_;
     std::optional<ingest::TranscriptReader> transcript_;
     Sources sources_;
-    std::vector<std::string> ancestors_;
+    LoadHints hints_;
     analysis::AnalyzedPtr analyzed_;
 };
 

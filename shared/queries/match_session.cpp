@@ -18,7 +18,10 @@ std::vector<Index> rows_passing(std::size_t count, const std::function<bool(std:
     parallel_for(batches.size(), [&](std::size_t batch, std::size_t) {
         const std::size_t start = batch * kRowsAtOnce;
         const std::size_t end = std::min(count, start + kRowsAtOnce);
-        for (auto row = static_cast<Index>(keep_going(end - start) ? start : end); row < end; ++row) {
+        if (!keep_going(end - start)) {
+            return;
+        }
+        for (auto row = static_cast<Index>(start); row < end; ++row) {
             if (passes(row)) {
                 batches[batch].push_back(row);
             }
@@ -42,7 +45,10 @@ Result<Matches> match_session(const store::Store& store, const analysis::Analyze
     std::size_t done = 0;
     const auto keep_going = [&](std::size_t rows) {
         const std::lock_guard lock(mutex);
-        matches.cancelled = matches.cancelled || (progress && !progress(std::exchange(done, done + rows), total));
+        if (progress && !matches.cancelled) {
+            matches.cancelled = !progress(done, total);
+        }
+        done += rows;
         return !matches.cancelled;
     };
     ASSIGN_OR_RETURN(const auto candidates, Candidates::scan(store, session.id, query, [&] { return keep_going(0); }));

@@ -197,7 +197,7 @@ bool Query::looks_in(SearchField place) const {
     const auto has = [place](const std::vector<SearchField>& list) {
         return std::count(list.begin(), list.end(), place) > 0;
     };
-    return !has(roots.unwanted) && (roots.wanted.empty() ? place != SearchField::Message : has(roots.wanted));
+    return !has(roots.unwanted) && (roots.wanted.empty() || has(roots.wanted));
 }
 
 std::string_view query_help() {
@@ -209,7 +209,7 @@ std::string_view query_help() {
            "  path:config/*.yml      calls that touched a file, folder or glob\n"
            "  agent:main             main, sub, a subagent's type, or the start of its id\n"
            "  risk:high              that severity or graver, any, or a rule's id\n"
-           "  in:output              input, output, prompt, process, or message (the assistant's words)\n"
+           "  in:output              input, output, prompt, process, or message (the agent's replies)\n"
            "  since:2h until:14:32   by time; at:14:32 is that minute\n"
            "  -tool:Read -\"text\"     a minus leaves out a filter, a quoted text or a pattern";
 }

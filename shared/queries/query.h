@@ -71,7 +71,6 @@ struct Query {
     /// Whether it has a filter that only a call can pass.
     bool filters_calls() const;
     bool includes(Millis moment) const { return since <= moment && moment < until; }
-    /// The assistant's words are searched only on request.
     bool looks_in(SearchField place) const;
 };
 

@@ -15,8 +15,8 @@ namespace {
 using analysis::Summary;
 
 bool may_have_diff(const analysis::FileTouch& touch) {
-    const effects::FileEffect& effect = touch.touch.effect;
-    return touch.touch.call != session::kNone && effect.action != effects::Action::Read &&
+    const effects::FileEffect& effect = touch.effect;
+    return touch.call != session::kNone && effect.action != effects::Action::Read &&
            effect.evidence == effects::TouchSource::Reported;
 }
 
@@ -34,12 +34,12 @@ Status attach_diffs(const store::Store& store, const analysis::AnalyzedSession& 
         if (!may_have_diff(touch)) {
             continue;
         }
-        if (std::exchange(loaded, touch.touch.call) != touch.touch.call) {
+        if (std::exchange(loaded, touch.call) != touch.call) {
             const session::Call& call = analyzed.session.calls[loaded];
             const library::CallDetail detail = bodies.detail(call);
             diffs = detail.diffs();
         }
-        const effects::FileEffect& effect = touch.touch.effect;
+        const effects::FileEffect& effect = touch.effect;
         std::copy_if(diffs.begin(), diffs.end(), std::back_inserter(touch.diffs), [&](const call::FileDiff& diff) {
             return diff.path == effect.path || diff.path == effect.renamed_to;
         });
@@ -47,15 +47,15 @@ Status attach_diffs(const store::Store& store, const analysis::AnalyzedSession& 
     return {};
 }
 
-Answer<analysis::FileHistory> file_history(const library::Library& library, const analysis::PathPattern& pattern,
+Answer<analysis::FileHistory> file_history(const library::Snapshot& snapshot, const analysis::PathPattern& pattern,
                                            const Selection& selection, const Progress& progress, Diffs diffs) {
     analysis::FileHistory history;
     std::mutex mutex;
     Sweep swept =
-        sweep(library, selection, progress, [&](const analysis::Summary& summary, std::size_t, auto&) -> Status {
-            ASSIGN_OR_RETURN(const auto analyzed, library.analyze(summary.id));
+        sweep(snapshot, selection, progress, [&](const analysis::Summary& summary, std::size_t, auto&) -> Status {
+            ASSIGN_OR_RETURN(const auto analyzed, snapshot.analyze(summary.id));
             auto part = analysis::touches_matching(*analyzed, pattern, selection.scope, selection.is_one_session());
-            Status status = diffs == Diffs::With ? attach_diffs(*library.store(), *analyzed, part.touches) : Status();
+            Status status = diffs == Diffs::With ? attach_diffs(*snapshot.store(), *analyzed, part.touches) : Status();
             const std::lock_guard lock(mutex);
             history.merge(std::move(part));
             return status;
@@ -64,30 +64,30 @@ Answer<analysis::FileHistory> file_history(const library::Library& library, cons
     return swept.answer(std::move(history));
 }
 
-Answer<analysis::FileTree> file_tree(const library::Library& library, const Selection& selection, analysis::Noise noise,
-                                     const Progress& progress) {
+Answer<analysis::FileTree> file_tree(const library::Snapshot& snapshot, const Selection& selection,
+                                     analysis::Noise noise, const Progress& progress) {
     std::vector builders(worker_count(), analysis::FileTreeBuilder(selection.scope, noise));
-    Sweep swept =
-        sweep(library, selection, progress, [&](const analysis::Summary& summary, std::size_t worker, auto&) -> Status {
-            ASSIGN_OR_RETURN(const auto analyzed, library.analyze(summary.id));
-            builders[worker].add(*analyzed, selection.is_one_session());
-            return {};
-        });
+    Sweep swept = sweep(snapshot, selection, progress,
+                        [&](const analysis::Summary& summary, std::size_t worker, auto&) -> Status {
+                            ASSIGN_OR_RETURN(const auto analyzed, snapshot.analyze(summary.id));
+                            builders[worker].add(*analyzed, selection.is_one_session());
+                            return {};
+                        });
     std::for_each(builders.begin() + 1, builders.end(), [&](const auto& other) { builders[0].merge(other); });
     return swept.answer(builders[0].build());
 }
 
-Answer<std::vector<analysis::SecretFlow>> secret_flows(const library::Library& library, const Selection& selection,
+Answer<std::vector<analysis::SecretFlow>> secret_flows(const library::Snapshot& snapshot, const Selection& selection,
                                                        const Progress& progress) {
     std::vector<analysis::SecretFlow> flows;
     std::set<std::string> selected;
     std::map<std::string, std::set<std::string>> transcripts;  // a fork's holds the value too
     std::mutex mutex;
-    Sweep swept = sweep(library, {}, progress, [&](const analysis::Summary& summary, std::size_t, auto&) -> Status {
+    Sweep swept = sweep(snapshot, {}, progress, [&](const analysis::Summary& summary, std::size_t, auto&) -> Status {
         if (summary.secret_sightings == 0 && summary.inherited_calls == 0) {
             return {};
         }
-        ASSIGN_OR_RETURN(const auto analyzed, library.analyze(summary.id));
+        ASSIGN_OR_RETURN(const auto analyzed, snapshot.analyze(summary.id));
         std::vector<analysis::SecretFlow> own = secret_flows(*analyzed);
         const bool in_selection = is_selected(selection, summary);
         const std::lock_guard lock(mutex);
@@ -110,25 +110,6 @@ Answer<std::vector<analysis::SecretFlow>> secret_flows(const library::Library& l
                      [](const std::string& path) { return stamp_of(path).exists(); });
     }
     return swept.answer(std::move(flows));
-}
-
-Answer<std::vector<analysis::FindingRow>> findings(const library::Library& library, const Selection& selection,
-                                                   const Progress& progress) {
-    std::vector<analysis::FindingRow> all;
-    std::mutex mutex;
-    Sweep swept =
-        sweep(library, selection, progress, [&](const analysis::Summary& summary, std::size_t, auto&) -> Status {
-            if (summary.findings == 0) {
-                return {};
-            }
-            ASSIGN_OR_RETURN(const auto analyzed, library.analyze(summary.id));
-            auto own = analysis::findings_of(*analyzed, selection.scope, selection.is_one_session());
-            const std::lock_guard lock(mutex);
-            std::move(own.begin(), own.end(), std::back_inserter(all));
-            return {};
-        });
-    analysis::sort_gravest_first(all);
-    return swept.answer(std::move(all));
 }
 
 }  // namespace aftertrace::queries

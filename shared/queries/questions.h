@@ -6,10 +6,9 @@
 #include <vector>
 
 #include "analysis/file_tree.h"
-#include "analysis/findings.h"
 #include "analysis/secret_flows.h"
 #include "base/parallel.h"
-#include "library/library.h"
+#include "library/snapshot.h"
 
 // Answers across sessions, worked out on all cores from the library's last refresh. Nothing is counted twice: not a
 // fork's inherited calls, nor what a run shares with the Claude Code session inside it.
@@ -36,20 +35,16 @@ enum class Diffs : std::uint8_t { Without, With };
 Status attach_diffs(const store::Store& store, const analysis::AnalyzedSession& analyzed,
                     std::span<analysis::FileTouch> touches);
 
-Answer<analysis::FileHistory> file_history(const library::Library& library, const analysis::PathPattern& pattern,
+Answer<analysis::FileHistory> file_history(const library::Snapshot& snapshot, const analysis::PathPattern& pattern,
                                            const Selection& selection, const Progress& progress = {},
                                            Diffs diffs = Diffs::Without);
 
-Answer<analysis::FileTree> file_tree(const library::Library& library, const Selection& selection,
+Answer<analysis::FileTree> file_tree(const library::Snapshot& snapshot, const Selection& selection,
                                      analysis::Noise noise = analysis::Noise::Fold, const Progress& progress = {});
 
 /// The secrets that turned up in the selection, each with its whole history. Only transcripts that still exist are
 /// named.
-Answer<std::vector<analysis::SecretFlow>> secret_flows(const library::Library& library, const Selection& selection,
+Answer<std::vector<analysis::SecretFlow>> secret_flows(const library::Snapshot& snapshot, const Selection& selection,
                                                        const Progress& progress = {});
-
-/// Gravest first.
-Answer<std::vector<analysis::FindingRow>> findings(const library::Library& library, const Selection& selection,
-                                                   const Progress& progress = {});
 
 }  // namespace aftertrace::queries

@@ -192,26 +192,26 @@ std::optional<analysis::PathPattern> as_path(const Query& query, const std::stri
 
 }  // namespace
 
-Answer<SearchHits> search(const library::Library& library, const Query& query, const Selection& selection,
+Answer<SearchHits> search(const library::Snapshot& snapshot, const Query& query, const Selection& selection,
                           const SearchOptions& options, const Progress& progress) {
     // The range is the overlap of the two, for sessions and for what is in them.
     Query narrowed = query;
     Selection sessions = selection;
     narrowed.since = sessions.scope.since = std::max(query.since, selection.scope.since);
     narrowed.until = sessions.scope.until = std::min(query.until, selection.scope.until);
-    const auto path = options.touches ? as_path(query, library.locations().home) : std::nullopt;
+    const auto path = options.touches ? as_path(query, snapshot.locations().home) : std::nullopt;
 
     LatestHits hits(options.limit);
     const auto visit = [&](const analysis::Summary& summary, std::size_t, const auto& keep_going) -> Status {
         if (summary.last_activity < hits.cutoff()) {
             return {};
         }
-        ASSIGN_OR_RETURN(const auto candidates, Candidates::scan(*library.store(), summary.id, query, keep_going));
+        ASSIGN_OR_RETURN(const auto candidates, Candidates::scan(*snapshot.store(), summary.id, query, keep_going));
         if (candidates.lacks_wanted_text() && summary.pending_records == 0 && !summary.is_run && !path) {
             return {};
         }
-        ASSIGN_OR_RETURN(const auto analyzed, library.analyze(summary.id));
-        ASSIGN_OR_RETURN(const library::Bodies bodies, library::Bodies::open(*library.store(), analyzed->session));
+        ASSIGN_OR_RETURN(const auto analyzed, snapshot.analyze(summary.id));
+        ASSIGN_OR_RETURN(const library::Bodies bodies, library::Bodies::open(*snapshot.store(), analyzed->session));
         const TextMatcher matcher(query, candidates, bodies);
         SessionSearch one(narrowed, *analyzed, matcher, hits);
         one.calls(keep_going);
@@ -226,7 +226,7 @@ Answer<SearchHits> search(const library::Library& library, const Query& query, c
         }
         return {};
     };
-    Sweep swept = sweep(library, sessions, progress, visit);
+    Sweep swept = sweep(snapshot, sessions, progress, visit);
     return swept.answer(hits.take());
 }
 

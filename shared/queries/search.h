@@ -44,7 +44,7 @@ struct SearchHits {
     bool more = false;            ///< the limit left some out
 };
 
-Answer<SearchHits> search(const library::Library& library, const Query& query, const Selection& selection,
+Answer<SearchHits> search(const library::Snapshot& snapshot, const Query& query, const Selection& selection,
                           const SearchOptions& options = {}, const Progress& progress = {});
 
 }  // namespace aftertrace::queries

@@ -11,10 +11,10 @@ bool is_selected(const Selection& selection, const analysis::Summary& summary) {
            (named.empty() || std::find(named.begin(), named.end(), summary.id) != named.end());
 }
 
-Sweep sweep(const library::Library& library, const Selection& selection, const Progress& progress,
+Sweep sweep(const library::Snapshot& snapshot, const Selection& selection, const Progress& progress,
             const SessionVisitor& visit) {
     std::vector<const analysis::Summary*> selected;
-    for (const analysis::Summary& summary : library.summaries()) {
+    for (const analysis::Summary& summary : snapshot.summaries()) {
         if (is_selected(selection, summary)) {
             selected.push_back(&summary);
         }

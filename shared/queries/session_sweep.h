@@ -25,7 +25,7 @@ using SessionVisitor = std::function<Status(const analysis::Summary& summary, st
 bool is_selected(const Selection& selection, const analysis::Summary& summary);
 
 /// Visits the selected sessions on all cores, latest first.
-Sweep sweep(const library::Library& library, const Selection& selection, const Progress& progress,
+Sweep sweep(const library::Snapshot& snapshot, const Selection& selection, const Progress& progress,
             const SessionVisitor& visit);
 
 }  // namespace aftertrace::queries

@@ -7,7 +7,7 @@
 #include "analysis/findings.h"
 #include "analysis/secret_flows.h"
 #include "analysis/touches.h"
-#include "library/bodies.h"
+#include "queries/story.h"
 
 namespace aftertrace::report {
 
@@ -15,7 +15,7 @@ namespace aftertrace::report {
 struct ReportContent {
     const analysis::AnalyzedSession& analyzed;
     const library::Bodies& bodies;
-    analysis::Summary summary;
+    queries::Story story;
     analysis::FileHistory files;
     std::vector<analysis::FindingRow> findings;
     std::vector<analysis::SecretFlow> secrets;

@@ -5,15 +5,12 @@
 
 namespace aftertrace::report {
 
-Result<std::string> session_report(const library::Library& library, const analysis::AnalyzedSession& analyzed,
+Result<std::string> session_report(const library::Snapshot& snapshot, const analysis::AnalyzedSession& analyzed,
                                    ReportFormat format) {
-    if (library.store() == nullptr) {
-        return fail("there is no store at {}", library.locations().store);
-    }
-    ASSIGN_OR_RETURN(const auto bodies, library::Bodies::open(*library.store(), analyzed.session));
+    ASSIGN_OR_RETURN(const auto bodies, snapshot.bodies(analyzed.session));
     ReportContent content{analyzed,
                           bodies,
-                          analysis::summary_of(analyzed, library.prices()),
+                          queries::story(snapshot, analyzed, bodies),
                           analysis::touches_of(analyzed),
                           analysis::findings_of(analyzed),
                           analysis::secret_flows(analyzed),
@@ -21,7 +18,7 @@ Result<std::string> session_report(const library::Library& library, const analys
     if (format == ReportFormat::Markdown) {
         return markdown_report(content);
     }
-    RETURN_IF_ERROR(queries::attach_diffs(*library.store(), analyzed, content.files.touches));
+    RETURN_IF_ERROR(queries::attach_diffs(*snapshot.store(), analyzed, content.files.touches));
     return json_report(content);
 }
 

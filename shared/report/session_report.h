@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "library/library.h"
+#include "library/snapshot.h"
 
 namespace aftertrace::report {
 
@@ -13,7 +13,7 @@ constexpr auto enum_names(ReportFormat) {
 }
 
 /// One session, whole, for someone who has no access to the store.
-Result<std::string> session_report(const library::Library& library, const analysis::AnalyzedSession& analyzed,
+Result<std::string> session_report(const library::Snapshot& snapshot, const analysis::AnalyzedSession& analyzed,
                                    ReportFormat format);
 
 }  // namespace aftertrace::report

@@ -1,33 +1,13 @@
 """Help, ordinary slips, and narrow terminals."""
 
-import fcntl
 import os
-import pty
-import struct
-import subprocess
-import termios
 
 import pytest
 
-from harness import AFTERTRACE, ROOT, needs_recorder
+from harness import ROOT, needs_recorder
+from terminal_run import on_a_terminal
 
 COMMANDS = sorted(path.stem for path in (ROOT / "capture/cli/commands").glob("*.cpp"))
-
-
-def on_a_terminal(home, columns, *arguments):
-    master, slave = pty.openpty()
-    fcntl.ioctl(master, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
-    process = subprocess.Popen([AFTERTRACE, *arguments], env={**home.env, "NO_COLOR": "1"}, cwd=home.path,
-                               stdin=slave, stdout=slave, stderr=slave)
-    os.close(slave)
-    shown = b""
-    # Reading fails once the program has closed the other end.
-    with pytest.raises(OSError):
-        while True:
-            shown += os.read(master, 65536)
-    process.wait()
-    os.close(master)
-    return shown.decode().splitlines()
 
 
 @pytest.mark.parametrize("typed, complaint", [

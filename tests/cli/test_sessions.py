@@ -80,7 +80,8 @@ def test_cost_gate_and_subscription(home):
 def test_severity_gate_and_range(home):
     home.bash("git push --force origin main && rm -rf /srv/data", session="risky")
     home.bash("true", session="calm")
-    assert breaches(home, "--range", "all") == breaches(home, "--max-severity", "low") == []
+    assert breaches(home, "--range", "all", "--max-severity", "critical") == []
+    assert breaches(home, "--max-severity", "low") == []
     for scope in ["--range", "today"], ["--since", "1h"], ["risky"]:
         assert [each[0] for each in breaches(home, "--max-severity", "low", *scope)] == ["max_severity"]
 
@@ -115,8 +116,7 @@ def test_a_bad_config_never_passes(home, text, complaint):
 
 
 def test_check_says_what_it_did_not_look_at(home):
-    home.bash("rm -rf /srv/data")
-    assert "not gated without max_severity" in home.run("check").stdout
+    home.bash("true")
     assert "no folder shp" in home.run("check", "--project", "shp", status=2).stderr
     assert "for --project ./tmp" in home.run("check", "--project", "./tmp").stdout
     assert "/typo holds 0 sessions" in home.run("check", env={"AFTERTRACE_DIR": "typo"}).stdout

@@ -1,20 +1,12 @@
-#include <algorithm>
-
 #include "base/text.h"
 #include "base/unicode.h"
-#include "cli/reading.h"
-#include "config/guard.h"
-#include "config/main_file.h"
-#include "evidence/settings.h"
-#include "redact/check_config.h"
+#include "cli/answers.h"
+#include "report/json/gate_json.h"
+#include "report/text/gate_text.h"
 #include "report/text/units.h"
 
 namespace aftertrace::cli {
 namespace {
-
-using analysis::GateCheck;
-using analysis::Summary;
-using report::Tone;
 
 std::vector<Option> gate_options() {
     return {{.name = "--cost-ceiling", .value = "USD", .help = "The most that one session may cost (5.00)"},
@@ -22,145 +14,75 @@ std::vector<Option> gate_options() {
             {.name = "--health-floor", .value = "N", .help = "The lowest health (70)"},
             {.name = "--max-severity",
              .value = "LEVEL",
-             .help = "The gravest finding allowed: none, low, medium, high or critical"},
+             .help = "The gravest open finding allowed: none, low, medium, high (the default) or critical"},
             {.name = "--range",
              .value = "RANGE",
              .help = "Which sessions, with no ID: latest, today or all; --since and --until imply all"},
-            {.name = "--billing-mode", .value = "MODE", .help = "per_token, or subscription to leave cost ungated"}};
-}
-
-/// A mistake outside [gate] can mean that sessions were recorded without the user's patterns or guard.
-Status check_other_sections(const Locations& locations) {
-    ASSIGN_OR_RETURN(const config::Node root, config::load_main_file(locations));
-    RETURN_IF_ERROR(config::hold_time(root));
-    RETURN_IF_ERROR(evidence::signer_settings(root));
-    return redact::check_config(root);
+            {.name = "--billing-mode", .value = "MODE", .help = "per_token, or subscription to leave cost ungated"},
+            {.name = "--require-session", .help = "Make it a breach when there is no session to check"}};
 }
 
 Result<analysis::Gate> gate_from(const Arguments& arguments) {
-    RETURN_IF_ERROR(check_other_sections(Locations::from_environment()));
-    ASSIGN_OR_RETURN(analysis::Gate gate, analysis::Gate::load(Locations::from_environment()));
+    ASSIGN_OR_RETURN(analysis::Gate gate, queries::load_gate(Locations::from_environment()));
+    // A span of time asks about all that it holds.
+    if (arguments.has("--since") || arguments.has("--until")) {
+        gate.range = analysis::GateRange::All;
+    }
     for (const Option& option : gate_options()) {
         if (!arguments.has(option.name)) {
             continue;
         }
         const std::string key = replace_all(option.name.substr(2), "-", "_");
-        const config::Node flag{.type = config::Node::Type::Text, .key = key, .scalar = arguments.value(option.name)};
-        if (const Status applied = gate.apply({.children = {flag}}); !applied) {
-            return fail("{}{}", option.name, applied.error().message.substr(key.size()));
+        if (const Status set = gate.set(key, option.value.empty() ? "true" : arguments.value(option.name)); !set) {
+            return fail("{}: {}", option.name, set.error().message);
         }
     }
     return gate;
 }
 
-/// A run has no calls or cost of its own: they belong to the Claude Code sessions inside it.
-std::vector<Summary> with_sessions_inside(const library::Library& library, Summary summary) {
-    std::vector<Summary> sessions = library.sessions_within(summary.id);
-    sessions.push_back(std::move(summary));
-    return sessions;
+Result<queries::Selection> sessions_to_check(const Arguments& arguments, const library::Snapshot& snapshot) {
+    ASSIGN_OR_RETURN(queries::Selection selection, selection_from(arguments, snapshot));
+    const std::string& project = selection.scope.project;
+    if (!project.empty() && snapshot.summaries_in({.project = project}).empty() && !stamp_of(project).exists()) {
+        return fail("--project: there is no folder {}, and no session began in one", project);
+    }
+    return selection;
 }
 
-Result<std::vector<Summary>> sessions_to_check(const Arguments& arguments, const library::Library& library,
-                                               analysis::GateRange range) {
-    if (arguments.has("ID")) {
-        ASSIGN_OR_RETURN(Summary named, library.find(arguments.value("ID")));
-        return with_sessions_inside(library, std::move(named));
+/// With nothing to check it names the store, so that a wrong one does not pass unnoticed.
+std::string conclusion(const queries::GateResult& result, const Arguments& arguments,
+                       const library::Snapshot& snapshot) {
+    std::string text = report::verdict_text(result);
+    if (result.sessions.empty()) {
+        const std::string project = arguments.has("--project") ? " for --project " + arguments.value("--project") : "";
+        text += fmt::format("{}; {} holds {}", project, snapshot.locations().store,
+                            report::counted(snapshot.summaries().size(), "session"));
     }
-    ASSIGN_OR_RETURN(analysis::Scope scope, scope_from(arguments));
-    if (!scope.project.empty() && library.summaries_in({.project = scope.project}).empty() &&
-        !stamp_of(scope.project).exists()) {
-        return fail("--project: there is no folder {}, and no session began in one", scope.project);
-    }
-    // A span of time asks about all that it holds.
-    if ((arguments.has("--since") || arguments.has("--until")) && !arguments.has("--range")) {
-        range = analysis::GateRange::All;
-    }
-    if (range == analysis::GateRange::Today) {
-        scope.since = std::max(scope.since, start_of_local_day(now()));
-    }
-    std::vector<Summary> chosen = library.summaries_in(scope);
-    // A log that cannot be read has no time, so it might be any of the sessions asked for.
-    for (const Summary& summary : library.summaries()) {
-        if (!summary.problem.empty() && summary.last_activity == 0) {
-            return std::vector{summary};
-        }
-    }
-    if (range == analysis::GateRange::Latest && chosen.size() > 1) {
-        return with_sessions_inside(library, chosen.front());
-    }
-    return chosen;
-}
-
-json::Value breach_json(const Summary& summary, const GateCheck& check) {
-    const auto figure = [&check](double number) {
-        return check.key == analysis::GateKey::MaxSeverity ? json::Value(name_of(static_cast<rules::Severity>(number)))
-                                                           : number;
-    };
-    return json::Object{{"session", summary.id},
-                        {"gate", name_of(check.key)},
-                        {"value", figure(check.value)},
-                        {"limit", figure(check.limit)}};
-}
-
-std::string verdict_text(const Summary& summary, const std::vector<GateCheck>& checks, const analysis::Gate& gate) {
-    report::Table table({{}, {}});
-    for (const GateCheck& check : checks) {
-        table.add({check.breached  ? report::Table::Cell("BREACH", Tone::Bad)
-                   : check.applies ? report::Table::Cell("ok", Tone::Good)
-                                   : report::Table::Cell("-", Tone::Dim),
-                   report::gate_text(check, summary, gate.billing)});
-    }
-    if (!gate.max_severity && summary.worst.severity >= rules::Severity::High) {
-        table.add(
-            {{"note", Tone::Warning},
-             fmt::format("worst finding {}, not gated without max_severity", report::worst_finding_text(summary))});
-    }
-    if (summary.gaps > 0) {
-        table.add({{"note", Tone::Warning}, fmt::format("the record has {}", report::counted(summary.gaps, "gap"))});
-    }
-    const std::string heading = fmt::format("{}  {}", report::short_id(summary.id), one_line(summary.title, 70));
-    return terminal().paint(heading, Tone::Strong) + "\n" + table.render({.colour = terminal().colour}, "  ") + "\n";
-}
-
-/// It names the store, so that a wrong one does not pass unnoticed.
-std::string nothing_to_check(const Arguments& arguments, const library::Library& library) {
-    const std::string project = arguments.has("--project") ? " for --project " + arguments.value("--project") : "";
-    return terminal_safe(fmt::format(": no session to check{}; {} holds {}\n", project, library.locations().store,
-                                     report::counted(library.summaries().size(), "session")));
+    const std::string word = result.verdict == queries::Verdict::Passed ? terminal().paint("PASS", report::Tone::Good)
+                                                                        : terminal().paint("FAIL", report::Tone::Bad);
+    return fmt::format("{}: {}\n", word, terminal_safe(text));
 }
 
 Result<int> run_check(const Arguments& arguments) {
-    ASSIGN_OR_RETURN(const analysis::Gate gate, gate_from(arguments));
-    ASSIGN_OR_RETURN(const library::Library library, open_library());
-    ASSIGN_OR_RETURN(const std::vector<Summary> sessions, sessions_to_check(arguments, library, gate.range));
-    json::Array breaches;
-    std::string text;
-    std::uint64_t failing = 0;
-    for (const Summary& summary : sessions) {
-        if (!summary.problem.empty()) {
-            return fail("cannot check session {}, because its log cannot be read to the end", summary.id);
-        }
-        const std::vector<GateCheck> checks = check_gate(summary, gate);
-        const std::size_t before = breaches.size();
-        for (const GateCheck& check : checks) {
-            if (check.breached) {
-                breaches.push_back(breach_json(summary, check));
-            }
-        }
-        failing += breaches.size() > before ? 1U : 0U;
-        text += verdict_text(summary, checks, gate);
+    ASSIGN_OR_RETURN(analysis::Gate gate, gate_from(arguments));
+    ASSIGN_OR_RETURN(const auto snapshot, open_library());
+    ASSIGN_OR_RETURN(queries::Selection selection, sessions_to_check(arguments, snapshot));
+    if (arguments.value("ID") == "latest") {
+        selection.sessions.clear();
+        gate.range = analysis::GateRange::Latest;
     }
+    const queries::GateResult result = queries::check_gate(snapshot, gate, selection);
     if (arguments.has("--json")) {
-        print_json(json::Object{{"ok", failing == 0}, {"checked", sessions.size()}, {"breaches", breaches}});
-    } else if (failing > 0) {
-        print(text + terminal().paint("FAIL", Tone::Bad) +
-              fmt::format(": {} of {} breached the gate\n", failing, report::counted(sessions.size(), "session")));
+        print_json(report::gate_json(result));
     } else {
-        print(text + terminal().paint("PASS", Tone::Good) +
-              (sessions.empty() ? nothing_to_check(arguments, library)
-                                : fmt::format(": {} within the gate\n", report::counted(sessions.size(), "session"))));
+        print(report::gate_sessions_text(result, terminal()) + conclusion(result, arguments, snapshot));
     }
-    return failing == 0 ? kSuccess : kBreach;
+    for (const queries::SessionVerdict& judged : result.sessions) {
+        if (result.verdict == queries::Verdict::Unjudged && judged.verdict == queries::Verdict::Unjudged) {
+            return fail("cannot check session {}, because {}", judged.summary.id, judged.reason);
+        }
+    }
+    return result.verdict == queries::Verdict::Passed ? kSuccess : kBreach;
 }
 
 }  // namespace
@@ -169,10 +91,10 @@ Command check_command() {
     std::vector<Option> options = gate_options();
     options.insert(options.begin(), session_option("those in --range"));
     return {.name = "check",
-            .summary = "Gate sessions on cost, failure rate, health and findings",
+            .summary = "Gate sessions on cost, failure rate, health and open findings",
             .details =
                 "Limits come from [gate] in config.toml; the options override them. A limit is breached when it is\n"
-                "passed, not when it is met. Exits 1 on a breach.\n\n"
+                "passed, not when it is met. Exits 1 on a breach, and 2 if a session cannot be judged.\n\n"
                 "Example: aftertrace check --range today --max-severity medium",
             .options = with_scope_options(std::move(options)),
             .run = run_check};

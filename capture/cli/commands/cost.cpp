@@ -14,6 +14,7 @@ using analysis::CostGroup;
 
 void print_table(const CostBreakdown& breakdown, CostGroup group, analysis::Billing billing) {
     constexpr std::array kTitles{"DAY", "PROJECT", "MODEL", "SESSION", "AGENT"};
+    static_assert(kTitles.size() == kEnumNames<CostGroup>.size());
     report::Table table({{kTitles.at(static_cast<std::size_t>(group))},
                          {.title = "INPUT", .right_aligned = true, .drop_order = 3},
                          {.title = "OUTPUT", .right_aligned = true, .drop_order = 4},
@@ -86,7 +87,8 @@ Command cost_command() {
                                             .value = "GROUP",
                                             .help = "What a row is; by default a day",
                                             .choices = {groups.begin(), groups.end()}}}),
-            .run = run_cost};
+            .run = run_cost,
+            .paged = true};
 }
 
 }  // namespace aftertrace::cli

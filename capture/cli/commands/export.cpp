@@ -17,12 +17,16 @@ Result<std::string> content_of(const library::Library& library, const std::strin
                                  disclose ? evidence::Content::Disclosed : evidence::Content::Withheld);
 }
 
+std::string_view format_by_name(std::string_view path) {
+    if (path.ends_with(".json")) {
+        return "json";
+    }
+    return path.ends_with(".bundle") ? "bundle" : "md";
+}
+
 Result<int> run_export(const Arguments& arguments) {
     const std::string path = arguments.value("--output", "-");
-    const bool as_json = path.ends_with(".json") || arguments.has("--json");
-    const std::string format = arguments.value("--format", as_json                     ? "json"
-                                                           : path.ends_with(".bundle") ? "bundle"
-                                                                                       : "md");
+    const std::string format = arguments.value("--format", arguments.has("--json") ? "json" : format_by_name(path));
     if (arguments.has("--disclose") && format != "bundle") {
         return fail("--disclose goes with --format bundle; a report always shows the content");
     }

@@ -58,7 +58,8 @@ Command file_command() {
                                            {.name = "--changes", .help = "Leave out reads"},
                                            {.name = "--no-diff", .help = "Leave out diffs"},
                                            session_filter_option()}),
-            .run = run_file};
+            .run = run_file,
+            .paged = true};
 }
 
 }  // namespace aftertrace::cli

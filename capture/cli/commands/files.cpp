@@ -11,12 +11,12 @@ void print_table(std::span<const analysis::FileTouch> touches) {
                          {"ACTION"},
                          {.title = "EVIDENCE", .drop_order = 3},
                          {"PATH"},
-                         {.title = "BY", .drop_order = 1}});
+                         {.title = "BY", .drop_order = 1, .overflow = report::Table::Overflow::FitCommand}});
     for (const analysis::FileTouch& touch : touches) {
         const std::string marks = report::touch_marks(touch);
         table.add({{report::time_of_day(touch.origin.time), report::Tone::Dim},
-                   {std::string(name_of(touch.touch.effect.action)), tone_of(touch)},
-                   {std::string(name_of(touch.touch.effect.evidence))},
+                   {std::string(name_of(touch.effect.action)), tone_of(touch)},
+                   {std::string(name_of(touch.effect.evidence))},
                    {report::touch_path(touch) + (marks.empty() ? "" : " (" + marks + ")"),
                     marks.empty() ? report::Tone::Plain : report::Tone::Warning},
                    {report::origin_text(touch.origin)}});
@@ -79,7 +79,8 @@ Command files_command() {
                         {.name = "--diff", .help = "Show each edit's diff"},
                         {.name = "--all", .help = "Include the libraries and locales that a run's processes loaded"},
                         json_option()},
-            .run = run_files};
+            .run = run_files,
+            .paged = true};
 }
 
 }  // namespace aftertrace::cli

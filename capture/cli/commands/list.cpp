@@ -36,7 +36,8 @@ Command list_command() {
                 "A narrow terminal gets fewer columns; a pipe gets them all.\n\n  aftertrace list --since 3h --project "
                 "shop",
             .options = with_scope_options({limit_option("The latest N; 0, the default, is all")}),
-            .run = run_list};
+            .run = run_list,
+            .paged = true};
 }
 
 }  // namespace aftertrace::cli

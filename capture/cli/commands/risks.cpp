@@ -1,43 +1,88 @@
-#include "base/glob.h"
+#include <set>
+
 #include "cli/answers.h"
+#include "queries/findings.h"
 #include "report/json/answer_json.h"
 #include "report/text/answer_text.h"
+#include "report/text/finding_text.h"
 #include "report/text/units.h"
+#include "report/text/wrap.h"
 
 namespace aftertrace::cli {
 namespace {
 
-void print_finding(const analysis::FindingRow& flagged) {
-    const rules::Finding& finding = flagged.finding;
-    const std::string_view outcome = report::outcome_remark(flagged.origin);
-    const std::string headline =
-        fmt::format("{}  {}{}", painted(name_of(finding.severity), report::tone_of(finding.severity)),
-                    painted(finding.rule), outcome.empty() ? "" : fmt::format(" ({})", outcome));
-    print(heading_of(flagged.origin, headline) + detail_line(report::finding_text(finding)) +
-          detail_line(report::origin_text(flagged.origin)));
+class FindingPrinter {
+public:
+    void print_group(const analysis::FindingGroup& group) {
+        constexpr std::size_t kMaxDetails = 3;
+        const analysis::FindingRow& latest = group.latest();
+        const report::Tone tone = latest.is_open() ? report::tone_of(latest.finding.severity) : report::Tone::Dim;
+        std::string text = heading_of(latest.origin, painted(report::group_headline(group), tone));
+        std::set<std::string_view> details;
+        for (const analysis::FindingRow& row : group.rows) {
+            if (details.insert(row.finding.detail).second && details.size() <= kMaxDetails) {
+                text += wrapped_lines(report::finding_text(row.finding));
+            }
+        }
+        if (details.size() > kMaxDetails) {
+            text += wrapped_lines(fmt::format("and {} more; --all lists them", details.size() - kMaxDetails));
+        }
+        text += detail_line(report::origin_text(latest.origin));
+        print(text + (latest.is_open() ? how_to_close(group) : "") + "\n");
+    }
+
+private:
+    std::string how_to_close(const analysis::FindingGroup& group) {
+        std::string text = fmt::format("To close: aftertrace resolve {} --as reviewed", group.id());
+        const std::string lines = "";
+        if (!lines.empty() && exceptions_shown_.insert(lines).second) {
+            text += "\nTo allow it for good, add to rules.toml:\n" + report::indented_block(lines, 2);
+        }
+        return terminal().paint(report::indented_block(text, 4), report::Tone::Dim);
+    }
+
+    std::set<std::string> exceptions_shown_;
+};
+
+void print_findings(queries::Findings found, bool unfolded, const library::Snapshot& snapshot) {
+    const std::size_t reviewed =
+        unfolded ? 0 : std::erase_if(found.rows, [](const analysis::FindingRow& row) { return !row.is_open(); });
+    if (found.rows.empty() && reviewed == 0) {
+        print_nothing(found.filtered_out == 0 ? "The rules flag nothing." : "No finding passes the filters.", snapshot);
+    } else if (found.rows.empty()) {
+        print("No finding is open.\n");
+    }
+    FindingPrinter printer;
+    if (unfolded) {
+        for (const analysis::FindingRow& row : found.rows) {
+            printer.print_group({{row}});
+        }
+    } else {
+        for (const analysis::FindingGroup& group : analysis::group_findings(found.rows)) {
+            printer.print_group(group);
+        }
+    }
+    if (reviewed > 0) {
+        print_note(fmt::format("{} reviewed; --all lists them.", report::counted(reviewed, "finding")));
+    }
+    if (found.filtered_out > 0) {
+        print_note(fmt::format("The filters left out {}.", report::counted(found.filtered_out, "finding")));
+    }
 }
 
 Result<int> run_risks(const Arguments& arguments) {
-    ASSIGN_OR_RETURN(const auto library, open_library());
-    ASSIGN_OR_RETURN(const auto selection, selection_from(arguments, library));
-    auto findings = take_answer(queries::findings(library, selection));
-    const auto mildest = from_name<rules::Severity>(arguments.value("--min-severity")).value_or(rules::Severity::None);
-    const std::string rule = arguments.value("--rule", "*");
-    RETURN_IF_ERROR(check_rule_exists(rule, library));
-    const std::size_t left_out = std::erase_if(findings, [&](const analysis::FindingRow& flagged) {
-        return flagged.finding.severity < mildest || !glob_matches(rule, flagged.finding.rule);
-    });
+    ASSIGN_OR_RETURN(const auto snapshot, open_library());
+    ASSIGN_OR_RETURN(const auto selection, selection_from(arguments, snapshot));
+    const queries::FindingFilter filter{
+        from_name<rules::Severity>(arguments.value("--min-severity")).value_or(rules::Severity::None),
+        arguments.value("--rule", "*")};
+    RETURN_IF_ERROR(queries::check_rule_exists(filter.rule, snapshot.rules()));
+    queries::Findings found = take_answer(queries::findings(snapshot, selection, filter));
     if (arguments.has("--json")) {
-        print_json(json::array_of(findings, report::finding_json));
-        return kSuccess;
+        print_json(json::array_of(found.rows, report::finding_json));
+    } else {
+        print_findings(std::move(found), arguments.has("--all"), snapshot);
     }
-    if (findings.empty()) {
-        print_nothing(left_out == 0 ? "The rules flag nothing." : "No finding passes the filters.", library);
-    }
-    for (const analysis::FindingRow& flagged : findings) {
-        print_finding(flagged);
-    }
-    print_note(left_out == 0 ? "" : fmt::format("The filters left out {}.", report::counted(left_out, "finding")));
     return kSuccess;
 }
 
@@ -48,7 +93,8 @@ Command risks_command() {
             .summary = "List what the rules flag as dangerous, gravest first",
             .details =
                 "Today's rules, with your rules.toml laid over them, are applied to every session, old ones included. "
-                "The exit status is 0 whatever is found; to gate on findings, use check --max-severity.\n\n"
+                "Repeats of one thing are one entry, and `resolve` closes it. The exit status is 0 whatever is found; "
+                "`check` is the gate.\n\n"
                 "  aftertrace risks --min-severity high --since monday",
             .options = with_scope_options(
                 {session_option("all"),
@@ -57,8 +103,10 @@ Command risks_command() {
                   .value = "LEVEL",
                   .help = "Leave out milder findings",
                   .choices = {"low", "medium", "high", "critical"}},
-                 {.name = "--rule", .value = "RULE", .help = "Only this rule's id, or a glob of ids"}}),
-            .run = run_risks};
+                 {.name = "--rule", .value = "RULE", .help = "Only this rule's id, or a glob of ids"},
+                 {.name = "--all", .help = "List every repeat, and what was reviewed"}}),
+            .run = run_risks,
+            .paged = true};
 }
 
 }  // namespace aftertrace::cli

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cli/answers.h"
+#include "queries/findings.h"
 #include "report/json/answer_json.h"
 #include "report/text/answer_text.h"
 #include "report/text/units.h"
@@ -89,8 +90,9 @@ Result<int> run_search(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const auto selection, selection_from(arguments, library));
     for (const auto* names : {&query.risks.wanted, &query.risks.unwanted}) {
         for (const std::string& name : *names) {
-            RETURN_IF_ERROR(name == "any" || from_name<rules::Severity>(name) ? Status()
-                                                                              : check_rule_exists(name, library));
+            RETURN_IF_ERROR(name == "any" || from_name<rules::Severity>(name)
+                                ? Status()
+                                : queries::check_rule_exists(name, library.rules()));
         }
     }
     const auto found = take_answer(queries::search(library, query, selection, {.limit = limit}));
@@ -123,16 +125,17 @@ Command search_command() {
     options.push_back(
         limit_option(fmt::format("The latest N, or 0 for all; {} on a terminal, else all", kHitsOnATerminal)));
     options.push_back(session_filter_option());
-    return {.name = "search",
-            .summary = "Find calls by their input, output or prompt",
-            .details =
-                fmt::format("Latest first. `aftertrace show ID --call CALL` prints one in full. QUERY takes:\n\n{}\n\n"
-                            "  aftertrace search 'rm -rf' --since 2h\n"
-                            "  aftertrace search '\"pool\" \"timeout\" outcome:failed'\n"
-                            "  aftertrace search --at 14:32",
-                            queries::query_help()),
-            .options = with_scope_options(std::move(options)),
-            .run = run_search};
+    return {
+        .name = "search",
+        .summary = "Find text in calls, prompts and replies",
+        .details = fmt::format("Latest first. `aftertrace show --call CALL` prints one in full. QUERY takes:\n\n{}\n\n"
+                               "  aftertrace search 'rm -rf' --since 2h\n"
+                               "  aftertrace search '\"pool\" \"timeout\" outcome:failed'\n"
+                               "  aftertrace search --at 14:32",
+                               queries::query_help()),
+        .options = with_scope_options(std::move(options)),
+        .run = run_search,
+        .paged = true};
 }
 
 }  // namespace aftertrace::cli

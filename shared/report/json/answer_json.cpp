@@ -33,7 +33,7 @@ json::Value step_json(const analysis::FlowStep& step) {
 }  // namespace
 
 json::Value touch_json(const analysis::FileTouch& touch) {
-    const effects::FileEffect& effect = touch.touch.effect;
+    const effects::FileEffect& effect = touch.effect;
     return with_origin(touch.origin, {{"path", effect.path},
                                       {"action", name_of(effect.action)},
                                       {"evidence", name_of(effect.evidence)},
@@ -42,8 +42,8 @@ json::Value touch_json(const analysis::FileTouch& touch) {
                                       {"match", name_of(touch.match)},
                                       {"recursive", effect.recursive},
                                       {"glob", effect.glob},
-                                      {"outside_project", touch.touch.outside_project},
-                                      {"sensitive", touch.touch.sensitive},
+                                      {"outside_project", touch.outside_project},
+                                      {"sensitive", touch.sensitive},
                                       {"noise", touch.noise},
                                       {"diff", text_or_null(diff_text(touch.diffs))}});
 }
@@ -53,7 +53,10 @@ json::Value finding_json(const analysis::FindingRow& flagged) {
     return with_origin(flagged.origin, {{"rule", finding.rule},
                                         {"severity", name_of(finding.severity)},
                                         {"title", finding.title},
-                                        {"detail", finding.detail}});
+                                        {"detail", finding.detail},
+                                        {"id", flagged.id},
+                                        {"group", flagged.group},
+                                        {"status", name_of(flagged.status)}});
 }
 
 json::Value secret_json(const analysis::SecretFlow& flow) {

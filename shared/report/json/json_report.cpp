@@ -8,7 +8,6 @@
 namespace aftertrace::report {
 namespace {
 
-using session::Index;
 using session::kNone;
 
 json::Array processes_json(const session::Session& session) {
@@ -38,17 +37,14 @@ std::string json_report(const ReportContent& content) {
     const session::Session& session = content.analyzed.session;
     json::Value report;
     report.set("aftertrace", version());
-    report.set("session", summary_json(content.summary));
     report.set("risks", json::array_of(content.findings, finding_json));
     report.set("secrets", json::array_of(content.secrets, secret_json));
     report.set("files", json::array_of(content.files.touches, touch_json));
     report.set("unknown_commands", content.files.unknown_commands);
-    report.set("prompts", words_json(session, session.prompts, content.bodies));
-    report.set("messages", words_json(session, session.messages, content.bodies));
-    report.set("calls", json::array_of(session::calls_in_order(session), [&](Index call) {
-                   return call_json(content.analyzed, call, content.bodies.detail(session.calls[call]));
-               }));
-    report.set("marks", marks_json(session));
+    json::Value story = story_json(content.analyzed, content.story, content.bodies);
+    for (json::Member& member : story.edit_members()) {
+        report.set(member.key, std::move(member.value));
+    }
     report.set("processes", processes_json(session));
     report.set("destinations", json::array_of(content.destinations, destination_json));
     return json::write_pretty(report) + "\n";

@@ -20,53 +20,6 @@ private:
     json::Object members_;
 };
 
-}  // namespace
-
-json::Value tokens_json(const session::Tokens& tokens) {
-    return json::Object{{"input", tokens.input},
-                        {"output", tokens.output},
-                        {"cache_write_5m", tokens.cache_write_5m},
-                        {"cache_write_1h", tokens.cache_write_1h},
-                        {"cache_read", tokens.cache_read},
-                        {"web_searches", tokens.web_searches}};
-}
-
-json::Value summary_json(const analysis::Summary& summary) {
-    const analysis::Tally& tally = summary.tally;
-    const rules::Finding& worst = summary.worst;
-    return Members(26)
-        .add("id", summary.id)
-        .add("cwd", summary.cwd)
-        .add("title", summary.title)
-        .add("started", time_or_null(summary.started))
-        .add("last_activity", time_or_null(summary.last_activity))
-        .add("finished", summary.ended)
-        .add("tool_calls", tally.calls)
-        .add("errors", tally.failed)
-        .add("denied", tally.denied)
-        .add("cancelled", tally.cancelled)
-        .add("fail_rate", tally.fail_rate())
-        .add("health", tally.health())
-        .add("cost_usd", summary.cost.known ? json::Value(summary.cost.usd) : json::Value())
-        .add("unpriced_models", json::array_of(summary.cost.unpriced_models))
-        .add("tokens", tokens_json(summary.cost.tokens))
-        .add("live_calls", tally.live)
-        .add("inherited_calls", summary.inherited_calls)
-        .add("forked_from", text_or_null(summary.forked_from))
-        .add("imported", summary.imported)
-        .add("run", summary.is_run)
-        .add("within_run", text_or_null(summary.within_run))
-        .add("gaps", summary.gaps)
-        .add("unknown_commands", summary.unknown_commands)
-        .add("findings", summary.findings)
-        .add("worst_finding", worst.rule.empty() ? json::Value()
-                                                 : json::Object{{"rule", worst.rule},
-                                                                {"severity", name_of(worst.severity)},
-                                                                {"denied", summary.worst_was_denied}})
-        .add("problem", text_or_null(summary.problem))
-        .done();
-}
-
 json::Value call_json(const analysis::AnalyzedSession& analyzed, session::Index call,
                       const library::CallDetail& detail) {
     const session::Call& made = analyzed.session.calls[call];
@@ -107,6 +60,67 @@ json::Value marks_json(const session::Session& session) {
                             {"call", call_id_or_null(session, mark.call)},
                             {"text", mark.text}};
     });
+}
+
+}  // namespace
+
+json::Value tokens_json(const session::Tokens& tokens) {
+    return json::Object{{"input", tokens.input},
+                        {"output", tokens.output},
+                        {"cache_write_5m", tokens.cache_write_5m},
+                        {"cache_write_1h", tokens.cache_write_1h},
+                        {"cache_read", tokens.cache_read},
+                        {"web_searches", tokens.web_searches}};
+}
+
+json::Value summary_json(const analysis::Summary& summary) {
+    const analysis::Tally& tally = summary.tally;
+    const rules::Finding& worst = summary.worst;
+    return Members(32)
+        .add("id", summary.id)
+        .add("cwd", summary.cwd)
+        .add("title", summary.title)
+        .add("started", time_or_null(summary.started))
+        .add("last_activity", time_or_null(summary.last_activity))
+        .add("finished", summary.ended)
+        .add("tool_calls", tally.calls)
+        .add("errors", tally.failed)
+        .add("denied", tally.denied)
+        .add("cancelled", tally.cancelled)
+        .add("fail_rate", tally.fail_rate())
+        .add("health", tally.health())
+        .add("cost_usd", summary.cost.known ? json::Value(summary.cost.usd) : json::Value())
+        .add("unpriced_models", json::array_of(summary.cost.unpriced_models))
+        .add("tokens", tokens_json(summary.cost.tokens))
+        .add("live_calls", tally.live)
+        .add("inherited_calls", summary.inherited_calls)
+        .add("forked_from", text_or_null(summary.forked_from))
+        .add("imported", summary.imported)
+        .add("run", summary.is_run)
+        .add("within_run", text_or_null(summary.within_run))
+        .add("gaps", summary.gaps)
+        .add("unknown_commands", summary.unknown_commands)
+        .add("findings", summary.findings)
+        .add("reviewed_findings", summary.reviewed_findings)
+        .add("worst_finding", worst.rule.empty() ? json::Value()
+                                                 : json::Object{{"rule", worst.rule},
+                                                                {"severity", name_of(worst.severity)},
+                                                                {"denied", summary.worst_was_denied}})
+        .add("problem", text_or_null(summary.problem))
+        .done();
+}
+
+json::Value story_json(const analysis::AnalyzedSession& analyzed, const queries::Story& story,
+                       const library::Bodies& bodies) {
+    const session::Session& session = analyzed.session;
+    json::Value shown = json::Object{{"session", summary_json(story.summary)}};
+    shown.set("calls", json::array_of(story.calls, [&](session::Index call) {
+                  return call_json(analyzed, call, bodies.detail(session.calls[call]));
+              }));
+    shown.set("prompts", words_json(session, session.prompts, bodies));
+    shown.set("messages", words_json(session, session.messages, bodies));
+    shown.set("marks", marks_json(session));
+    return shown;
 }
 
 json::Value call_id_or_null(const session::Session& session, session::Index call) {

@@ -6,6 +6,7 @@
 #include "report/markdown/markdown.h"
 #include "report/report_content.h"
 #include "report/text/answer_text.h"
+#include "report/text/call_facts.h"
 #include "report/text/call_text.h"
 #include "report/text/units.h"
 #include "session/story.h"
@@ -37,7 +38,7 @@ std::string remark(std::string_view text) {
 }
 
 std::string overview(const ReportContent& content) {
-    const analysis::Summary& summary = content.summary;
+    const analysis::Summary& summary = content.story.summary;
     const analysis::Tally& tally = summary.tally;
     std::string text = fmt::format("# Session {}\n\n", code_span(summary.id));
     const auto item = [&text](std::string_view name, const std::string& value) {
@@ -62,7 +63,8 @@ std::string risks(const ReportContent& content) {
     std::string text;
     for (const analysis::FindingRow& flagged : content.findings) {
         const rules::Finding& finding = flagged.finding;
-        text += fmt::format("- **{}**, {}: {}{}\n  - {}{}\n", name_of(finding.severity), utc(flagged.origin.time),
+        text += fmt::format("- **{}**{}, {}: {}{}\n  - {}{}\n", name_of(finding.severity),
+                            remark(flagged.is_open() ? "" : "reviewed"), utc(flagged.origin.time),
                             code_span(finding_text(finding)), remark(code_span(finding.rule)),
                             code_span(origin_text(flagged.origin)), remark(outcome_remark(flagged.origin)));
     }
@@ -84,7 +86,7 @@ std::string secrets(const ReportContent& content) {
 std::string files(const ReportContent& content) {
     std::string text;
     for (const analysis::FileTouch& touch : content.files.touches) {
-        const effects::FileEffect& effect = touch.touch.effect;
+        const effects::FileEffect& effect = touch.effect;
         const std::string marks = touch_marks(touch);
         text += fmt::format("- {}: {} {} ({}{}{})\n", utc(touch.origin.time), name_of(effect.action),
                             code_span(touch_path(touch)), name_of(effect.evidence), marks.empty() ? "" : "; ", marks);
@@ -104,7 +106,7 @@ std::string destinations(const ReportContent& content) {
                             counted(destination.attempts, "attempt"), destination.failed, destination.blocked,
                             remark(code_span(join(destination.programs, ", "))));
     }
-    return section("Network destinations", text, content.summary.is_run ? "None was seen." : "");
+    return section("Network destinations", text, content.story.summary.is_run ? "None was seen." : "");
 }
 
 std::string processes(const session::ProcessLog& log) {
@@ -137,33 +139,33 @@ std::string byline(const session::Session& session, Millis time, Index agent, bo
     return text + (inherited ? ", inherited" : "");
 }
 
-std::string call_entry(const ReportContent& content, const session::Call& call) {
-    const library::CallDetail detail = content.bodies.detail(call);
-    std::string text = fmt::format("#### {} {}, {}\n\n", code_span(call.tool), name_of(call.outcome),
-                                   byline(content.analyzed.session, call.started, call.agent, call.inherited));
-    text +=
-        fmt::format("Call {}{}{}.\n\n", code_span(call.id),
-                    detail.response.allowed_by.empty() ? "" : ", allowed by " + code_span(detail.response.allowed_by),
-                    !detail.response.sandboxed   ? ""
-                    : *detail.response.sandboxed ? ", sandboxed"
-                                                 : ", not sandboxed");
-    const auto diffs = detail.diffs();
-    // An edit's diff says all that its input does.
-    if (diffs.empty() || detail.request.script) {
-        text += code_block(detail.input_text());
+std::string call_entry(const ReportContent& content, Index index) {
+    using Kind = CallFact::Kind;
+    const queries::CallDetail detail = queries::call_content(content.analyzed, content.bodies, index);
+    const session::Call& call = detail.call;
+    std::string text =
+        fmt::format("#### {} {}, {}\n\nCall {}.", code_span(call.tool), name_of(call.outcome),
+                    byline(content.analyzed.session, call.started, call.agent, call.inherited), code_span(call.id));
+    for (const CallFact& fact : call_facts(detail)) {
+        if (fact.kind == Kind::AllowedBy || fact.kind == Kind::Sandbox) {
+            text += fmt::format(" {}: {}.", fact.label, code_span(fact.text));
+        }
     }
-    if (!diffs.empty()) {
-        text += code_block(diff_text(diffs), "diff");
+    text += "\n\n";
+    if (!detail.diffs_replace_input()) {
+        text += code_block(detail.input_text);
     }
-    const std::string output = detail.output_text();
-    return output.empty() ? text : text + "Output:\n\n" + code_block(shortened(output));
+    if (!detail.diffs.empty()) {
+        text += code_block(diff_text(detail.diffs), "diff");
+    }
+    return detail.output_text.empty() ? text : text + "Output:\n\n" + code_block(shortened(detail.output_text));
 }
 
 std::string step_entry(const ReportContent& content, const session::Step& step) {
     using Kind = session::Step::Kind;
     const session::Session& session = content.analyzed.session;
     if (step.kind == Kind::Call) {
-        return call_entry(content, session.calls[step.index]);
+        return call_entry(content, step.index);
     }
     if (step.kind == Kind::Mark) {
         const session::Mark& mark = session.marks[step.index];

@@ -23,7 +23,7 @@ std::string some_of(std::vector<std::string> items) {
 }  // namespace
 
 std::string touch_path(const analysis::FileTouch& touch) {
-    const effects::FileEffect& effect = touch.touch.effect;
+    const effects::FileEffect& effect = touch.effect;
     std::string text(relative_to(effect.path, touch.origin.project));
     if (!effect.renamed_to.empty()) {
         text.append(" -> ").append(relative_to(effect.renamed_to, touch.origin.project));
@@ -34,11 +34,11 @@ std::string touch_path(const analysis::FileTouch& touch) {
 std::string touch_marks(const analysis::FileTouch& touch) {
     constexpr auto kByAttempt = names("", "no result", "call failed", "call denied", "call cancelled", "blocked");
     static_assert(kByAttempt.size() == kEnumNames<analysis::Attempt>.size());
-    const bool observed_failure = touch.attempt == analysis::Attempt::Failed && touch.touch.activity != session::kNone;
+    const bool observed_failure = touch.attempt == analysis::Attempt::Failed && touch.activity != session::kNone;
     const std::array marks{observed_failure ? "failed" : kByAttempt[static_cast<std::size_t>(touch.attempt)],
-                           std::string_view(touch.touch.outside_project ? "outside the project" : ""),
-                           std::string_view(touch.touch.sensitive ? "sensitive" : ""),
-                           std::string_view(touch.touch.effect.glob ? "unexpanded glob" : ""),
+                           std::string_view(touch.outside_project ? "outside the project" : ""),
+                           std::string_view(touch.sensitive ? "sensitive" : ""),
+                           std::string_view(touch.effect.glob ? "unexpanded glob" : ""),
                            std::string_view(touch.match == analysis::PathMatch::Folder ? "whole folder" : "")};
     std::vector<std::string> present(marks.begin(), marks.end());
     std::erase(present, "");
@@ -67,10 +67,6 @@ std::string_view outcome_remark(const analysis::Origin& origin) {
         return "";
     }
     return origin.outcome == session::Outcome::Unknown ? "no result" : name_of(origin.outcome);
-}
-
-std::string finding_text(const rules::Finding& finding) {
-    return finding.detail.empty() ? finding.title : finding.title + ": " + finding.detail;
 }
 
 std::string secret_title(const analysis::SecretFlow& flow) {
@@ -107,12 +103,6 @@ std::string secret_advice(const analysis::SecretFlow& flow) {
     }
     return fmt::format("Rotate it: {}. Claude Code's own transcript still holds the value: {}", why,
                        some_of(flow.transcripts));
-}
-
-Tone tone_of(rules::Severity severity) {
-    return severity >= rules::Severity::High     ? Tone::Bad
-           : severity == rules::Severity::Medium ? Tone::Warning
-                                                 : Tone::Plain;
 }
 
 }  // namespace aftertrace::report

@@ -2,8 +2,10 @@
 #include <map>
 #include <utility>
 
+#include "base/fit.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "queries/call_detail.h"
 #include "report/text/answer_text.h"
 #include "report/text/call_text.h"
 #include "report/text/session_text.h"
@@ -22,11 +24,14 @@ using session::Step;
 
 /// The time and outcome columns, which the lines under a call leave blank.
 constexpr std::size_t kMargin = 21;
+constexpr std::size_t kBlockMargin = 10;
+constexpr std::size_t kNarrowestSummary = 12;
+constexpr std::size_t kErrorColumns = 240;
 
 std::string figures(const analysis::Summary& summary, std::span<const analysis::Summary> inside,
                     const TextStyle& style) {
     const analysis::Tally& tally = summary.tally;
-    Table table({{}, {}});
+    Table table({{}, {.overflow = Table::Overflow::Wrap}});
     const auto row = [&table](std::string label, std::string text, Tone tone = Tone::Plain) {
         table.add({{std::move(label), Tone::Dim}, {std::move(text), tone}});
     };
@@ -62,30 +67,29 @@ Table::Cell outcome_label(const session::Call& call) {
     if (call.held && call.outcome == Outcome::Unknown) {
         return {"HELD", Tone::Warning};
     }
-    const std::string_view label = call.outcome == Outcome::Failed   ? "FAILED"
-                                   : call.outcome == Outcome::Denied ? "DENIED"
-                                                                     : name_of(call.outcome);
-    return {std::string(label), tone_of(call.outcome)};
+    if (call.outcome == Outcome::Failed || call.outcome == Outcome::Denied) {
+        return {call.outcome == Outcome::Failed ? "FAILED" : "DENIED", tone_of(call.outcome)};
+    }
+    return {std::string(name_of(call.outcome)), tone_of(call.outcome)};
 }
 
 class StoryWriter {
 public:
-    StoryWriter(const analysis::AnalyzedSession& analyzed, const library::Bodies& bodies, const Terminal& terminal,
-                bool with_ids)
-        : session_(analyzed.session), bodies_(bodies), terminal_(terminal), with_ids_(with_ids) {
-        for (const analysis::SessionFinding& risk : analyzed.findings) {
-            findings_.emplace(risk.call, &risk.finding);
+    StoryWriter(const analysis::AnalyzedSession& analyzed, const library::Bodies& bodies, const TextStyle& style)
+        : analyzed_(analyzed), session_(analyzed.session), bodies_(bodies), terminal_(style.terminal), style_(style) {
+        for (const analysis::SessionFinding& found : analyzed.findings) {
+            findings_.emplace(found.call, &found);
         }
     }
 
-    std::string write() && {
-        for (const Step& step : story_of(session_)) {
+    std::string write(const queries::Story& story) && {
+        for (const Step& step : steps_of(session_, story)) {
             switch (step.kind) {
                 case Step::Kind::Prompt:
                     prompt(step, session_.prompts[step.index]);
                     break;
                 case Step::Kind::Message:
-                    line(step, {""}, {fmt::format("\"{}\"", session_.messages[step.index].summary), Tone::Dim});
+                    reply(step, session_.messages[step.index]);
                     break;
                 case Step::Kind::Call:
                     call(step, session_.calls[step.index]);
@@ -95,8 +99,12 @@ public:
                     break;
             }
         }
-        processes();
-        findings({}, kNone);
+        if (!story.filtered) {
+            processes();
+            findings({}, kNone);
+        } else if (story.calls.empty()) {
+            text_ += "\nNo call failed.\n";
+        }
         return std::move(text_);
     }
 
@@ -104,7 +112,7 @@ private:
     /// What is left of a line at that depth.
     std::size_t room_at(std::uint32_t depth) const {
         const std::size_t margin = kMargin + 2 * std::size_t{depth};
-        return terminal_.columns == 0 ? 4096 : std::max(terminal_.columns, margin + 24) - margin;
+        return terminal_.columns == 0 ? kWidestLine : std::max(terminal_.columns, margin + 24) - margin;
     }
 
     /// A step with no time is a remark on the line above.
@@ -121,36 +129,68 @@ private:
             .append("\n");
     }
 
+    /// For --full: text as it is, under its line.
+    void block(const std::string& safe_text) {
+        if (!safe_text.empty()) {
+            text_ += indented_block(safe_text, kBlockMargin) + "\n";
+        }
+    }
+
     void prompt(const Step& step, const session::Message& words) {
         text_ += text_.empty() ? "" : "\n";
         line(step, {words.inherited ? "inherited" : "prompt", Tone::Strong},
              {"> " + words.summary, words.inherited ? Tone::Dim : Tone::Strong});
+        block(style_.full ? terminal_safe(bodies_.text(words)) : "");
+    }
+
+    void reply(const Step& step, const session::Message& words) {
+        if (style_.full) {
+            line(step, {"reply", Tone::Dim}, {""});
+            block(terminal_safe(bodies_.text(words)));
+        } else {
+            line(step, {""}, {fmt::format("\"{}\"", words.summary), Tone::Dim});
+        }
     }
 
     void call(const Step& step, const session::Call& made) {
-        const bool stands_out = made.outcome == Outcome::Failed || made.outcome == Outcome::Denied;
-        const std::string what = fmt::format("{}{}{}: {}", with_ids_ ? made.id + " " : "",
-                                             made.inherited ? "(inherited) " : "", made.tool, made.summary);
-        line(step, outcome_label(made), {what, made.inherited ? Tone::Dim : Tone::Plain});
+        const std::string id = style_.with_ids ? fmt::format("{} ", short_call_id(made.id)) : "";
+        const std::string start = fmt::format("{}{}{}: ", id, made.inherited ? "(inherited) " : "", made.tool);
+        const std::size_t room = std::max(room_at(step.depth), display_width(start) + kNarrowestSummary);
+        line(
+            step, outcome_label(made),
+            {start + fit_command(made.summary, room - display_width(start)), made.inherited ? Tone::Dim : Tone::Plain});
         const Step remark{.depth = step.depth + 1};
-        if (stands_out) {
-            const std::string error = bodies_.detail(made).output_text();
-            if (!error.empty()) {
-                line(remark, {""}, {one_line(error, 240), tone_of(made.outcome)});
-            }
+        if (const std::string verdict = queries::failed_tests_line(analyzed_, bodies_, step.index); !verdict.empty()) {
+            wrapped_remark(remark, "tests failed: " + verdict, Tone::Bad);
+        } else if (!style_.full && (made.outcome == Outcome::Failed || made.outcome == Outcome::Denied)) {
+            const std::size_t columns = std::min(room_at(remark.depth), kErrorColumns);
+            wrapped_remark(remark, fit_both_ends(bodies_.detail(made).output_text(), columns), tone_of(made.outcome));
         }
         findings(remark, step.index);
+        if (style_.full) {
+            const queries::CallDetail detail = queries::call_content(analyzed_, bodies_, step.index);
+            block(detail.diffs_replace_input() ? "" : detail.input_text);
+            block(diff_text(detail.diffs, terminal_));
+            block(detail.output_text);
+        }
+    }
+
+    void wrapped_remark(const Step& remark, const std::string& text, Tone tone) {
+        for (const std::string& part : wrapped(text, room_at(remark.depth))) {
+            if (!part.empty()) {
+                line(remark, {""}, {fit_command(part, room_at(remark.depth)), tone});
+            }
+        }
     }
 
     void findings(const Step& remark, Index call) {
         const auto [first, last] = findings_.equal_range(call);
         for (auto found = first; found != last; ++found) {
-            const rules::Finding& finding = *found->second;
-            const std::string text = fmt::format("! {}: {}", name_of(finding.severity), finding_text(finding));
-            // Not cut, since the host or path comes last.
-            for (const std::string& part : wrapped(text, room_at(remark.depth))) {
-                line(remark, {""}, {part, tone_of(finding.severity)});
-            }
+            const rules::Finding& finding = found->second->finding;
+            const bool open = found->second->status == analysis::FindingStatus::Open;
+            const std::string text =
+                fmt::format("! {}{}: {}", name_of(finding.severity), open ? "" : ", reviewed", finding_text(finding));
+            wrapped_remark(remark, text, open ? tone_of(finding.severity) : Tone::Dim);
         }
     }
 
@@ -175,15 +215,17 @@ private:
             const session::Process& process = all[index];
             const std::string status = process.ended == 0 ? "running" : fmt::format("exit {}", process.exit_status);
             line({.time = process.started, .depth = std::min(depth, kDeepest)},
-                 {status, process.exit_status == 0 ? Tone::Dim : Tone::Bad}, {process.command});
+                 {status, process.exit_status == 0 ? Tone::Dim : Tone::Bad},
+                 {fit_command(process.command, room_at(std::min(depth, kDeepest)))});
         }
     }
 
+    const analysis::AnalyzedSession& analyzed_;
     const session::Session& session_;
     const library::Bodies& bodies_;
     const Terminal& terminal_;
-    bool with_ids_;
-    std::multimap<Index, const rules::Finding*> findings_;
+    const TextStyle& style_;
+    std::multimap<Index, const analysis::SessionFinding*> findings_;
     std::string day_;
     std::string text_;
 };
@@ -191,16 +233,14 @@ private:
 }  // namespace
 
 Tone tone_of(Outcome outcome) {
-    return outcome == Outcome::Ok       ? Tone::Good
-           : outcome == Outcome::Failed ? Tone::Bad
-           : outcome == Outcome::Denied ? Tone::Warning
-                                        : Tone::Dim;
+    constexpr std::array kByOutcome{Tone::Dim, Tone::Good, Tone::Bad, Tone::Warning, Tone::Dim};
+    static_assert(kByOutcome.size() == kEnumNames<Outcome>.size());
+    return kByOutcome[static_cast<std::size_t>(outcome)];
 }
 
-std::string session_story(const analysis::AnalyzedSession& analyzed, const analysis::Summary& summary,
-                          std::span<const analysis::Summary> inside, const library::Bodies& bodies,
-                          const TextStyle& style, bool with_ids) {
-    return figures(summary, inside, style) + StoryWriter(analyzed, bodies, style.terminal, with_ids).write();
+std::string session_story(const analysis::AnalyzedSession& analyzed, const queries::Story& story,
+                          const library::Bodies& bodies, const TextStyle& style) {
+    return figures(story.summary, story.inside, style) + StoryWriter(analyzed, bodies, style).write(story);
 }
 
 }  // namespace aftertrace::report

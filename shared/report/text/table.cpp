@@ -4,29 +4,31 @@
 #include <climits>
 #include <numeric>
 
+#include "base/fit.h"
+#include "base/text.h"
 #include "base/unicode.h"
+#include "report/text/wrap.h"
 
 namespace aftertrace::report {
 namespace {
 
 constexpr std::size_t kGutter = 2;
-constexpr std::size_t kWidestCell = 4096;
 constexpr std::size_t kNarrowestLastColumn = 20;
 
 /// The columns that fit in `room`, in order. The last is cut to fit, so it counts as narrow.
 std::vector<std::size_t> columns_that_fit(const std::vector<Table::Column>& columns, std::vector<std::size_t> widths,
                                           std::size_t room) {
     widths.back() = std::min(widths.back(), kNarrowestLastColumn);
-    std::vector<std::size_t> most_expensive_first(columns.size());
-    std::iota(most_expensive_first.begin(), most_expensive_first.end(), 0);
+    std::vector<std::size_t> most_wanted_first(columns.size());
+    std::iota(most_wanted_first.begin(), most_wanted_first.end(), 0);
     const auto worth = [&](std::size_t column) {
         return columns[column].drop_order == 0 ? INT_MAX : columns[column].drop_order;
     };
-    std::stable_sort(most_expensive_first.begin(), most_expensive_first.end(),
+    std::stable_sort(most_wanted_first.begin(), most_wanted_first.end(),
                      [&](std::size_t a, std::size_t b) { return worth(a) > worth(b); });
     std::vector<std::size_t> shown;
     std::size_t used = 0;
-    for (const std::size_t column : most_expensive_first) {
+    for (const std::size_t column : most_wanted_first) {
         if (columns[column].drop_order == 0 || used + widths[column] <= room) {
             shown.push_back(column);
             used += widths[column] + kGutter;
@@ -36,12 +38,21 @@ std::vector<std::size_t> columns_that_fit(const std::vector<Table::Column>& colu
     return shown;
 }
 
+/// The last cell of a row, which starts at `margin`.
+std::string fitted_cell(const std::string& text, Table::Overflow overflow, std::size_t margin, std::size_t columns) {
+    const std::size_t room = std::max(columns, margin + kNarrowestLastColumn) - margin;
+    if (overflow == Table::Overflow::Wrap) {
+        return join(wrapped(text, room), "\n" + std::string(margin, ' '));
+    }
+    return overflow == Table::Overflow::FitCommand ? fit_command(text, room) : one_line(text, room);
+}
+
 }  // namespace
 
 void Table::add(std::vector<Cell> row) {
     row.resize(columns_.size(), Cell(""));
     for (Cell& cell : row) {
-        cell.text = one_line(cell.text, kWidestCell);
+        cell.text = one_line(cell.text, kWidestLine);
     }
     rows_.push_back(std::move(row));
 }
@@ -64,8 +75,9 @@ std::string Table::render(const Terminal& terminal, std::string_view indent) con
         std::size_t used = indent.size();
         for (const std::size_t column : shown) {
             const bool cut = column + 1 == row.size() && terminal.columns > 0;
-            const std::size_t room = std::max(terminal.columns, used + kNarrowestLastColumn) - used;
-            const std::string cell = cut ? one_line(row[column].text, room) : row[column].text;
+            const std::string& whole = row[column].text;
+            const std::string cell =
+                cut ? fitted_cell(whole, columns_[column].overflow, used, terminal.columns) : whole;
             const std::size_t padding = widths[column] - std::min(widths[column], display_width(cell));
             const std::size_t before = columns_[column].right_aligned ? padding : 0;
             text.append(before, ' ').append(terminal.paint(cell, row[column].tone));

@@ -9,13 +9,17 @@
 
 namespace aftertrace::report {
 
-/// Aligned columns. Cells are made terminal-safe and put on one line; the last column is cut to fit the terminal.
+/// Aligned columns. Cells are made terminal-safe and put on one line; the last column is made to fit the terminal.
 class Table {
 public:
+    /// What becomes of the last column where it does not fit.
+    enum class Overflow : std::uint8_t { Cut, FitCommand, Wrap };
+
     struct Column {
         std::string title;
         bool right_aligned = false;
         int drop_order = 0;  ///< a narrow terminal loses columns in this order, from 1; 0 always stays
+        Overflow overflow = Overflow::Cut;
     };
     struct Cell {
         Cell(std::string cell_text, Tone cell_tone = Tone::Plain) : text(std::move(cell_text)), tone(cell_tone) {}

@@ -17,11 +17,15 @@ Terminal Terminal::of(int descriptor) {
     winsize size{};
     ioctl(descriptor, TIOCGWINSZ, &size);
     const bool dumb = environment_variable("TERM") == "dumb";
-    return {.colour = !dumb && environment_variable("NO_COLOR").empty(), .interactive = !dumb, .columns = size.ws_col};
+    return {.colour = !dumb && environment_variable("NO_COLOR").empty(),
+            .interactive = !dumb,
+            .columns = size.ws_col,
+            .rows = size.ws_row};
 }
 
 std::string Terminal::paint(std::string_view text, Tone tone) const {
     constexpr std::array kCodes{"", "1", "2", "32", "33", "1;31"};
+    static_assert(kCodes.size() == static_cast<std::size_t>(Tone::Bad) + 1);
     std::string safe = terminal_safe(text);
     if (!colour || tone == Tone::Plain || safe.empty()) {
         return safe;

@@ -3,21 +3,15 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "base/unicode.h"
 
 namespace aftertrace::report {
 namespace {
 
 using analysis::Billing;
-using analysis::GateKey;
 
 std::string percent(double value) {
     return fmt::format("{:g}%", std::round(value * 10) / 10);
-}
-
-/// More digits than usual where the usual ones would show a value as equal to the limit that it passed.
-std::string precise_dollars(const analysis::GateCheck& check, const analysis::Summary& summary, Billing billing) {
-    const bool looks_equal = check.breached && dollars(check.value) == dollars(check.limit);
-    return looks_equal ? fmt::format("${:.6f}", check.value) : cost_text(summary.cost, billing);
 }
 
 }  // namespace
@@ -66,10 +60,8 @@ std::string grouped(std::uint64_t number) {
 }
 
 std::string counted(std::uint64_t number, std::string_view noun) {
-    return fmt::format("{} {}{}", grouped(number), noun,
-                       number == 1                                   ? ""
-                       : noun.ends_with('s') || noun.ends_with("ch") ? "es"
-                                                                     : "s");
+    const std::string_view plural = noun.ends_with('s') || noun.ends_with("ch") ? "es" : "s";
+    return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : plural);
 }
 
 std::string_view short_id(std::string_view id) {
@@ -77,6 +69,13 @@ std::string_view short_id(std::string_view id) {
     constexpr std::size_t kFirstGroup = 8;
     // Only a UUID's start is sure to be random, and so to tell sessions apart.
     return id.size() == kUuidLength && id[kFirstGroup] == '-' ? id.substr(0, kFirstGroup) : id;
+}
+
+std::string_view short_call_id(std::string_view id) {
+    constexpr std::size_t kLongestWhole = 12;
+    constexpr std::size_t kKept = 8;
+    // The start names the client or the tool.
+    return id.size() <= kLongestWhole ? id : utf8_tail(id, kKept);
 }
 
 std::string health_arithmetic(const analysis::Tally& tally) {
@@ -98,27 +97,6 @@ std::string worst_finding_text(const analysis::Summary& summary) {
     return worst.rule.empty() ? ""
                               : fmt::format("{} {}{}", name_of(worst.severity), worst.rule,
                                             summary.worst_was_denied ? " (denied)" : "");
-}
-
-std::string gate_text(const analysis::GateCheck& check, const analysis::Summary& summary, Billing billing) {
-    switch (check.key) {
-        case GateKey::CostCeiling: {
-            const auto& unpriced = summary.cost.unpriced_models;
-            const std::string cost = precise_dollars(check, summary, billing) +
-                                     (unpriced.empty() ? "" : fmt::format(" (no price for {})", join(unpriced, ", ")));
-            return check.applies ? fmt::format("cost {}, ceiling {}", cost, dollars(check.limit))
-                                 : fmt::format("cost {}, not gated {}", cost,
-                                               summary.cost.known ? "on a subscription" : "without usage");
-        }
-        case GateKey::MaxToolFailRate:
-            return fmt::format("fail rate {}, limit {:g}%", fail_rate_arithmetic(summary.tally), check.limit);
-        case GateKey::HealthFloor:
-            return fmt::format("health {}, floor {:g}", health_arithmetic(summary.tally), check.limit);
-        case GateKey::MaxSeverity:
-            break;
-    }
-    const std::string worst = summary.worst.rule.empty() ? "none" : worst_finding_text(summary);
-    return fmt::format("worst finding {}, limit {}", worst, name_of(static_cast<rules::Severity>(check.limit)));
 }
 
 }  // namespace aftertrace::report

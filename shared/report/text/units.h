@@ -27,6 +27,8 @@ std::string counted(std::uint64_t number, std::string_view noun);
 
 /// Enough of a session's id to type.
 std::string_view short_id(std::string_view id);
+/// The same for a call's id. It is the end, and `show --call` takes it.
+std::string_view short_call_id(std::string_view id);
 
 /// "100 - 3 × 2 failed - 33.3% fail rate = 61"
 std::string health_arithmetic(const analysis::Tally& tally);
@@ -37,7 +39,5 @@ std::string capture_text(const analysis::Tally& tally);
 
 /// "critical secret-sent", with " (denied)" if the call never ran; empty when nothing was found.
 std::string worst_finding_text(const analysis::Summary& summary);
-/// One check in words, with its arithmetic and its limit.
-std::string gate_text(const analysis::GateCheck& check, const analysis::Summary& summary, analysis::Billing billing);
 
 }  // namespace aftertrace::report

@@ -29,4 +29,9 @@ std::string hanging(std::string_view text, std::size_t margin, std::size_t colum
     return join(wrapped(text, room), "\n" + std::string(margin, ' ')) + "\n";
 }
 
+std::string indented_block(std::string_view text, std::size_t margin) {
+    const std::string indent(margin, ' ');
+    return indent + replace_all(text.substr(0, text.find_last_not_of('\n') + 1), "\n", "\n" + indent) + "\n";
+}
+
 }  // namespace aftertrace::report

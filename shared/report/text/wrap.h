@@ -12,4 +12,7 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t columns);
 /// The same for text that starts at column `margin`: later lines are indented to it, and each ends in a newline.
 std::string hanging(std::string_view text, std::size_t margin, std::size_t columns);
 
+/// Every line as it is, behind that many spaces. It ends in one newline.
+std::string indented_block(std::string_view text, std::size_t margin);
+
 }  // namespace aftertrace::report

@@ -1,0 +1,28 @@
+"""Runs aftertrace on a terminal of a given width and 24 rows."""
+
+import fcntl
+import os
+import pty
+import struct
+import subprocess
+import termios
+
+import pytest
+
+from harness import AFTERTRACE
+
+
+def on_a_terminal(home, columns, *arguments):
+    master, slave = pty.openpty()
+    fcntl.ioctl(master, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
+    process = subprocess.Popen([AFTERTRACE, *arguments], env={**home.env, "NO_COLOR": "1"}, cwd=home.path,
+                               stdin=slave, stdout=slave, stderr=slave)
+    os.close(slave)
+    shown = b""
+    # Reading fails once the program has closed the other end.
+    with pytest.raises(OSError):
+        while True:
+            shown += os.read(master, 65536)
+    process.wait()
+    os.close(master)
+    return shown.decode().splitlines()
