@@ -12,6 +12,7 @@
 #include "clients/hook_event.h"
 #include "clients/profile.h"
 #include "clients/transcripts.h"
+#include "call/dialogue.h"
 
 namespace aftertrace::config {
 struct Node;
@@ -46,6 +47,9 @@ public:
     /// One for each file that has something to show. `cwd` resolves relative paths.
     virtual std::vector<call::FileDiff> diffs(std::string_view tool, const json::Value& input,
                                               const json::Value& output, std::string_view cwd) const = 0;
+    /// Todos, plans and questions. A client need not have any.
+    virtual call::DialogueKind dialogue_kind(std::string_view /*tool*/) const { return call::DialogueKind::None; }
+    virtual call::Dialogue dialogue(std::string_view /*tool*/, const json::Value& /*input*/, const json::Value& /*output*/) const { return {}; }
 
     // Transcripts.
     /// The sessions in a file or anywhere under a folder, in a fixed order.

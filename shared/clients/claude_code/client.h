@@ -28,6 +28,10 @@ public:
     std::vector<call::FileDiff> diffs(std::string_view tool, const json::Value& input, const json::Value& output,
                                       std::string_view cwd) const override;
 
+    // dialogue.cpp
+    call::DialogueKind dialogue_kind(std::string_view tool) const override;
+    call::Dialogue dialogue(std::string_view tool, const json::Value& input, const json::Value& output) const override;
+
     // transcript_files.cpp
     std::vector<TranscriptFiles> find_transcripts(const std::string& path) const override;
     std::vector<std::string> agent_files(const std::string& main) const override;

@@ -189,6 +189,8 @@ call::Request ClaudeCode::request(std::string_view tool, const json::Value& body
     decode_subject(input, request);
     if (const Tool* known = shell::NameIndex<kTools>::find(tool)) {
         decode_known_tool(*known, input, request);
+    } else if (std::string subject = call::subject_of(dialogue(tool, input, {})); !subject.empty()) {
+        request.subject = std::move(subject);
     }
     return request;
 }
