@@ -14,7 +14,7 @@ build/bin/aftertrace demo "$AFTERTRACE_DIR" >/dev/null
 printf '\n$ aftertrace list\n'
 build/bin/aftertrace list
 printf '\n$ aftertrace check --range all\n'
-# Two of the example's sessions breach the gate, which is exit status 1.
+# The example breaches the gate, which is exit status 1.
 build/bin/aftertrace check --range all || [ $? = 1 ]
 
 cat <<EOF

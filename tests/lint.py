@@ -23,7 +23,7 @@ INCLUDE_ROOTS = [ROOT / name for name in ("shared", "capture", "viewer", "tests"
 # A folder may include only those before it.
 SHARED = ("base platform json crypto shell config redact record call clients effects rules store ingest history "
           "session analysis evidence approvals library importer queries doctor report")
-VIEWER = "live models pages widgets app"
+VIEWER = "live models pages widgets timeline panes app"
 # The hook must start fast, and evidence/ is linked into it.
 READERS_ONLY = {"session", "analysis", "library", "doctor", "report", "cli"}
 # Each library has one door.

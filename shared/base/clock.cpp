@@ -5,10 +5,14 @@
 #include <chrono>
 #include <ctime>
 
+#include "base/clock_shift.h"
+
 namespace aftertrace {
 namespace {
 
 constexpr Millis kLastWritableMoment = 253'402'300'799'999;  // RFC 3339 has four-digit years
+
+constinit Millis clock_shift = 0;
 
 Millis read_clock(clockid_t clock) {
     timespec time{};
@@ -56,7 +60,11 @@ std::tm local_fields(Millis moment) {
 }  // namespace
 
 Millis now() {
-    return read_clock(CLOCK_REALTIME);
+    return read_clock(CLOCK_REALTIME) + clock_shift;
+}
+
+void shift_clock_to(Millis moment) {
+    clock_shift = moment - read_clock(CLOCK_REALTIME);
 }
 
 Millis steady_now() {

@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "base/environment.h"
+#include "call/dialogue.h"
 #include "call/diff.h"
 #include "call/response.h"
 #include "clients/hook_event.h"
 #include "clients/profile.h"
 #include "clients/transcripts.h"
-#include "call/dialogue.h"
 
 namespace aftertrace::config {
 struct Node;
@@ -49,7 +49,10 @@ public:
                                               const json::Value& output, std::string_view cwd) const = 0;
     /// Todos, plans and questions. A client need not have any.
     virtual call::DialogueKind dialogue_kind(std::string_view /*tool*/) const { return call::DialogueKind::None; }
-    virtual call::Dialogue dialogue(std::string_view /*tool*/, const json::Value& /*input*/, const json::Value& /*output*/) const { return {}; }
+    virtual call::Dialogue dialogue(std::string_view /*tool*/, const json::Value& /*input*/,
+                                    const json::Value& /*output*/) const {
+        return {};
+    }
 
     // Transcripts.
     /// The sessions in a file or anywhere under a folder, in a fixed order.

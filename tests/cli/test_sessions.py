@@ -1,6 +1,7 @@
 """list, show, check, prune and demo."""
 
 import json
+from datetime import datetime
 
 import pytest
 
@@ -210,7 +211,10 @@ def test_demo_uses_a_scratch_store(home):
     store = home.json("demo")["store"]
     listed = home.json("list", env={"AFTERTRACE_DIR": store})
     assert [(each["tool_calls"], each["errors"], each["health"], round(each["cost_usd"], 6)) for each in listed] == [
-        (5, 0, 100, pytest.approx(0.337269, abs=2e-6)), (7, 2, 61, 0.294755), (6, 2, 61, 0.159764)]
+        (8, 0, 100, pytest.approx(0.421848, abs=2e-6)), (10, 1, 87, pytest.approx(0.404639, abs=2e-6)),
+        (16, 2, 82, pytest.approx(0.446912, abs=2e-6))]
+    hours = [datetime.fromisoformat(each["started"].replace("Z", "+00:00")).astimezone().hour for each in listed]
+    assert hours == [16, 14, 13]
     assert [path.name for path in home.path.iterdir()] == ["tmp"]
     assert "holds sessions" in home.run("demo", store, status=2).stderr
     assert "not empty" in home.run("demo", ".", status=2).stderr

@@ -9,7 +9,7 @@
 #include "analysis/cost_breakdown.h"
 #include "driver.h"
 #include "json/parse.h"
-#include "library/demo.h"
+#include "live/example.h"
 #include "models/session_rows.h"
 #include "report/text/units.h"
 #include "support/scratch.h"
@@ -41,7 +41,7 @@ private Q_SLOTS:
     void initTestCase() {
         test::prepare_process();
         const std::string given = environment_variable("AFTERTRACE_STORY_STORE");
-        locations_.store = given.empty() ? library::record_demo().value() : given;
+        locations_.store = given.empty() ? viewer::record_example().value() : given;
         qputenv("AFTERTRACE_DIR", locations_.store.c_str());
     }
 

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "importer/import.h"
-#include "library/demo.h"
+#include "live/example.h"
 #include "report/export_file.h"
 #include "report/session_report.h"
 #include "report/text/units.h"
@@ -110,7 +110,7 @@ void BackgroundTasks::finish(const QString& message) {
 void BackgroundTasks::show_example() {
     Q_EMIT state_.said("Recording the example…");
     example_job_.run(
-        Cause::NewQuestion, [](const Ticket&) { return std::make_shared<Result<std::string>>(library::record_demo()); },
+        Cause::NewQuestion, [](const Ticket&) { return std::make_shared<Result<std::string>>(record_example()); },
         [this](const std::shared_ptr<const Result<std::string>>& store) {
             if (!*store) {
                 Q_EMIT state_.said(line_of(store->error().message));

@@ -1,8 +1,7 @@
-#include "library/demo.h"
-
 #include "base/environment.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cli/example.h"
 #include "cli/output.h"
 #include "store/store.h"
 
@@ -27,7 +26,7 @@ Result<int> run_demo(const Arguments& arguments) {
     } else if (!environment_variable("AFTERTRACE_DIR").empty() && !holds_sessions(locations.store)) {
         target = locations.store;
     }
-    ASSIGN_OR_RETURN(const std::string store, library::record_demo(target));
+    ASSIGN_OR_RETURN(const std::string store, record_example(target));
     if (arguments.has("--json")) {
         print_json(json::Object{{"store", store}});
         return kSuccess;
@@ -50,7 +49,9 @@ Command demo_command() {
     return {.name = "demo",
             .group = Group::Maintain,
             .summary = "Record a three-session example into a scratch store",
-            .details = "It replays real Claude Code payloads through the hook, with freshly made fake secrets.",
+            .details =
+                "It replays a real agent's payloads through the hook, as yesterday afternoon, with freshly made fake "
+                "secrets. The example's project is a folder among the temporary files.",
             .options = {{.name = "DIR",
                          .help = "A new or empty folder; else $AFTERTRACE_DIR, if it is set and holds no session; else "
                                  "a temporary one"},

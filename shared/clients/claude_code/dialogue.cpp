@@ -6,9 +6,9 @@ namespace {
 using call::DialogueKind;
 
 constexpr std::pair<std::string_view, DialogueKind> kDialogueTools[] = {
-    {"TodoWrite", DialogueKind::TodoList},   {"TaskCreate", DialogueKind::TodoUpdate},
+    {"TodoWrite", DialogueKind::TodoList},    {"TaskCreate", DialogueKind::TodoUpdate},
     {"TaskUpdate", DialogueKind::TodoUpdate}, {"ExitPlanMode", DialogueKind::Plan},
-    {"exit_plan_mode", DialogueKind::Plan},  {"AskUserQuestion", DialogueKind::Questions}};
+    {"exit_plan_mode", DialogueKind::Plan},   {"AskUserQuestion", DialogueKind::Questions}};
 
 call::TodoState todo_state(std::string_view status) {
     if (status == "in_progress") {
@@ -24,7 +24,8 @@ call::TodoState todo_state(std::string_view status) {
 call::Todo updated_task(const json::Value& input) {
     call::Todo todo{std::string(input["subject"].string()), todo_state(input["status"].string())};
     if (todo.text.empty()) {
-        todo.text = "task " + std::string(input["taskId"].is_number() ? input["taskId"].spelling() : input["taskId"].string());
+        todo.text =
+            "task " + std::string(input["taskId"].is_number() ? input["taskId"].spelling() : input["taskId"].string());
     }
     if (input.has("taskId") && !input.has("status")) {
         todo.state = call::TodoState::Edited;

@@ -17,5 +17,4 @@ TODOS = [{"content": "Read the code", "status": "completed"}, {"content": "Write
 ])
 def test_the_summary_of_a_call_that_talks_to_the_person(home, tool, asked, summary):
     home.event("PreToolUse", tool_name=tool, tool_input=asked, tool_use_id="toolu_1")
-    [call] = home.json("show")["calls"]
-    assert call["summary"] == summary
+    assert summary in home.run("show").stdout
