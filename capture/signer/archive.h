@@ -15,6 +15,7 @@ public:
     /// The notary must outlive it.
     static Result<Archive> open(const std::string& path, const evidence::StatementSigner& statement_signer);
 
+    const Directory& root() const { return store_.root(); }
     evidence::Ledger ledger() const { return evidence::Ledger(store_.root()); }
 
     /// Keeps the lines and returns the new signed head, if they extend the last one and fit the quota.

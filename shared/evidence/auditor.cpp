@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "evidence/log_reader.h"
+#include "evidence/resolution_file.h"
 
 namespace aftertrace::evidence {
 namespace {
@@ -187,6 +188,10 @@ SessionEvidence Auditor::check(const std::string& session) const {
         chain.report(Fault::Unreadable, 0, 0, checked.error().message);
     }
     return chain.take();
+}
+
+std::vector<Problem> Auditor::verify_resolutions() const {
+    return check_resolutions(store_ ? &store_->root() : nullptr, outline_.mode, signer_ ? &*signer_ : nullptr, key_);
 }
 
 Verification Auditor::verify(const std::vector<std::string>& sessions) const {

@@ -30,6 +30,9 @@ public:
 
     Verification verify(const std::vector<std::string>& sessions) const;
 
+    /// What is wrong with the file of resolutions.
+    std::vector<Problem> verify_resolutions() const;
+
 private:
     Status list_sessions();
     SessionEvidence check(const std::string& session) const;

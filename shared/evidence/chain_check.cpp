@@ -127,6 +127,8 @@ void ChainCheck::add_earlier(const Link& link, std::uint64_t line) {
 void ChainCheck::add_other(std::string_view text, std::uint64_t line, bool ended) {
     if (record::version_of(text) > record::kFormatVersion) {
         report(Fault::Unreadable, 0, line, fmt::format("line {} is in the format of a newer aftertrace", line));
+        met_newer_format_ = true;
+        return;
     }
     unparsed_.first_line = unparsed_.lines == 0 ? line : unparsed_.first_line;
     unparsed_.lines += 1;
@@ -232,6 +234,10 @@ void ChainCheck::check_head(const Statement& head) {
 }
 
 void ChainCheck::finish(const PinnedKey& key) {
+    // Any record that seems to be missing may be among the lines that could not be read.
+    if (met_newer_format_) {
+        return;
+    }
     const auto head = trusted_statement(head_, Claim::Head, key, *this);
     const bool torn_tail = unparsed_.lines > 0 && unparsed_.could_be_torn && !unparsed_.ended;
     if (unparsed_.lines > 0 && !torn_tail) {

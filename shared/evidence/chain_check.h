@@ -86,6 +86,7 @@ private:
     std::string head_;
     record::ChainHead signed_chain_;  ///< as the head claims
     bool met_signed_chain_ = false;
+    bool met_newer_format_ = false;
     SeenRecords seen_;
     record::ChainHead last_;  ///< the record with the highest number
     std::optional<std::uint64_t> last_out_of_order_;

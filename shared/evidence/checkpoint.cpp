@@ -2,6 +2,7 @@
 
 #include "evidence/head_signer.h"
 #include "evidence/ledger.h"
+#include "store/locked_log.h"
 
 namespace aftertrace::evidence {
 
@@ -20,9 +21,8 @@ Result<Checkpointer> Checkpointer::open(const store::Store& store, const std::op
 
 Status Checkpointer::sign(const std::string& session, Durability durability) const {
     constexpr Millis kTimeout = 2 * kSecond;
-    // The lock keeps an older head from replacing a newer one. It is on the folder, so that appends go on meanwhile.
-    ASSIGN_OR_RETURN(const Directory folder, store_->session_folder(session, IfMissing::Fail));
-    ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(folder.descriptor(), kTimeout));
+    // The lock keeps an older head from replacing a newer one.
+    ASSIGN_OR_RETURN(const auto locked, store::LockedSession::open(*store_, session, IfMissing::Fail, kTimeout));
     ASSIGN_OR_RETURN(const LogReader log, LogReader::open(*store_, session));
     return head_signer_->sign_head(session, log, durability);
 }

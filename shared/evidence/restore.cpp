@@ -10,11 +10,11 @@
 #include "base/text.h"
 #include "evidence/auditor.h"
 #include "evidence/log_reader.h"
+#include "evidence/resolution_file.h"
+#include "store/locked_log.h"
 
 namespace aftertrace::evidence {
 namespace {
-
-constexpr const char* kIncomingFile = "restoring.tmp";
 
 /// A forged approval is in the signer's copy too, so restoring does nothing for it.
 bool copy_would_help(const SessionEvidence& session) {
@@ -24,7 +24,7 @@ bool copy_would_help(const SessionEvidence& session) {
 
 Status fetch(const SignerClient& signer, const std::string& session, const Directory& folder,
              const record::ChainHead& head) {
-    ASSIGN_OR_RETURN(const Fd file, folder.open_file(kIncomingFile, O_WRONLY | O_CREAT | O_TRUNC));
+    ASSIGN_OR_RETURN(const Fd file, folder.open_file(store::kNextLogFile, O_WRONLY | O_CREAT | O_TRUNC));
     record::ChainHead chain = record::chain_start(session);
     bool reached_head = false;
     RETURN_IF_ERROR(signer.read_copy(session, [&](std::string_view lines) {
@@ -38,7 +38,7 @@ Status fetch(const SignerClient& signer, const std::string& session, const Direc
         return fail("the signer's copy of {} does not match its signed head", session);
     }
     if (fsync(file.get()) != 0) {
-        return fail_errno("write", folder.path_of(kIncomingFile));
+        return fail_errno("write", folder.path_of(store::kNextLogFile));
     }
     return {};
 }
@@ -53,10 +53,10 @@ Status move_file(const Directory& folder, const std::string& from, const std::st
 Result<Restored> restore_one(const store::Store& store, const SignerClient& signer, const std::string& session,
                              const Statements& known) {
     ASSIGN_OR_RETURN(const Statement head, Statement::read(known.head, Claim::Head));
-    ASSIGN_OR_RETURN(const Directory folder, store.session_folder(session, IfMissing::Create));
-    ASSIGN_OR_RETURN(const FileLock no_checkpoints, FileLock::acquire(folder.descriptor(), 5 * kSecond));
+    ASSIGN_OR_RETURN(const auto locked, store::LockedSession::open(store, session, IfMissing::Create, 5 * kSecond));
+    const Directory& folder = locked.folder();
     if (const Status fetched = fetch(signer, session, folder, head.chain()); !fetched) {
-        (void)folder.remove(kIncomingFile);
+        (void)folder.remove(store::kNextLogFile);
         return Failure(fetched.error());
     }
     Restored restored{session, head.chain().seq, ""};
@@ -65,7 +65,7 @@ Result<Restored> restore_one(const store::Store& store, const SignerClient& sign
         RETURN_IF_ERROR(move_file(folder, store::kLogFile, aside));
         restored.set_aside = folder.path_of(aside);
     }
-    RETURN_IF_ERROR(move_file(folder, kIncomingFile, store::kLogFile));
+    RETURN_IF_ERROR(move_file(folder, store::kNextLogFile, store::kLogFile));
     const Ledger ledger(store.root());
     RETURN_IF_ERROR(ledger.put_head(session, known.head, Durability::Synced));
     RETURN_IF_ERROR(ledger.put_answers(session, known.answers));
@@ -77,7 +77,7 @@ Result<Restored> restore_one(const store::Store& store, const SignerClient& sign
 Result<std::vector<Restored>> restore(const Locations& locations, const std::string& id) {
     ASSIGN_OR_RETURN(const auto settings, signer_settings(locations));
     if (!settings) {
-        return fail("only the signer of system mode keeps a copy of the records, and this is dev mode");
+        return fail("only the signer of system mode keeps a copy of the records, and this is dev mode; to bring back files that an agent changed or deleted, use `aftertrace undo`");
     }
     RETURN_IF_ERROR(probe_signer(*settings));
     const SignerClient signer(*settings, geteuid());
@@ -88,6 +88,7 @@ Result<std::vector<Restored>> restore(const Locations& locations, const std::str
         ASSIGN_OR_RETURN(const std::string session, auditor.resolve(id));
         sessions = {session};
     }
+    RETURN_IF_ERROR(fetch_resolutions(store.root(), signer));
     std::vector<Restored> restored;
     for (const SessionEvidence& session : auditor.verify(sessions).sessions) {
         if (!copy_would_help(session) && (id.empty() || session.integrity != Integrity::Pruned)) {

@@ -13,9 +13,9 @@
 // A statement is one line of JSON that ends in its own signature. docs/bundle.md gives the layout.
 namespace aftertrace::evidence {
 
-enum class Claim : std::uint8_t { Head, Prune, Answer, Allowance };
+enum class Claim : std::uint8_t { Head, Prune, Answer, Allowance, Resolutions, Scrub };
 constexpr auto enum_names(Claim) {
-    return names("head", "prune", "answer", "allowance");
+    return names("head", "prune", "answer", "allowance", "resolutions", "scrub");
 }
 
 /// What a person answered to a held call.
@@ -46,6 +46,7 @@ public:
     static Result<StatementSigner> open(const Directory& folder, Mode mode, IfMissing if_missing);
 
     const crypto::PublicKey& public_key() const { return key_.public_key(); }
+    Mode mode() const { return mode_; }
 
     /// `late` lists the stretches that reached the signer after their turn had passed.
     std::string head(const std::string& session, const record::ChainHead& chain, json::Array late = {}) const;
@@ -53,7 +54,7 @@ public:
     std::string sign(Claim claim, json::Object members) const;
 
 private:
-    StatementSigner(const crypto::Key& seed, Mode mode) : key_(seed), mode_(mode) {}
+    StatementSigner(const crypto::SigningKey& key, Mode mode) : key_(key), mode_(mode) {}
 
     crypto::SigningKey key_;
     Mode mode_;

@@ -27,7 +27,11 @@ Result<crypto::PublicKey> parse_public_key(const std::string& text_or_path) {
 
 Result<Verification> verify_store(const Locations& locations, const PinnedKey& pinned) {
     ASSIGN_OR_RETURN(const Auditor auditor, Auditor::open(locations, pinned));
-    return auditor.verify(auditor.sessions());
+    Verification verification = auditor.verify(auditor.sessions());
+    for (Problem& problem : auditor.verify_resolutions()) {
+        verification.problems.push_back(std::move(problem));
+    }
+    return verification;
 }
 
 Result<Verification> verify_session(const Locations& locations, const std::string& id, const PinnedKey& pinned) {

@@ -23,6 +23,9 @@ public:
 
     const Directory& root() const { return root_; }
 
+    /// Root may read another user's store, but must not leave files in it that its owner cannot open.
+    Status require_ownership() const;
+
     /// The key behind fingerprints. It never leaves the store.
     Result<crypto::Key> fingerprint_key(IfMissing if_missing) const;
 
