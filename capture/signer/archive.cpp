@@ -160,7 +160,7 @@ Result<bool> Archive::prune(const std::string& session, Millis signed_before, st
     RETURN_IF_ERROR(note_prune(session, by));
     RETURN_IF_ERROR(ledger().remove_head(session));
     used_ -= std::min(used_, charge_for(session));
-    RETURN_IF_ERROR(store_.prune(session));
+    RETURN_IF_ERROR(store_.remove_session(session));
     return true;
 }
 

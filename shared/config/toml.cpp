@@ -2,6 +2,7 @@
 
 #define TOML_EXCEPTIONS 0
 #define TOML_ENABLE_FORMATTERS 0
+#define TOML_MAX_NESTED_VALUES 32
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -14,6 +15,53 @@ namespace aftertrace::config {
 namespace {
 
 using FileName = std::shared_ptr<const std::string>;
+
+constexpr std::uint64_t kMaxFileBytes = 1024 * 1024;
+constexpr std::size_t kMaxKeyParts = 32;
+
+Status check_size(std::uint64_t size, const std::string& file) {
+    if (size > kMaxFileBytes) {
+        return fail("{} is larger than 1 MiB, which is the limit for a settings file", file);
+    }
+    return {};
+}
+
+Result<std::string> read_settings_file(const std::string& path) {
+    RETURN_IF_ERROR(check_size(stamp_of(path).size, path));
+    return read_if_present(path);
+}
+
+/// Where the string that starts at `at` ends.
+std::size_t end_of_string(std::string_view text, std::size_t at) {
+    const char quote = text[at];
+    const std::string_view three = quote == '"' ? R"(""")" : "'''";
+    const std::string_view fence = three.substr(0, text.substr(at).starts_with(three) ? 3 : 1);
+    at += fence.size();
+    while (at < text.size() && !text.substr(at).starts_with(fence)) {
+        at += quote == '"' && text[at] == '\\' ? 2U : 1U;
+    }
+    // The content of a multi-line string may end in quotes of its own.
+    return fence.size() == 1 ? at + 1 : text.find_first_not_of(quote, at);
+}
+
+/// The line of the first dotted key with too many parts, or 0. toml++ limits only nested values, and overflows the
+/// stack on such a key.
+std::size_t line_of_deep_key(std::string_view text) {
+    std::size_t parts = 1;
+    for (std::size_t at = text.find_first_of(".=,\n#\"'"); at != kNowhere; at = text.find_first_of(".=,\n#\"'", at)) {
+        if (text[at] == '"' || text[at] == '\'') {
+            at = end_of_string(text, at);
+        } else if (text[at] == '#') {
+            at = text.find('\n', at);
+        } else {
+            parts = text[at++] == '.' ? parts + 1 : 1;
+        }
+        if (parts > kMaxKeyParts) {
+            return 1 + static_cast<std::size_t>(std::count(text.begin(), text.begin() + at, '\n'));
+        }
+    }
+    return 0;
+}
 
 Node convert(const toml::node& source, std::string_view key, const FileName& file) {
     Node node{.type = Node::Type::Other, .key = std::string(key), .file = file, .line = source.source().begin.line};
@@ -71,6 +119,9 @@ struct Attempt {
 };
 
 Attempt attempt(std::string_view text, const std::string& file) {
+    if (const std::size_t line = line_of_deep_key(text)) {
+        return {fail("{}:{}: a key is nested more than {} deep", file, line, kMaxKeyParts), line};
+    }
     const toml::parse_result parsed = toml::parse(text);
     if (!parsed) {
         const std::size_t line = parsed.error().source().begin.line;
@@ -87,17 +138,18 @@ Attempt attempt(std::string_view text, const std::string& file) {
 }  // namespace
 
 Result<Node> parse_toml(std::string_view text, const std::string& file) {
+    RETURN_IF_ERROR(check_size(text.size(), file));
     return text.empty() ? Node{} : attempt(as_utf8(text), file).root;
 }
 
 Result<Node> load_toml(const std::string& path) {
-    ASSIGN_OR_RETURN(const std::string text, read_if_present(path));
+    ASSIGN_OR_RETURN(const std::string text, read_settings_file(path));
     return parse_toml(text, path);
 }
 
 Salvaged salvage_toml(const std::string& path) {
     constexpr std::size_t kMaxDroppedLines = 50;
-    const auto bytes = read_if_present(path);
+    const auto bytes = read_settings_file(path);
     if (!bytes) {
         return {{}, {bytes.error()}};
     }

@@ -8,7 +8,8 @@
 
 namespace aftertrace::config {
 
-/// Takes CRLF and a byte-order mark. `file` is the name that errors give.
+/// Takes CRLF and a byte-order mark, and up to 1 MiB with keys and values nested 32 deep.
+/// `file` is the name that errors give.
 Result<Node> parse_toml(std::string_view text, const std::string& file);
 
 /// A file that is not there reads as an empty table.

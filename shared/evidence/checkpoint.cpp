@@ -13,10 +13,10 @@ Result<Checkpointer> Checkpointer::open(const store::Store& store, const config:
 
 Result<Checkpointer> Checkpointer::open(const store::Store& store, const std::optional<SignerSettings>& signer) {
     if (signer) {
-        return Checkpointer(store, system_head_signer(store, *signer));
+        return Checkpointer(store, signer, system_head_signer(store, *signer));
     }
     ASSIGN_OR_RETURN(auto head_signer, dev_head_signer(store));
-    return Checkpointer(store, std::move(head_signer));
+    return Checkpointer(store, std::nullopt, std::move(head_signer));
 }
 
 Status Checkpointer::sign(const std::string& session, Durability durability) const {
@@ -38,14 +38,8 @@ Status Checkpointer::sign_to_end(const std::string& session) const {
     }
 }
 
-Status Checkpointer::note_prune(const std::string& session) const {
-    // A damaged session can still be pruned; its note then names the last head that was signed.
-    [[maybe_unused]] const Status signed_to_end = sign(session, Durability::Buffered);
-    ASSIGN_OR_RETURN(const std::string note, head_signer_->prune_note(session));
-    const Ledger ledger(store_->root());
-    RETURN_IF_ERROR(ledger.put_prune_note(session, note));
-    RETURN_IF_ERROR(ledger.remove_head(session));
-    return ledger.remove_answers(session);
+Result<std::string> Checkpointer::prune_note(const std::string& session) const {
+    return head_signer_->prune_note(session);
 }
 
 Status checkpoint(const store::Store& store, const config::Node& config, const std::string& session,

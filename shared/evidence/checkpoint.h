@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "evidence/settings.h"
@@ -24,15 +25,20 @@ public:
     /// For a caller that no agent waits for: it goes on for as long as the signer makes headway, and syncs.
     Status sign_to_end(const std::string& session) const;
 
-    /// Leaves the signed note that explains a session's absence. Call it just before Store::prune, and do not prune
-    /// if it fails.
-    Status note_prune(const std::string& session) const;
+    /// A note that names the session's last signed head.
+    Result<std::string> prune_note(const std::string& session) const;
+
+    const store::Store& store() const { return *store_; }
+    /// Nothing in dev mode.
+    const std::optional<SignerSettings>& signer() const { return signer_; }
 
 private:
-    Checkpointer(const store::Store& store, std::shared_ptr<const HeadSigner> head_signer)
-        : store_(&store), head_signer_(std::move(head_signer)) {}
+    Checkpointer(const store::Store& store, std::optional<SignerSettings> signer,
+                 std::shared_ptr<const HeadSigner> head_signer)
+        : store_(&store), signer_(std::move(signer)), head_signer_(std::move(head_signer)) {}
 
     const store::Store* store_;
+    std::optional<SignerSettings> signer_;
     std::shared_ptr<const HeadSigner> head_signer_;
 };
 

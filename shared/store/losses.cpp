@@ -9,6 +9,7 @@
 
 #include "base/environment.h"
 #include "base/text.h"
+#include "redact/redactor.h"
 #include "store/store.h"
 
 namespace aftertrace::store {
@@ -16,9 +17,21 @@ namespace {
 
 constexpr const char* kNoteFile = "lost";
 
-std::string temporary_name(const std::string& store_path, const std::string& session) {
-    const crypto::Digest digest = crypto::hash({store_path, "/", session});
+/// Starts the name of each of a store's notes. A file of just this name says that there may be some, which spares
+/// readers the listing of the temporary folder.
+std::string temporary_prefix(const std::string& store_path) {
+    const crypto::Digest digest = crypto::hash({store_path});
     return "aftertrace-lost-" + to_hex(std::span(digest).first(12));
+}
+
+std::string temporary_name(const std::string& store_path, const std::string& session) {
+    return temporary_prefix(store_path) + "-" + session;
+}
+
+/// Without the store, nobody has checked the id, and anyone can list the temporary folder.
+bool could_hold_secret(const std::string& session) {
+    redact::Redactor redactor(crypto::random_bytes<sizeof(crypto::Key)>(), nullptr, config::Node{});
+    return redactor.redact_text(session) != session;
 }
 
 std::array<std::string, 2> note_paths(const std::string& store_path, const std::string& session) {
@@ -45,13 +58,31 @@ Status count_one_more(const Result<Directory>& folder, const std::string& name) 
 }  // namespace
 
 void note_loss(const std::string& store_path, const std::string& session) {
+    const std::string id = could_hold_secret(session) ? "unknown" : session;
     const auto in_store = Store::open(store_path, IfMissing::Fail).and_then([&](const Store& store) {
-        return count_one_more(store.session_folder(session, IfMissing::Create), kNoteFile);
+        return count_one_more(store.session_folder(id, IfMissing::Create), kNoteFile);
     });
     if (!in_store) {
         // If this fails too, there is nowhere left to say so.
-        (void)count_one_more(Directory::open(temporary_folder(), IfMissing::Fail), temporary_name(store_path, session));
+        const auto temporary = Directory::open(temporary_folder(), IfMissing::Fail);
+        (void)count_one_more(temporary, temporary_prefix(store_path));
+        (void)count_one_more(temporary, temporary_name(store_path, id));
     }
+}
+
+std::vector<std::string> sessions_with_losses(const std::string& store_path) {
+    std::vector<std::string> sessions;
+    if (!stamp_of(temporary_folder() + "/" + temporary_prefix(store_path)).exists()) {
+        return sessions;
+    }
+    const std::string start = temporary_name(store_path, "");
+    for (const DirectoryEntry& entry : entries_of(temporary_folder())) {
+        const std::string session = entry.name.starts_with(start) ? entry.name.substr(start.size()) : "";
+        if (is_plain_session_id(session) && noted_losses(store_path, session).events > 0) {
+            sessions.push_back(session);
+        }
+    }
+    return sessions;
 }
 
 Losses noted_losses(const std::string& store_path, const std::string& session) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "base/clock.h"
 
@@ -19,5 +20,8 @@ struct Losses {
 void note_loss(const std::string& store_path, const std::string& session);
 Losses noted_losses(const std::string& store_path, const std::string& session);
 void clear_losses(const std::string& store_path, const std::string& session);
+
+/// The sessions with a note in the temporary folder. The store may have nothing else of them.
+std::vector<std::string> sessions_with_losses(const std::string& store_path);
 
 }  // namespace aftertrace::store

@@ -39,9 +39,16 @@ public:
     void sync(const std::string& id) const;
     void sync_everything() const;
 
-    /// Deletes a session and its cache, and remembers the id so that `import` does not bring it back.
-    Status prune(const std::string& id) const;
-    bool was_pruned(const std::string& id) const;
+    /// Deletes a session and its caches.
+    Status remove_session(const std::string& id) const;
+    /// Deletes every cache that could quote the session.
+    Status forget_cached(const std::string& id) const;
+
+    /// Remembers that what the session did up to a moment must not be copied from its transcript again.
+    Status mark_pruned(const std::string& id, Millis until) const;
+    /// 0 if it never was.
+    Millis pruned_until(const std::string& id) const;
+    bool was_pruned(const std::string& id) const { return pruned_until(id) != 0; }
 
 private:
     explicit Store(Directory root) : root_(std::move(root)) {}

@@ -6,7 +6,7 @@
 #include "base/moment.h"
 #include "cli/reading.h"
 #include "config/main_file.h"
-#include "evidence/checkpoint.h"
+#include "evidence/prune.h"
 #include "report/text/session_text.h"
 #include "report/text/units.h"
 
@@ -35,10 +35,11 @@ Result<std::vector<Summary>> choose(const Arguments& arguments, const library::L
         if (!arguments.has("--json")) {
             print(fmt::format("Last active before {}:\n", report::date_and_time(cut_off)));
         }
-        // The age of a log that cannot be read is not known.
-        std::copy_if(
-            library.summaries().begin(), library.summaries().end(), std::back_inserter(chosen),
-            [cut_off](const Summary& summary) { return summary.last_activity < cut_off && summary.problem.empty(); });
+        // The age of a log that is empty, or cannot be read, is not known.
+        const auto is_old = [cut_off](const Summary& summary) {
+            return summary.last_activity != 0 && summary.last_activity < cut_off && summary.problem.empty();
+        };
+        std::copy_if(library.summaries().begin(), library.summaries().end(), std::back_inserter(chosen), is_old);
     }
     return chosen;
 }
@@ -52,10 +53,10 @@ bool person_agrees(std::size_t sessions) {
 
 Status delete_sessions(const library::Library& library, const std::vector<Summary>& sessions) {
     ASSIGN_OR_RETURN(const config::Node config, config::load_main_file(library.locations()));
-    ASSIGN_OR_RETURN(const auto signer, evidence::Checkpointer::open(*library.store(), config));
+    ASSIGN_OR_RETURN(const auto signer, evidence::signer_settings(config));
+    RETURN_IF_ERROR(library.store()->require_ownership());
     for (const Summary& summary : sessions) {
-        RETURN_IF_ERROR(signer.note_prune(summary.id));
-        RETURN_IF_ERROR(library.store()->prune(summary.id));
+        RETURN_IF_ERROR(evidence::prune_session(*library.store(), signer, summary.id, summary.last_activity));
     }
     return {};
 }
@@ -77,12 +78,14 @@ Result<int> run_prune(const Arguments& arguments) {
     if (as_json) {
         print_json(json::Object{{"deleted", go_ahead},
                                 {"sessions", json::array_of(chosen, [](const Summary& s) { return s.id; })}});
+    } else if (chosen.empty()) {
+        print("No session is that old.\n");
+    } else if (go_ahead) {
+        print(fmt::format("Deleted {}.\n", count));
     } else {
-        print(chosen.empty() ? "No session is that old.\n"
-              : go_ahead     ? fmt::format("Deleted {}.\n", count)
-                             : fmt::format("Nothing was deleted. With --yes, this deletes {}.\n", count));
+        print(fmt::format("Nothing was deleted. With --yes, this deletes {}.\n", count));
     }
-    return kSuccess;
+    return go_ahead || chosen.empty() || arguments.has("--dry-run") ? kSuccess : kBreach;
 }
 
 }  // namespace
@@ -92,8 +95,9 @@ Command prune_command() {
             .group = Group::Maintain,
             .summary = "Delete sessions by age or id",
             .details =
-                "It lists what it would delete, and asks first. It leaves a signed note for `verify`, and `import`\n"
-                "does not bring the sessions back. Nothing is ever pruned unasked.\n\n"
+                "It lists what it would delete and asks first; if that is not confirmed, it exits 1. It leaves a\n"
+                "signed note for `verify`, and neither `import` nor a resumed session brings the records back.\n"
+                "It works on a full disk. Nothing is ever pruned unasked.\n\n"
                 "Example: aftertrace prune --older-than 90d",
             .options = {{.name = "ID", .help = "Sessions to delete", .repeats = true},
                         {.name = "--older-than",
