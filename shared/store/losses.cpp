@@ -10,7 +10,7 @@
 #include "base/environment.h"
 #include "base/text.h"
 #include "redact/redactor.h"
-#include "store/store.h"
+#include "store/writer.h"
 
 namespace aftertrace::store {
 namespace {
@@ -26,6 +26,22 @@ std::string temporary_prefix(const std::string& store_path) {
 
 std::string temporary_name(const std::string& store_path, const std::string& session) {
     return temporary_prefix(store_path) + "-" + session;
+}
+
+std::string flag_path(const std::string& store_path) {
+    return temporary_folder() + "/" + temporary_prefix(store_path);
+}
+
+std::vector<std::string> list_temporary_notes(const std::string& store_path) {
+    std::vector<std::string> sessions;
+    const std::string start = temporary_name(store_path, "");
+    for (const DirectoryEntry& entry : entries_of(temporary_folder())) {
+        const std::string session = entry.name.starts_with(start) ? entry.name.substr(start.size()) : "";
+        if (is_plain_session_id(session) && noted_losses(store_path, session).events > 0) {
+            sessions.push_back(session);
+        }
+    }
+    return sessions;
 }
 
 /// Without the store, nobody has checked the id, and anyone can list the temporary folder.
@@ -65,24 +81,30 @@ void note_loss(const std::string& store_path, const std::string& session) {
     if (!in_store) {
         // If this fails too, there is nowhere left to say so.
         const auto temporary = Directory::open(temporary_folder(), IfMissing::Fail);
-        (void)count_one_more(temporary, temporary_prefix(store_path));
         (void)count_one_more(temporary, temporary_name(store_path, id));
+        (void)count_one_more(temporary, temporary_prefix(store_path));
     }
 }
 
 std::vector<std::string> sessions_with_losses(const std::string& store_path) {
-    std::vector<std::string> sessions;
-    if (!stamp_of(temporary_folder() + "/" + temporary_prefix(store_path)).exists()) {
-        return sessions;
+    return stamp_of(flag_path(store_path)).exists() ? list_temporary_notes(store_path) : std::vector<std::string>();
+}
+
+std::vector<std::string> record_losses(Writer& writer) {
+    const std::string& store_path = writer.store().root().path();
+    // First, so that a note which comes meanwhile raises the flag again.
+    if (unlink(flag_path(store_path).c_str()) != 0) {
+        return {};
     }
-    const std::string start = temporary_name(store_path, "");
-    for (const DirectoryEntry& entry : entries_of(temporary_folder())) {
-        const std::string session = entry.name.starts_with(start) ? entry.name.substr(start.size()) : "";
-        if (is_plain_session_id(session) && noted_losses(store_path, session).events > 0) {
-            sessions.push_back(session);
+    std::vector<std::string> recorded;
+    for (const std::string& session : list_temporary_notes(store_path)) {
+        if (writer.append(session, std::span<const record::Entry>())) {
+            recorded.push_back(session);
+        } else {
+            (void)count_one_more(Directory::open(temporary_folder(), IfMissing::Fail), temporary_prefix(store_path));
         }
     }
-    return sessions;
+    return recorded;
 }
 
 Losses noted_losses(const std::string& store_path, const std::string& session) {

@@ -10,6 +10,8 @@
 // the temporary folder. A note is an empty sparse file whose length is the count, so it needs no free disk block.
 namespace aftertrace::store {
 
+class Writer;
+
 struct Losses {
     std::uint64_t events = 0;
     Millis last = 0;
@@ -23,5 +25,8 @@ void clear_losses(const std::string& store_path, const std::string& session);
 
 /// The sessions with a note in the temporary folder. The store may have nothing else of them.
 std::vector<std::string> sessions_with_losses(const std::string& store_path);
+
+/// Turns those notes into gap records, since the temporary folder may not outlive a restart. Returns the sessions.
+std::vector<std::string> record_losses(Writer& writer);
 
 }  // namespace aftertrace::store

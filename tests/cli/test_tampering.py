@@ -83,6 +83,6 @@ def test_dev_mode_catches_a_change_to_any_part_of_a_line(dev):
 
 
 def test_the_docs_table_is_this_one():
-    rows = re.findall(r"^\| (.+?) \| `(\w+)` \| (caught|\*\*missed\*\*) \| caught \|$",
-                      (ROOT / "docs" / "guard.md").read_text(), re.MULTILINE)
-    assert rows == [(name, kind, "caught" if caught else "**missed**") for name, _, kind, _, caught in TAMPERINGS]
+    table = (ROOT / "docs" / "evidence.md").read_text().split("Only system mode catches these")[1]
+    rows = re.findall(r"^\| (.+?) \| `(\w+)` \|$", table, re.MULTILINE)
+    assert rows == [(name, kind) for name, _, kind, _, dev_catches in TAMPERINGS if not dev_catches]

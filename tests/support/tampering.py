@@ -116,7 +116,7 @@ rewrite = on_records(lambda records: [*records[:3], {**records[3], "body": {"inp
 insert_chained = on_lines(lambda lines: [
     *lines[:3], rechain([*map(json.loads, lines[:3]), {**json.loads(lines[3]), "body": {}}])[-1], *lines[3:]])
 
-# The row of docs/guard.md, the deed, the problem's kind, its record, and whether dev mode catches it.
+# The name, as in docs/evidence.md, the deed, the problem's kind, its record, and whether dev mode catches it.
 TAMPERINGS = [
     ("Edit a record's content", replace_in(3, b"echo step", b"true step"), "edited", 4, True),
     ("Edit a record's tool, time or outcome", replace_in(3, b'"Bash"', b'"Read"'), "edited", 4, True),
