@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 #include "clients/client.h"
-#include "evidence/checkpoint.h"
+#include "evidence/turn_end.h"
 #include "hook/event.h"
 #include "hook/guard.h"
 #include "hook/last_resort.h"
@@ -69,7 +69,7 @@ void end_turn(Event& event) {
     }
     // Records first: after a power cut, a signed head without them would look like a cut tail.
     store.sync(event.session);
-    (void)evidence::checkpoint(store, event.config.root, event.session, Durability::Synced);
+    evidence::finish_turn(*event.writer, event.locations, event.config.root, event.session);
 }
 
 [[noreturn]] void handle(const Invocation& invocation) {

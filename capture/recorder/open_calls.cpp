@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <iterator>
 
-#include "base/lines.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "record/chain.h"
@@ -68,12 +67,8 @@ void OpenCalls::catch_up(const store::Store& store, const std::string& session, 
         *this = {};
         session_ = session;
     }
-    const auto log = store.open_log(session);
-    if (!log) {
-        return;
-    }
     // We run behind the tracer, so the log may already hold the end of a call whose processes we have yet to see.
-    const auto take = [&](std::string_view line, std::uint64_t) {
+    const auto take = [&](std::string_view line) {
         const Millis time = parse_rfc3339(record::peek_head(line, "ts")).value_or(0);
         if (record::peek_head(line, "source") != name_of(record::Source::Hook) || time < since) {
             return true;
@@ -86,7 +81,7 @@ void OpenCalls::catch_up(const store::Store& store, const std::string& session, 
         }
         return true;
     };
-    offset_ = for_each_line(log->get(), offset_, take).value_or(offset_);
+    (void)log_.read_new(store, session, take);
 }
 
 void OpenCalls::apply(const record::Record& record) {

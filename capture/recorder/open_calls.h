@@ -6,7 +6,7 @@
 
 #include "clients/client.h"
 #include "session/process_event.h"
-#include "store/store.h"
+#include "store/log_follower.h"
 
 namespace aftertrace::recorder {
 
@@ -43,7 +43,7 @@ private:
     Call* shell_call(const std::vector<std::string>& argv);
 
     std::string session_;
-    std::uint64_t offset_ = 0;
+    store::LogFollower log_;
     std::deque<Call> calls_;  ///< newest first
 };
 

@@ -6,9 +6,11 @@
 #include "approvals/held.h"
 #include "approvals/statements.h"
 #include "base/text.h"
+#include "evidence/resolution_file.h"
 #include "json/parse.h"
 #include "json/write.h"
 #include "platform/system.h"
+#include "store/resolutions.h"
 
 namespace aftertrace::signer {
 namespace {
@@ -71,6 +73,8 @@ Service::Outcome Service::dispatch(ConnectionId from, const platform::Peer& peer
         Route{&Service::allowances, Access::Owner, false},
         Route{&Service::revoke, Access::Owner, false},
         Route{&Service::prune, Access::Administrator, false},
+        Route{&Service::resolve, Access::Owner, false},
+        Route{&Service::resolutions, Access::OwnerOrTrusted, false},
     };
     static_assert(kRoutes.size() == kEnumNames<Operation>.size());
 
@@ -247,6 +251,19 @@ Service::Outcome Service::prune(const Request& request) {
         }
     }
     return json::Object{{"pruned", std::move(pruned)}};
+}
+
+Service::Outcome Service::resolve(const Request& request) {
+    ASSIGN_OR_RETURN(const Archive* archive, archive_of(request.user));
+    RETURN_IF_ERROR(evidence::append_resolutions(archive->root(), statement_signer_, request.fields["items"].items(),
+                                                 request.peer.uid));
+    return json::Object{};
+}
+
+Service::Outcome Service::resolutions(const Request& request) {
+    ASSIGN_OR_RETURN(const Archive* archive, archive_of(request.user));
+    ASSIGN_OR_RETURN(std::string lines, read_if_present(archive->root().path_of(store::kSystemResolutionsFile)));
+    return json::Object{{"lines", std::move(lines)}};
 }
 
 }  // namespace aftertrace::signer

@@ -72,6 +72,8 @@ private:
     Outcome allowances(const Request& request);
     Outcome revoke(const Request& request);
     Outcome prune(const Request& request);
+    Outcome resolve(const Request& request);
+    Outcome resolutions(const Request& request);
 
     ServiceSettings settings_;
     evidence::StatementSigner statement_signer_;

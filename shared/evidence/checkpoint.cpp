@@ -1,10 +1,32 @@
 #include "evidence/checkpoint.h"
 
+#include "base/lines.h"
 #include "evidence/head_signer.h"
 #include "evidence/ledger.h"
+#include "json/parse.h"
+#include "record/record.h"
 #include "store/locked_log.h"
 
 namespace aftertrace::evidence {
+namespace {
+
+/// The number of the log's last record if an import wrote that, or else 0.
+std::uint64_t last_if_imported(const store::Store& store, const std::string& session) {
+    std::uint64_t seq = 0;
+    const auto take_last = [&seq](std::string_view line, std::uint64_t) {
+        const auto parts = record::split_line(line);
+        if (parts && record::peek_head(line, "source") == name_of(record::Source::Import)) {
+            seq = parts->seq;
+        }
+        return !parts;
+    };
+    if (const auto log = store.open_log(session)) {
+        (void)for_each_line_backwards(log->get(), stamp_of(log->get()).size, take_last);
+    }
+    return seq;
+}
+
+}  // namespace
 
 Result<Checkpointer> Checkpointer::open(const store::Store& store, const config::Node& config) {
     ASSIGN_OR_RETURN(const auto signer, signer_settings(config));
@@ -34,6 +56,18 @@ Status Checkpointer::sign_to_end(const std::string& session) const {
         Status signed_all = sign(session, Durability::Synced);
         if (signed_all || ledger.head(session).value_or("") == before) {
             return signed_all;
+        }
+    }
+}
+
+void Checkpointer::sign_interrupted_imports() const {
+    const Ledger ledger(store_->root());
+    for (const std::string& session : store_->session_ids().value_or(std::vector<std::string>())) {
+        const std::uint64_t last = last_if_imported(*store_, session);
+        // The signature is checked when it is extended.
+        const json::Value head = ledger.head(session).and_then(json::parse).value_or(json::Value());
+        if (last > static_cast<std::uint64_t>(head["seq"].integer())) {
+            (void)sign(session, Durability::Buffered);
         }
     }
 }

@@ -25,6 +25,9 @@ public:
     /// For a caller that no agent waits for: it goes on for as long as the signer makes headway, and syncs.
     Status sign_to_end(const std::string& session) const;
 
+    /// Signs each log that ends in imported records which nobody has signed, as a killed import leaves them.
+    void sign_interrupted_imports() const;
+
     /// A note that names the session's last signed head.
     Result<std::string> prune_note(const std::string& session) const;
 

@@ -90,7 +90,8 @@ Status append_resolutions(const Directory& root, const StatementSigner& signer, 
     if (!text.empty() && !text.ends_with('\n')) {
         text += '\n';
     }
-    text += signer.sign(Claim::Resolutions, {{"seq", seq}, {"by", user_name(by)}, {"items", std::move(checked)}}) + "\n";
+    text +=
+        signer.sign(Claim::Resolutions, {{"seq", seq}, {"by", user_name(by)}, {"items", std::move(checked)}}) + "\n";
     if (text.size() > kMaxResolutionsBytes) {
         return fail("the resolutions would take more than {} MiB", kMaxResolutionsBytes >> 20U);
     }
@@ -126,9 +127,10 @@ std::vector<Problem> check_resolutions(const Directory* root, Mode mode, const S
     const std::string file = resolutions_file(mode);
     const std::int64_t last = check_resolution_lines(*text, file, key, problems);
     if (problems.empty() && last < last_number(*signed_last, key)) {
-        problems.push_back({.kind = Fault::CutTail,
-                            .message = fmt::format("{} was cut or deleted: signed resolutions are gone{}", file,
-                                                   signer != nullptr ? "; `aftertrace restore` brings them back" : "")});
+        problems.push_back(
+            {.kind = Fault::CutTail,
+             .message = fmt::format("{} was cut or deleted: signed resolutions are gone{}", file,
+                                    signer != nullptr ? "; `aftertrace restore` brings them back" : "")});
     }
     return problems;
 }

@@ -77,7 +77,9 @@ Result<Restored> restore_one(const store::Store& store, const SignerClient& sign
 Result<std::vector<Restored>> restore(const Locations& locations, const std::string& id) {
     ASSIGN_OR_RETURN(const auto settings, signer_settings(locations));
     if (!settings) {
-        return fail("only the signer of system mode keeps a copy of the records, and this is dev mode; to bring back files that an agent changed or deleted, use `aftertrace undo`");
+        return fail(
+            "only the signer of system mode keeps a copy of the records, and this is dev mode; to bring back files "
+            "that an agent changed or deleted, use `aftertrace undo`");
     }
     RETURN_IF_ERROR(probe_signer(*settings));
     const SignerClient signer(*settings, geteuid());

@@ -8,6 +8,7 @@
 #include "base/environment.h"
 #include "config/node.h"
 #include "crypto/signature.h"
+#include "store/signing.h"
 
 // `config` is always the root of config.toml.
 namespace aftertrace::evidence {
@@ -18,10 +19,8 @@ constexpr auto enum_names(Mode) {
     return names("dev", "system");
 }
 
-inline constexpr const char* kSystemSettingsFile = "/etc/aftertrace/signer.toml";
-
-/// The store's file that holds dev mode's private key.
-inline constexpr const char* kSigningKeyFile = "signing.key";
+using store::kSigningKeyFile;
+using store::kSystemSettingsFile;
 
 struct SignerSettings {
     std::string socket;

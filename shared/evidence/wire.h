@@ -10,7 +10,7 @@
 #include "base/enum_names.h"
 #include "base/file.h"
 
-// The signer's protocol: on each connection one line of JSON in, and one out. docs/guard.md lists the requests.
+// The signer's protocol: on each connection one line of JSON in, and one out. docs/system-mode.md lists the requests.
 namespace aftertrace::evidence {
 
 enum class Operation : std::uint8_t {
@@ -26,10 +26,12 @@ enum class Operation : std::uint8_t {
     Allowances,
     Revoke,
     Prune,
+    Resolve,
+    Resolutions,
 };
 constexpr auto enum_names(Operation) {
     return names("hello", "sessions", "statements", "append", "copy", "note_prune", "hold", "held", "answer",
-                 "allowances", "revoke", "prune");
+                 "allowances", "revoke", "prune", "resolve", "resolutions");
 }
 
 inline constexpr std::int64_t kProtocolVersion = 1;

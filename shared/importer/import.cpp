@@ -108,6 +108,9 @@ public:
         RETURN_IF_ERROR(for_each_job([&](Job& job, store::Writer& own) { return learn(job, own, writer.store()); }));
         const auto signer = evidence::Checkpointer::open(writer.store(), config_);
         RETURN_IF_ERROR(for_each_job([&](Job& job, store::Writer& own) { return write(job, own, signer); }));
+        if (signer) {
+            signer->sign_interrupted_imports();
+        }
         if (report_.sessions_changed > 0) {
             const std::jthread syncing([&writer] { writer.store().sync_everything(); });
             // The logs are still in memory, so now is the cheapest time to build the readers' caches.

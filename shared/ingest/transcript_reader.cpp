@@ -118,8 +118,9 @@ std::optional<std::vector<Draft>> TranscriptReader::next_batch() {
     }
     std::vector<Draft> added;
     added.reserve(read.size());
+    const Millis pruned_until = store_->pruned_until(session_);
     for (Draft& draft : read) {
-        if (is_new(draft)) {
+        if (is_new(draft) && (pruned_until == 0 || draft.head.time > pruned_until)) {
             draft.head.client = clients::stored_id(*files_.client);
             added.push_back(std::move(draft));
         }

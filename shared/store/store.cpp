@@ -1,6 +1,7 @@
 #include "store/store.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,7 +14,6 @@ namespace aftertrace::store {
 namespace {
 
 constexpr const char* kKeyFile = "fingerprint.key";
-constexpr const char* kPrunedFolder = "pruned";
 constexpr std::size_t kMaxSessionIdLength = 128;
 
 }  // namespace
@@ -44,6 +44,14 @@ Result<crypto::Key> Store::fingerprint_key(IfMissing if_missing) const {
         return fail("{} is damaged; delete it to start a new key", root_.path_of(kKeyFile));
     }
     return key;
+}
+
+Status Store::require_ownership() const {
+    struct stat status {};
+    if (fstat(root_.descriptor(), &status) == 0 && status.st_uid != geteuid()) {
+        return fail("{} belongs to user {}; run this as that user", root_.path(), status.st_uid);
+    }
+    return {};
 }
 
 Result<std::vector<std::string>> Store::session_ids() const {
@@ -84,23 +92,6 @@ void Store::sync(const std::string& id) const {
 
 void Store::sync_everything() const {
     platform::sync_file_system(root_.descriptor());
-}
-
-Status Store::prune(const std::string& id) const {
-    RETURN_IF_ERROR(session_folder(id, IfMissing::Fail));
-    ASSIGN_OR_RETURN(const Directory pruned, root_.child(kPrunedFolder, IfMissing::Create));
-    RETURN_IF_ERROR(pruned.open_file(id, O_WRONLY | O_CREAT));
-    ASSIGN_OR_RETURN(const Directory sessions, root_.child(kSessionsFolder, IfMissing::Fail));
-    RETURN_IF_ERROR(sessions.remove(id));
-    if (const auto cache = root_.child(kCacheFolder, IfMissing::Fail)) {
-        RETURN_IF_ERROR(cache->remove(id));
-        return cache->remove(kCatalogFile);
-    }
-    return {};
-}
-
-bool Store::was_pruned(const std::string& id) const {
-    return root_.stamp(fmt::format("{}/{}", kPrunedFolder, id)).exists();
 }
 
 }  // namespace aftertrace::store

@@ -1,6 +1,5 @@
 #include "store/writer.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include "clients/client.h"
 #include "effects/effects.h"
 #include "store/file_secrets.h"
+#include "store/locked_log.h"
 #include "store/log_tail.h"
 #include "store/losses.h"
 
@@ -65,9 +65,7 @@ struct Writer::State {
 
     Result<record::ChainHead> append(const std::string& session, std::span<const record::Entry> entries,
                                      Durability durability) {
-        ASSIGN_OR_RETURN(const Directory folder, store.session_folder(session, IfMissing::Create));
-        ASSIGN_OR_RETURN(const Fd log, folder.open_file(kLogFile, O_RDWR | O_APPEND | O_CREAT));
-        ASSIGN_OR_RETURN(const record::ChainHead chain, append_locked(log.get(), session, entries));
+        ASSIGN_OR_RETURN(const record::ChainHead chain, append_locked(session, entries));
         // Outside the lock, so that other writers do not wait for the disk.
         if (durability == Durability::Synced) {
             store.sync(session);
@@ -75,8 +73,7 @@ struct Writer::State {
         return chain;
     }
 
-    Result<record::ChainHead> append_locked(int log, const std::string& session,
-                                            std::span<const record::Entry> entries) {
+    Result<record::ChainHead> append_locked(const std::string& session, std::span<const record::Entry> entries) {
         std::size_t size = 0;
         for (const record::Entry& entry : entries) {
             size += entry.body().size() + kRoomForHeadAndHashes;
@@ -85,7 +82,8 @@ struct Writer::State {
         lines.reserve(size);
         const record::Source source = entries.empty() ? record::Source::Hook : entries.front().head().source;
 
-        ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(log, kLockTimeout));
+        ASSIGN_OR_RETURN(const LockedLog locked, LockedLog::open(store, session, IfMissing::Create, kLockTimeout));
+        const int log = locked.descriptor();
         ASSIGN_OR_RETURN(LogTail tail, read_tail(log, session));
         if (tail.lacks_newline) {
             lines += '\n';

@@ -1,3 +1,5 @@
+#include "evidence/prune.h"
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -6,7 +8,6 @@
 #include "base/moment.h"
 #include "cli/reading.h"
 #include "config/main_file.h"
-#include "evidence/prune.h"
 #include "report/text/session_text.h"
 #include "report/text/units.h"
 

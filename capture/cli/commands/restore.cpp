@@ -40,7 +40,7 @@ Command restore_command() {
                 "For system mode. Run it as the user whose records they are. A log that differs from the\n"
                 "signer's copy is set aside in its folder, not deleted. A pruned session comes back only\n"
                 "when it is named.\n\n"
-"This restores records. For the files that an agent changed or deleted, see `aftertrace undo`.",
+                "This restores records. For the files that an agent changed or deleted, see `aftertrace undo`.",
             .options = {{.name = "ID", .help = "A session's id or the start of one; else every session that needs it"},
                         json_option()},
             .run = run_restore};
