@@ -4,7 +4,7 @@ set -euo pipefail
 
 declare -A groups=(
     [build]="g++ cmake ninja-build ccache qt6-base-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core libre2-dev
-             libboost1.81-dev libsodium-dev libtomlplusplus-dev libfmt-dev libexpected-dev libdtl-dev
+             libboost1.81-dev libsodium-dev libtomlplusplus-dev libfmt-dev libexpected-dev libzstd-dev
              libseccomp-dev"
     [test]="python3 python3-pytest python3-pytest-xdist python3-jsonschema python3-nacl python3-markdown-it
             ca-certificates bubblewrap socat curl git jq strace iproute2 procps util-linux binutils dpkg-dev file lintian

@@ -26,7 +26,7 @@ endfunction()
 
 aftertrace_find_library(deps::re2 re2 re2/re2.h)
 aftertrace_find_library(deps::sodium sodium sodium.h)
-aftertrace_find_headers(deps::dtl dtl/dtl.hpp)
+aftertrace_find_library(deps::zstd zstd zstd.h)
 aftertrace_find_headers(deps::expected tl/expected.hpp)
 aftertrace_find_headers(deps::fmt fmt/core.h)
 aftertrace_find_headers(deps::toml toml++/toml.h)

@@ -1,7 +1,7 @@
 # The licence texts of the libraries inside our binaries, taken from the very packages that were linked.
 
-set(linked_packages libc6-dev libdtl-dev libexpected-dev libfmt-dev libre2-dev libseccomp-dev
-    libsodium-dev libstdc++6 libtomlplusplus-dev)
+set(linked_packages libc6-dev libexpected-dev libfmt-dev libre2-dev libseccomp-dev
+    libsodium-dev libstdc++6 libtomlplusplus-dev libzstd-dev)
 set(notices "${CMAKE_CURRENT_BINARY_DIR}/notices")
 file(MAKE_DIRECTORY "${notices}")
 

@@ -126,8 +126,8 @@ Status Directory::replace(const std::string& name, std::string_view content, Dur
     return {};
 }
 
-Result<bool> Directory::create(const std::string& name, std::string_view content) const {
-    ASSIGN_OR_RETURN(const std::string temporary, write_temporary(name, content, Durability::Synced));
+Result<bool> Directory::create(const std::string& name, std::string_view content, Durability durability) const {
+    ASSIGN_OR_RETURN(const std::string temporary, write_temporary(name, content, durability));
     Result<bool> created = linkat(descriptor(), temporary.c_str(), descriptor(), name.c_str(), 0) == 0;
     if (!*created && errno != EEXIST) {
         created = fail_errno("create", path_of(name));
@@ -167,6 +167,10 @@ Result<std::vector<std::string>> Directory::list() const {
 
 std::string Directory::path_of(std::string_view name) const {
     return std::string(path_).append("/").append(name);
+}
+
+Result<std::vector<DirectoryEntry>> entries_at(int folder) {
+    return read_entries(folder, ".", "the folder");
 }
 
 std::vector<DirectoryEntry> entries_of(const std::string& path) {

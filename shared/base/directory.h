@@ -29,8 +29,9 @@ public:
     /// Atomic: readers see the old content or the new.
     Status replace(const std::string& name, std::string_view content, Durability durability) const;
 
-    /// Atomic and synced. Of several racing callers one wins; the others get false and change nothing.
-    Result<bool> create(const std::string& name, std::string_view content) const;
+    /// Atomic. Of several racing callers one wins; the others get false and change nothing.
+    Result<bool> create(const std::string& name, std::string_view content,
+                        Durability durability = Durability::Synced) const;
 
     /// Removes a file or a whole tree. A missing one is no error.
     Status remove(const std::string& name) const;
@@ -59,5 +60,7 @@ struct DirectoryEntry {
 
 /// The entries of any folder, sorted by name; none if it cannot be read.
 std::vector<DirectoryEntry> entries_of(const std::string& path);
+/// The same for an open folder.
+Result<std::vector<DirectoryEntry>> entries_at(int folder);
 
 }  // namespace aftertrace

@@ -51,15 +51,19 @@ Result<pid_t> spawn(std::vector<std::string>& command, char* const* environment,
     return child;
 }
 
-void wait_for(pid_t child) {
-    while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+/// Returns whether it exited with 0.
+bool wait_for(pid_t child) {
+    int status = -1;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
+    return status == 0;
 }
 
-std::optional<std::string> read_line_before(int input, Millis deadline) {
-    std::array<char, 1024> buffer{};
+/// Up to the end, or until there is enough. Nothing if that takes too long.
+std::optional<std::string> read_before(int input, Millis deadline, bool (*is_enough)(std::string_view)) {
+    std::array<char, 16 * 1024> buffer{};
     std::string text;
-    while (!contains(text, "\n") && text.size() < buffer.size()) {
+    while (!is_enough(text)) {
         const Millis left = deadline - steady_now();
         if (left <= 0) {
             return std::nullopt;
@@ -74,7 +78,31 @@ std::optional<std::string> read_line_before(int input, Millis deadline) {
         }
         text.append(buffer.data(), static_cast<std::size_t>(count));
     }
-    return text.substr(0, text.find('\n'));
+    return text;
+}
+
+struct Pipe {
+    Fd reading_end;
+    Fd writing_end;
+};
+
+Result<Pipe> pipe_for(std::string_view program) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+        return fail_errno("run", program);
+    }
+    return Pipe{Fd(ends[0]), Fd(ends[1])};
+}
+
+/// The reading end of a pipe that holds the input, and then ends.
+Result<Fd> pipe_holding(std::string_view input, std::string_view program) {
+    ASSIGN_OR_RETURN(Pipe pipe, pipe_for(program));
+    RETURN_IF_ERROR(write_all(pipe.writing_end.get(), input));
+    return std::move(pipe.reading_end);
+}
+
+Failure no_answer_from(std::string_view program, Millis timeout) {
+    return fail("{} did not answer within {} seconds", program, timeout / kSecond);
 }
 
 }  // namespace
@@ -105,31 +133,39 @@ std::string find_program(std::string_view name) {
 }
 
 Result<std::string> first_line_from(std::vector<std::string> command, Millis timeout) {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
-        return fail_errno("run", command[0]);
-    }
-    const Fd input(ends[0]);
-    ASSIGN_OR_RETURN(const pid_t child, spawn(command, environ, {.output = Fd(ends[1]).get()}));
-    std::optional<std::string> line = read_line_before(input.get(), steady_now() + timeout);
+    ASSIGN_OR_RETURN(Pipe output, pipe_for(command[0]));
+    ASSIGN_OR_RETURN(const pid_t child, spawn(command, environ, {.output = Fd(std::move(output.writing_end)).get()}));
+    const auto has_line = [](std::string_view text) { return contains(text, "\n") || text.size() >= 1024; };
+    const std::optional<std::string> text = read_before(output.reading_end.get(), steady_now() + timeout, has_line);
     kill(-child, SIGKILL);
     wait_for(child);
-    if (!line) {
-        return fail("{} did not answer within {} seconds", command[0], timeout / kSecond);
+    if (!text) {
+        return no_answer_from(command[0], timeout);
     }
-    return *std::move(line);
+    return text->substr(0, text->find('\n'));
 }
 
 Status run_with_input(std::vector<std::string> command, std::vector<std::string> environment, std::string_view input) {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
-        return fail_errno("run", command[0]);
-    }
-    const Fd reading_end(ends[0]);
-    RETURN_IF_ERROR(write_all(Fd(ends[1]).get(), input));
-    ASSIGN_OR_RETURN(const pid_t child, spawn(command, argv_of(environment).data(), {.input = reading_end.get()}));
+    ASSIGN_OR_RETURN(const Fd given, pipe_holding(input, command[0]));
+    ASSIGN_OR_RETURN(const pid_t child, spawn(command, argv_of(environment).data(), {.input = given.get()}));
     wait_for(child);
     return {};
+}
+
+Result<std::string> output_of(std::vector<std::string> command, std::vector<std::string> environment,
+                              std::string_view input, Millis timeout) {
+    ASSIGN_OR_RETURN(const Fd given, pipe_holding(input, command[0]));
+    ASSIGN_OR_RETURN(Pipe output, pipe_for(command[0]));
+    ASSIGN_OR_RETURN(const pid_t child, spawn(command, argv_of(environment).data(),
+                                              {given.get(), Fd(std::move(output.writing_end)).get()}));
+    auto text = read_before(output.reading_end.get(), steady_now() + timeout, [](std::string_view) { return false; });
+    if (!text) {
+        kill(-child, SIGKILL);
+    }
+    if (!wait_for(child)) {
+        return text ? fail("{} failed", command[0]) : no_answer_from(command[0], timeout);
+    }
+    return std::move(text).value_or("");
 }
 
 }  // namespace aftertrace

@@ -23,4 +23,8 @@ Result<std::string> first_line_from(std::vector<std::string> command, Millis tim
 /// Runs a program to its end. `input` must fit in a pipe, since it is written before the program starts.
 Status run_with_input(std::vector<std::string> command, std::vector<std::string> environment, std::string_view input);
 
+/// The same, and gives all that it printed. It is an error if the program fails, or is killed after `timeout`.
+Result<std::string> output_of(std::vector<std::string> command, std::vector<std::string> environment,
+                              std::string_view input, Millis timeout);
+
 }  // namespace aftertrace

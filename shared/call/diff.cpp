@@ -1,67 +1,24 @@
 #include "call/diff.h"
 
 #include <algorithm>
-#include <dtl/dtl.hpp>
-
-#include "base/text.h"
 
 namespace aftertrace::call {
 namespace {
 
 using LineKind = DiffLine::Kind;
-using Lines = std::vector<std::string_view>;
 
 constexpr std::size_t kContextLines = 3;
-/// The search takes time with the square of the lines that differ. Past this, all is shown as replaced.
-constexpr std::size_t kMaxLinesCompared = 2000;
 
-Lines lines_of(std::string_view text) {
-    return text.empty() ? Lines() : split(text.substr(0, text.size() - (text.ends_with('\n') ? 1 : 0)), '\n');
-}
-
-struct Edit {
-    LineKind kind;
-    std::string_view text;
-};
-
-void append_edits(std::vector<Edit>& script, LineKind kind, Lines::const_iterator first, Lines::const_iterator last) {
-    std::for_each(first, last, [&](std::string_view text) { script.push_back({kind, text}); });
-}
-
-void append_shortest_script(std::vector<Edit>& script, const Lines& before, const Lines& after) {
-    if (before.empty() || after.empty() || before.size() + after.size() > kMaxLinesCompared) {
-        append_edits(script, LineKind::Removed, before.begin(), before.end());
-        append_edits(script, LineKind::Added, after.begin(), after.end());
-        return;
-    }
-    dtl::Diff<std::string_view, Lines> diff(before, after);
-    diff.compose();
-    const std::size_t start = script.size();
-    for (const auto& [text, step] : diff.getSes().getSequence()) {
-        const bool same = step.type == dtl::SES_COMMON;
-        script.push_back({same                        ? LineKind::Context
-                          : step.type == dtl::SES_ADD ? LineKind::Added
-                                                      : LineKind::Removed,
-                          text});
-    }
-    // Readers expect what was removed before what took its place.
-    for (auto run = script.begin() + static_cast<std::ptrdiff_t>(start); run != script.end();) {
-        const auto end =
-            std::find_if(run, script.end(), [](const Edit& edit) { return edit.kind == LineKind::Context; });
-        std::stable_partition(run, end, [](const Edit& edit) { return edit.kind == LineKind::Removed; });
-        run = end == script.end() ? end : end + 1;
+void add_lines(Hunk& hunk, LineKind kind, const Lines& lines, std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+        const bool has_newline = lines[index].ends_with('\n');
+        add_line(hunk, kind, lines[index].substr(0, lines[index].size() - (has_newline ? 1 : 0)));
+        hunk.lines.back().lacks_newline = !has_newline;
     }
 }
 
-std::vector<Edit> edit_script(const Lines& before, const Lines& after) {
-    const auto [old_first, new_first] = std::mismatch(before.begin(), before.end(), after.begin(), after.end());
-    const auto [old_last, new_last] = std::mismatch(before.rbegin(), std::make_reverse_iterator(old_first),
-                                                    after.rbegin(), std::make_reverse_iterator(new_first));
-    std::vector<Edit> script;
-    append_edits(script, LineKind::Context, before.begin(), old_first);
-    append_shortest_script(script, Lines(old_first, old_last.base()), Lines(new_first, new_last.base()));
-    append_edits(script, LineKind::Context, old_last.base(), before.end());
-    return script;
+std::string with_final_newline(std::string_view text) {
+    return std::string(text).append(text.empty() || text.ends_with('\n') ? "" : "\n");
 }
 
 }  // namespace
@@ -77,29 +34,32 @@ void add_line(Hunk& hunk, LineKind kind, std::string_view text) {
     hunk.lines.push_back(std::move(line));
 }
 
-std::vector<Hunk> diff_texts(std::string_view before, std::string_view after) {
-    const std::vector<Edit> script = edit_script(lines_of(before), lines_of(after));
-    std::vector<bool> shown(script.size());
-    for (std::size_t index = 0; index < script.size(); ++index) {
-        const std::size_t end = script[index].kind == LineKind::Context ? 0 : index + kContextLines + 1;
-        for (std::size_t near = index - std::min(index, kContextLines); near < std::min(end, shown.size()); ++near) {
-            shown[near] = true;
-        }
-    }
+std::vector<Hunk> hunks_between(const Lines& before, const Lines& after) {
     std::vector<Hunk> hunks;
-    std::int64_t old_line = 1;
-    std::int64_t new_line = 1;
-    for (std::size_t index = 0; index < script.size(); ++index) {
-        if (shown[index]) {
-            if (index == 0 || !shown[index - 1]) {
-                hunks.push_back({.old_start = old_line, .new_start = new_line});
-            }
-            add_line(hunks.back(), script[index].kind, script[index].text);
+    std::size_t shown = 0;
+    const std::vector<Difference> differences = compare_lines(before, after);
+    for (std::size_t index = 0; index < differences.size(); ++index) {
+        const Difference& one = differences[index];
+        const std::size_t lead = std::min(kContextLines, one.old_begin - shown);
+        if (hunks.empty() || one.old_begin - lead > shown) {
+            hunks.push_back({.old_start = static_cast<std::int64_t>(one.old_begin - lead + 1),
+                             .new_start = static_cast<std::int64_t>(one.new_begin - lead + 1)});
         }
-        old_line += script[index].kind == LineKind::Added ? 0 : 1;
-        new_line += script[index].kind == LineKind::Removed ? 0 : 1;
+        const std::size_t next = index + 1 < differences.size() ? differences[index + 1].old_begin : before.size();
+        shown = std::min(one.old_end + kContextLines, next);
+        add_lines(hunks.back(), LineKind::Context, before, one.old_begin - lead, one.old_begin);
+        add_lines(hunks.back(), LineKind::Removed, before, one.old_begin, one.old_end);
+        add_lines(hunks.back(), LineKind::Added, after, one.new_begin, one.new_end);
+        add_lines(hunks.back(), LineKind::Context, before, one.old_end, shown);
     }
     return hunks;
+}
+
+std::vector<Hunk> diff_texts(std::string_view before, std::string_view after) {
+    const std::string old_text = with_final_newline(before);
+    const std::string new_text = with_final_newline(after);
+    return old_text == new_text ? hunks_between(split_lines(before), split_lines(after))
+                                : hunks_between(split_lines(old_text), split_lines(new_text));
 }
 
 }  // namespace aftertrace::call

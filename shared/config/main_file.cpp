@@ -15,7 +15,7 @@ Result<Node> load_main_file(const Locations& locations) {
             return section.error("belongs under a section heading, such as [gate]");
         }
     }
-    RETURN_IF_ERROR(root.allow_keys({"gate", "guard", "redaction", "signer"}));
+    RETURN_IF_ERROR(root.allow_keys({"gate", "guard", "history", "redaction", "signer"}));
     return root;
 }
 

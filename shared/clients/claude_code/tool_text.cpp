@@ -74,6 +74,33 @@ std::vector<Hunk> requested_hunks(std::string_view tool, const json::Value& inpu
     return hunks;
 }
 
+std::optional<std::string> text_if_given(const json::Value& value) {
+    return value.is_string() ? std::optional(std::string(value.string())) : std::nullopt;
+}
+
+void add_replacement(const json::Value& edit, FileDiff& diff) {
+    if (edit["old_string"].is_string()) {
+        diff.replacements.push_back({std::string(edit["old_string"].string()), std::string(edit["new_string"].string()),
+                                     edit["replace_all"].is_true()});
+    }
+}
+
+void add_file_texts(const json::Value& input, const json::Value& output, FileDiff& diff) {
+    // It is empty, too, when the file was too large to be reported.
+    diff.before = output["originalFile"].string().empty() ? std::nullopt : text_if_given(output["originalFile"]);
+    diff.after = text_if_given(input["content"]);
+    // The result has the strings as they were matched, which can differ in their quotes.
+    if (output["oldString"].is_string() && output["newString"].is_string()) {
+        diff.replacements.push_back({std::string(output["oldString"].string()),
+                                     std::string(output["newString"].string()), input["replace_all"].is_true()});
+        return;
+    }
+    add_replacement(input, diff);
+    for (const json::Value& edit : input["edits"].items()) {
+        add_replacement(edit, diff);
+    }
+}
+
 }  // namespace
 
 std::string ClaudeCode::input_text(std::string_view tool, const json::Value& input) const {
@@ -115,12 +142,17 @@ std::vector<FileDiff> ClaudeCode::diffs(std::string_view tool, const json::Value
             diff.hunks = requested_hunks(tool, input, output);
             diff.reported = false;
         }
+        add_file_texts(input, output, diff);
         diffs.push_back(std::move(diff));
     }
     for (const json::Value& file : output["bashEditDiff"]["files"].items()) {
         diffs.push_back({resolve_path(cwd, file["filePath"].string()), reported_hunks(file["hunks"]), true});
     }
     std::erase_if(diffs, [](const FileDiff& diff) { return diff.hunks.empty(); });
+    // Its patches have spaces for tabs.
+    for (FileDiff& diff : diffs) {
+        diff.is_loose = true;
+    }
     return diffs;
 }
 
