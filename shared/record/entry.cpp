@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "json/write.h"
+#include "redact/limits.h"
 
 namespace aftertrace::record {
 namespace {
@@ -50,6 +51,9 @@ Entry::Entry(Head head, const redact::Redacted& body, redact::Redactor& redactor
         body_ = body.value().is_null() ? "{}" : R"({"value":)" + body_ + "}";
     }
     for (const redact::Sighting& sighting : body.sightings()) {
+        if (secrets_.size() == redact::kMaxSightings) {
+            break;
+        }
         secrets_.push_back({sighting, from_file && from_file(sighting)});
     }
     if (!secrets_.empty()) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/clock.h"
 #include "base/enum_names.h"
@@ -39,11 +40,12 @@ enum class Kind : std::uint8_t {
     RunStart,
     RunEnd,
     Process,
+    Changes,
 };
 constexpr auto enum_names(Kind) {
     return names("event", "unparsed", "gap", "session_start", "session_end", "prompt", "message", "stop", "call",
                  "result", "permission_request", "agent_start", "agent_stop", "compaction", "usage", "usage_total",
-                 "cursor", "settings", "hold", "decision", "run_start", "run_end", "process");
+                 "cursor", "settings", "hold", "decision", "run_start", "run_end", "process", "changes");
 }
 
 /// Hook and Run records were witnessed as they happened. The others were copied from files that anyone could edit.
@@ -85,6 +87,8 @@ struct Draft {
     Head head;
     json::Value body;
     json::Value call_input;  ///< for a result whose body lacks the input; consulted, never stored
+    /// The files whose content the body shows outside any call, by absolute path; consulted, never stored.
+    std::vector<std::string> files;
 };
 
 /// A record as read back.

@@ -15,6 +15,7 @@ namespace {
 
 // The file is a header, then a power of two of buckets. A bucket fills from its start. Numbers are little-endian.
 constexpr const char* kFileName = "known-secrets";
+constexpr const char* kGenerationFile = "known-generation";
 constexpr std::string_view kMagic = "known-v1";
 constexpr std::size_t kSlotBytes = 16;
 constexpr std::size_t kHeaderBytes = 16;
@@ -120,6 +121,29 @@ Status insert(const Directory& store, int file, std::span<const KnownSecret> sec
 
 }  // namespace
 
+std::uint64_t generation(const Directory& store) {
+    return store.stamp(kGenerationFile).size + (store.stamp(kFileName).exists() ? 1 : 0);
+}
+
+Status advance_generation(const Directory& store) {
+    ASSIGN_OR_RETURN(const Fd file, store.open_file(kGenerationFile, O_WRONLY | O_APPEND | O_CREAT));
+    return write_all(file.get(), ".");
+}
+
+Status check_known_file(const Directory& store) {
+    if (!store.stamp(kFileName).exists()) {
+        return {};
+    }
+    ASSIGN_OR_RETURN(const Fd file, store.open_file(kFileName, O_RDWR));
+    ASSIGN_OR_RETURN(const FileLock lock, FileLock::acquire(file.get(), kTimeout));
+    ASSIGN_OR_RETURN(const std::string header, read_at(file.get(), 0, kHeaderBytes));
+    if (const std::size_t buckets = bucket_count(header);
+        buckets == 0 || stamp_of(file.get()).size != kHeaderBytes + buckets * kBucketBytes) {
+        return fail("{} is damaged", store.path_of(kFileName));
+    }
+    return {};
+}
+
 void KnownFile::open_if_changed() {
     if (is_current_ || store_ == nullptr) {
         return;
@@ -142,6 +166,10 @@ void KnownFile::open_if_changed() {
     if (auto file = stamp.exists() ? store_->open_file(kFileName, O_RDONLY) : Result<Fd>(); file && *file) {
         file_ = *std::move(file);
         buckets_ = bucket_count(read_at(file_.get(), 0, kHeaderBytes).value_or(""));
+        // If only the header is damaged, the size tells the same.
+        if (const std::size_t fit = stamp.size / kBucketBytes; buckets_ == 0 && std::has_single_bit(fit)) {
+            buckets_ = std::min(fit, kMaxBuckets);
+        }
     }
 }
 

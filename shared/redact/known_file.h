@@ -52,4 +52,11 @@ private:
     std::string content_;  ///< the whole file, once there were enough look-ups to repay reading it
 };
 
+/// Grows whenever any process has saved a secret. It is 0 while none is known.
+std::uint64_t generation(const Directory& store);
+Status advance_generation(const Directory& store);
+
+/// An error if the store's `known-secrets` is there, but is damaged or cannot be written.
+Status check_known_file(const Directory& store);
+
 }  // namespace aftertrace::redact

@@ -1,5 +1,6 @@
 #include "redact/names.h"
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -39,21 +40,12 @@ constexpr WordList kPasswordOwners =
     "db|database|pg|mysql|redis|mongo|smtp|mail|email|ftp|ssh|ldap|admin|root|user|auth|proxy|wifi|store|keystore|key|"
     "require|bind|login|sudo|become|rabbitmq|card";
 
-/// In lower case, without digits and punctuation.
-std::vector<std::string> words_of(std::string_view name) {
-    std::vector<std::string> words;
-    for (std::size_t begin = kLetters.find(name, 0); begin < name.size();) {
-        std::size_t end = kUpper.skip(name, begin);
-        if (end <= begin + 1) {
-            end = kLower.skip(name, end);
-        } else if (kLower.has(letter_at(name, end))) {
-            --end;
-        }
-        words.push_back(to_lower(slice(name, begin, end)));
-        begin = kLetters.find(name, end);
-    }
-    return words;
-}
+// Besides the describing endings, what random values that are no secrets are called.
+constexpr WordList kPublicEndings =
+    "uid|revision|rev|release|build|tag|image|branch|tenant|project|account|org|organization|workspace|team|zone|"
+    "bucket|region|sid|channel|integrity|request|trace|span|run|job|task|container|pod|cluster|instance|order|invoice|"
+    "ticket|issue|event|session|transaction|tx|md|serial|accessor|nonce|cursor|model|audience|issuer|database|db|"
+    "table|folder|slug|cwd|pubkey|publickey|price|product|customer|blob|tree|parent|head";
 
 struct Meaning {
     Hint hint = Hint::None;
@@ -134,13 +126,61 @@ Meaning meaning_of(std::string_view word, std::string_view previous) {
     return {is_faint ? Hint::Faint : Hint::None, "secret"};
 }
 
-}  // namespace
-
-Name classify_name(std::string_view text) {
+std::vector<std::string> telling_words_of(std::string_view text) {
     std::vector<std::string> words = words_of(text);
     while (words.size() > 1 && is_listed(words.back(), kNeutralEndings)) {
         words.pop_back();
     }
+    return words;
+}
+
+Meaning meaning_of_last(const std::vector<std::string>& words) {
+    return meaning_of(words.back(), words.size() > 1 ? std::string_view(words[words.size() - 2]) : "");
+}
+
+}  // namespace
+
+std::vector<std::string> words_of(std::string_view name) {
+    std::vector<std::string> words;
+    for (std::size_t begin = kLetters.find(name, 0); begin < name.size();) {
+        std::size_t end = kUpper.skip(name, begin);
+        if (end <= begin + 1) {
+            end = kLower.skip(name, end);
+        } else if (kLower.has(letter_at(name, end))) {
+            --end;
+        }
+        words.push_back(to_lower(slice(name, begin, end)));
+        begin = kLetters.find(name, end);
+    }
+    return words;
+}
+
+bool is_secret_name(std::string_view text) {
+    const std::vector<std::string> words = telling_words_of(text);
+    if (words.empty()) {
+        return false;
+    }
+    const Meaning meaning = meaning_of_last(words);
+    const bool is_noun = ends_with_listed(words.back(), "key|keys|secrets|tokens") || words.back() == "pat";
+    return meaning.hint >= Hint::Likely || (meaning.hint == Hint::Weak && is_noun) || words.back() == "genpsk";
+}
+
+bool names_no_secret(std::string_view text) {
+    const std::vector<std::string> words = telling_words_of(text);
+    if (words.empty()) {
+        return false;
+    }
+    const auto is_public = [](const std::string& word) { return is_listed(word, "public|publishable|anon"); };
+    const std::string& last = words.back();
+    // A URL can hold a key, and a store's answer has a secret under `message`.
+    const bool describes =
+        is_listed(last, kDescribingEndings) && !is_listed(last, "url|uri|endpoint|message|error|env");
+    return std::any_of(words.begin(), words.end(), is_public) || describes || is_listed(last, kPublicEndings) ||
+           (ends_with_listed(last, "key|token") && meaning_of_last(words).hint == Hint::None);
+}
+
+Name classify_name(std::string_view text) {
+    const std::vector<std::string> words = telling_words_of(text);
     if (words.size() > 1 && words.back() == "id" && words[words.size() - 2] == "secret") {
         return {text, Hint::Weak, "secret"};  // in Vault, the credential itself
     }

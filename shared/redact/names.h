@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace aftertrace::redact {
 
@@ -28,5 +30,14 @@ struct Name {
 
 /// Takes snake_case, camelCase, kebab-case, dotted.names and words with spaces.
 Name classify_name(std::string_view text);
+
+/// Whether the name is that of a secret itself, as db_password and STRIPE_KEY are, and token-service is not.
+bool is_secret_name(std::string_view text);
+
+/// Whether the name says that its value is public, however random: an id, a commit, a public key.
+bool names_no_secret(std::string_view text);
+
+/// In lower case, without digits and punctuation.
+std::vector<std::string> words_of(std::string_view name);
 
 }  // namespace aftertrace::redact

@@ -1,5 +1,6 @@
 #include "redact/passage.h"
 
+#include <algorithm>
 #include <tuple>
 
 #include "redact/alphabet.h"
@@ -26,13 +27,31 @@ void absorb(Match& outer, const Match& inner, std::string_view text) {
     const std::string_view trail = slice(text, inner.end, outer.end);
     const bool is_same_secret = inner.end <= outer.end && lead.size() + trail.size() <= kMaxPunctuation &&
                                 !kAlnum.occurs_in(lead) && !kAlnum.occurs_in(trail);
+    const bool is_expected = outer.is_expected || inner.is_expected;
     if (is_same_secret && inner.clue == Clue::Shape && outer.clue != Clue::Shape) {
         outer = inner;
     } else if (inner.end > outer.end) {
         outer.end = inner.end;
         outer.key_body = 0;
     }
+    outer.encodes = outer.encodes == 0 && is_same_secret ? inner.encodes : outer.encodes;
+    outer.is_expected = is_expected;
     outer.name = name;
+}
+
+/// A scanner that knows a value's syntax knows its extent better than one that only knows its place.
+void leave_named_to_their_names(std::vector<Match>& matches) {
+    std::vector<std::size_t> named;
+    for (const Match& match : matches) {
+        if (!match.by_place && match.clue != Clue::Memory) {
+            named.push_back(match.begin);
+        }
+    }
+    std::sort(named.begin(), named.end());
+    std::erase_if(matches, [&named](const Match& match) {
+        const auto found = std::upper_bound(named.begin(), named.end(), match.begin);
+        return match.by_place && match.clue == Clue::Guess && found != named.end() && *found < match.end;
+    });
 }
 
 /// Adds what lies around the markers within a match, if that could still be part of a secret.
@@ -52,15 +71,26 @@ void add_around_markers(std::vector<Match>& settled, Match match, std::string_vi
     }
 }
 
+Sighting sighting_of(const Match& match, std::string_view text, std::string fingerprint) {
+    const bool shows_itself = match.key_body == 0 && match.encodes == 0;
+    return {.kind = std::string(match.kind),
+            .fingerprint = std::move(fingerprint),
+            .name = std::string(match.name),
+            .file = std::string(match.file),
+            .look = shows_itself ? look_of(slice(text, match.begin, match.end)) : Look::Random,
+            .is_expected = match.is_expected};
+}
+
 }  // namespace
 
 void settle_matches(Scan& scan) {
+    leave_named_to_their_names(scan.matches);
     std::vector<Match> apart;
     for (const Match& match : scan.matches) {
         add_around_markers(apart, match, scan.text());
     }
     std::stable_sort(apart.begin(), apart.end(), [](const Match& a, const Match& b) {
-        return std::tie(a.begin, b.end, a.clue) < std::tie(b.begin, a.end, b.clue);
+        return std::tie(a.begin, b.end, a.by_place, a.clue) < std::tie(b.begin, a.end, b.by_place, b.clue);
     });
     scan.matches.clear();
     for (const Match& match : apart) {
@@ -90,10 +120,9 @@ std::vector<Sighting> Passage::rewrite(const Memory& memory, TrueLengths& length
             kSpaces.spells(slice(text, previous->end, match.begin))) {
             replacements.back().place.end = place.end;
         } else {
-            std::string print = match.key_body != 0 ? key_prints[match.key_body - 1]
-                                                    : memory.fingerprint(slice(text, match.begin, match.end));
+            std::string print = match.key_body != 0 ? key_prints[match.key_body - 1] : memory.fingerprint(match, text);
             replacements.push_back({place, make_marker(match.kind, print)});
-            sightings.push_back({std::string(match.kind), std::move(print), std::string(match.name), {}});
+            sightings.push_back(sighting_of(match, text, std::move(print)));
         }
         previous = &match;
     }

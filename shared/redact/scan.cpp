@@ -187,7 +187,8 @@ bool Scan::offer(const Name& name, std::size_t begin, std::size_t end, Form form
     if (!is_secret_value(name, slice(text(), begin, std::min(end, begin + kEnoughToJudge)), form)) {
         return false;
     }
-    matches.push_back({begin, end, name.kind, name.hint >= Hint::Likely ? Clue::Context : Clue::Guess, name.text});
+    const Clue clue = name.hint >= Hint::Likely ? Clue::Context : Clue::Guess;
+    matches.push_back({.begin = begin, .end = end, .kind = name.kind, .clue = clue, .name = name.text, .form = form});
     return true;
 }
 

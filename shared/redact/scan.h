@@ -5,7 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "redact/file_kind.h"
 #include "redact/literals.h"
+#include "redact/values.h"
 #include "redact/view.h"
 
 namespace aftertrace::redact {
@@ -26,7 +28,16 @@ struct Match {
     Clue clue = Clue::Shape;
     std::string_view name;
     std::size_t key_body = 0;  ///< for one line of a private key, 1 + its index in Scan::key_bodies
+    Form form = Form::Setting;
+    std::uint64_t encodes = 0;  ///< the digest of the known secret that it is base64, hex or a URL's form of
+    bool by_place = false;      ///< only its provenance gave it away
+    bool is_expected = false;   ///< it is in a text that was known to hold secrets
+    std::string_view file;      ///< that its line is from, where the text says so
+    FileKind file_kind = FileKind::Other;
 };
+
+/// The kind of a secret that only Memory found.
+inline constexpr std::string_view kKnownKind = "known";
 
 /// One text, and what the scanners have found in it.
 struct Scan {

@@ -59,6 +59,8 @@ void UserRules::note(const Status& status) {
 void UserRules::add(Role role, const std::string& kind, const Node& node) {
     if (node.type == Node::Type::Text) {
         rules_.push_back({role, kind, node, std::nullopt});
+        // Between double quotes, TOML makes a backspace of \b. Nobody means that.
+        rules_.back().source.scalar = replace_all(node.scalar, "\b", "\\b");
     } else if (node.type == Node::Type::Array) {
         for (Node item : node.children) {
             item.key = node.key;

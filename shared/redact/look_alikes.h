@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "redact/scan.h"
+
+namespace aftertrace::redact {
+
+/// Whether a value that only its name gave away is something else: a test's name, a label, a variable, a commit.
+bool is_look_alike(const Match& match, std::string_view text);
+
+}  // namespace aftertrace::redact

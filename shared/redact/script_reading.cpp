@@ -1,0 +1,273 @@
+#include "redact/script_reading.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "base/path.h"
+#include "redact/alphabet.h"
+#include "redact/names.h"
+#include "redact/requests.h"
+#include "shell/options.h"
+#include "shell/word_list.h"
+
+namespace aftertrace::redact {
+namespace {
+
+using shell::has_word;
+
+/// What a command prints. Nothing stands for no output, or for none that could be taken for a secret.
+using Printed = std::optional<Expectation>;
+
+constexpr std::string_view kQuietPrograms =
+    "cd pushd popd source . set unset test [ [[ true false : mkdir chmod chown rm cp mv ln touch sleep wc pwd ls "
+    "which exit umask pbcopy xclip";
+constexpr std::string_view kCopiers =
+    "cat head tail less more bat tac nl strings tr sort uniq rev fold column paste base64 xxd od hexdump tee cut "
+    "Get-Content";
+/// Their first operand says what to pick.
+constexpr std::string_view kPickers = "grep egrep fgrep rg ag sed awk gawk jq yq jaq gojq dasel";
+constexpr std::size_t kMaxCommandsRead = 512;
+
+Printed both(const Printed& left, const Printed& right) {
+    if (!left || !right) {
+        return left ? left : right;
+    }
+    return together(*left, *right);
+}
+
+bool is_secret_variable(std::string_view name) {
+    const Hint hint = classify_name(name).hint;
+    return !name.ends_with("PWD") ? hint >= Hint::Weak || is_secret_name(name) : hint == Hint::Certain;
+}
+
+class ScriptReader {
+public:
+    explicit ScriptReader(const Provenance& provenance) : provenance_(provenance) {}
+
+    ScriptReading run() && {
+        shell::walk(provenance_.script, {}, [this](const shell::Command& command) {
+            visit(command);
+            return std::vector<std::string>();
+        });
+        const Printed unread = printed_.size() == kMaxCommandsRead ? Printed(Expectation{}) : std::nullopt;
+        reading_.output = both(take({0, printed_.size()}), unread).value_or(Expectation{});
+        return std::move(reading_);
+    }
+
+private:
+    void visit(const shell::Command& command) {
+        note_given(command);
+        if (command.position < kMaxCommandsRead) {
+            printed_.resize(command.position);
+            printed_.push_back(command.wraps ? std::nullopt : printed_by(command));
+        }
+    }
+
+    /// Output that another command takes does not reach the terminal.
+    Printed take(shell::Range range) {
+        Printed all;
+        for (std::size_t position = range.begin; position < std::min(range.end, printed_.size()); ++position) {
+            all = both(all, std::exchange(printed_[position], std::nullopt));
+        }
+        return all;
+    }
+
+    Printed printed_by(const shell::Command& command) {
+        const Printed piped = take(command.piped);
+        const Printed substituted = take(command.substituted);
+        const std::string_view program = command.program;
+        if (program.empty() || has_word("export local declare readonly", program)) {
+            assign(program.empty() ? command.assignments : command.arguments, both(substituted, files_fed(command)));
+            return program.empty() ? files_fed(command) : std::nullopt;
+        }
+        if (has_word("echo printf print Write-Output", program)) {
+            return both(both(piped, substituted), of_variables(command.variables));
+        }
+        if (program == "printenv" && !command.arguments.empty()) {
+            std::vector<std::string> names;
+            for (const shell::Word& word : command.arguments) {
+                names.push_back(word.text);
+            }
+            return of_variables(names);
+        }
+        if (has_word(kCopiers, program) || has_word(kPickers, program)) {
+            return filtered(command, both(piped, files_fed(command)));
+        }
+        // `python -m json.tool`, or a line of code that reshapes what it is given.
+        Expectation answer = answer_to(command);
+        if (answer.reach == Reach::None && piped && piped->reach != Reach::None && program.starts_with("python")) {
+            answer.reach = Reach::Lone;
+        }
+        return has_word(kQuietPrograms, program) ? std::nullopt : Printed(std::move(answer));
+    }
+
+    void assign(std::span<const shell::Word> words, const Printed& value) {
+        for (const shell::Word& word : words) {
+            if (value && value->reach != Reach::None && shell::is_assignment(word.text)) {
+                variables_[word.text.substr(0, word.text.find('='))] = *value;
+            }
+        }
+    }
+
+    Printed of_variables(std::span<const std::string> names) const {
+        Printed all;
+        for (const std::string& name : names) {
+            if (const auto known = variables_.find(name); known != variables_.end()) {
+                all = both(all, known->second);
+            } else if (is_secret_variable(name)) {
+                all = both(all, Expectation{.reach = Reach::Anywhere, .name = name});
+            } else if (!has_word("? HOME USER PWD NODE_ENV RAILS_ENV ENV PORT", name)) {
+                all = both(all, Expectation{});
+            }
+        }
+        return all;
+    }
+
+    Printed files_fed(const shell::Command& command) const {
+        Printed all;
+        for (const shell::Redirection& redirection : command.redirections) {
+            if (redirection.kind == shell::Redirection::Kind::Read) {
+                all = both(all, expect_of_file(redirection.target.text, provenance_));
+            } else if (redirection.kind != shell::Redirection::Kind::Write) {
+                all = both(all, of_variables(command.variables));
+            }
+        }
+        return all;
+    }
+
+    static shell::Options options_of(const shell::Command& command) {
+        const std::string_view program = command.program;
+        if (has_word("head tail cut base64 fold xxd", program)) {
+            return {command.arguments, has_word("base64", program) ? "w" : "n c d f w l"};
+        }
+        return {command.arguments, has_word("sed awk gawk", program) ? "e F v i=" : "e A B C m g t include exclude"};
+    }
+
+    Printed filtered(const shell::Command& command, Printed input) const {
+        const std::string_view program = command.program;
+        const shell::Options options = options_of(command);
+        const bool searches = has_word("grep egrep fgrep rg ag", program);
+        if ((searches && options.has("l L c q count quiet")) || (program == "sed" && options.has("i in-place"))) {
+            return std::nullopt;
+        }
+        std::span<const shell::Argument> files = options.operands();
+        std::string_view expression;
+        if (has_word(kPickers, program) && options.has("e") && !has_word("jq yq", program)) {
+            expression = options.values("e").back().text;
+        } else if (has_word(kPickers, program) && !files.empty()) {
+            expression = files.front().text;
+            files = files.subspan(1);
+        }
+        for (const shell::Argument& file : has_word("tee tr", program) ? files.first(0) : files) {
+            input = both(input, expect_of_file(file.text, provenance_));
+        }
+        Expectation output = input.value_or(Expectation{});
+        const Pick pick = pick_of(expression);
+        if (has_word("jq yq jaq gojq dasel", program)) {
+            return picked(std::move(output), pick);
+        }
+        if (pick.kind == Pick::Kind::Secret && output.name.empty()) {
+            output.name = pick.name;
+        }
+        // Lines that were found by a secret's name give up their values once the name is cut off.
+        const bool cuts = has_word("cut awk gawk sed", program) || (searches && options.has("o only-matching"));
+        if (cuts && !output.name.empty() && output.reach == Reach::None) {
+            output.reach = output.file >= FileKind::Config ? Reach::OwnLine : Reach::Lone;
+        }
+        return input || output.reach != Reach::None ? Printed(std::move(output)) : std::nullopt;
+    }
+
+    static Expectation picked(Expectation input, const Pick& pick) {
+        if (pick.kind == Pick::Kind::Secret) {
+            return {.reach = pick.has_others ? Reach::Lone : Reach::OwnLine, .name = pick.name};
+        }
+        return pick.kind == Pick::Kind::Public ? Expectation{} : std::move(input);
+    }
+
+    /// What the command writes to, if that is a place for secrets.
+    Printed target_of(const shell::Command& command) const {
+        std::vector<std::string_view> paths;
+        for (const shell::Redirection& redirection : command.redirections) {
+            if (redirection.kind == shell::Redirection::Kind::Write) {
+                paths.push_back(redirection.target.text);
+            }
+        }
+        if (has_word("tee sed perl", command.program) && !command.arguments.empty()) {
+            paths.push_back(command.arguments.back().text);
+        }
+        for (const std::string_view path : paths) {
+            if (Expectation file = expect_of_file(path, provenance_); file.reach != Reach::None) {
+                return file;
+            }
+        }
+        return std::nullopt;
+    }
+
+    void note_given(const shell::Command& command) {
+        const Printed target = target_of(command);
+        const bool is_stored = !target && !command.wraps && !has_word(kCopiers, command.program) &&
+                               !has_word(kPickers, command.program) && !has_word("echo printf", command.program) &&
+                               stores_secret(command);
+        if ((!target && !is_stored) || reading_.given.size() >= kMaxCommandsRead) {
+            return;
+        }
+        reading_.given.push_back({std::string(command.input), target.value_or(Expectation{.reach = Reach::OwnLine})});
+        if (!is_stored && !has_word("echo printf sed perl", command.program)) {
+            return;
+        }
+        std::string words;
+        for (const shell::Word& word : command.arguments) {
+            // The parts of s/old/new/ are values of their own.
+            const bool substitutes = has_word("sed perl", command.program) && word.text.starts_with('s') &&
+                                     word.text.size() > 1 && !is_alnum(word.text[1]);
+            if (word.certainty != shell::Certainty::Unknown && !is_listed(word.text, "-n|-e|%s|%s\\n")) {
+                words.append(substitutes ? replace_all(word.text, word.text.substr(1, 1), "\n") : word.text) += '\n';
+            }
+        }
+        reading_.given.push_back({std::move(words), target.value_or(Expectation{.reach = Reach::Lone})});
+    }
+
+    const Provenance& provenance_;
+    std::vector<Printed> printed_;  ///< by position
+    std::map<std::string, Expectation, std::less<>> variables_;
+    ScriptReading reading_;
+};
+
+}  // namespace
+
+ScriptReading read_script(const Provenance& provenance) {
+    return ScriptReader(provenance).run();
+}
+
+Expectation expect_of_file(std::string_view path, const Provenance& provenance) {
+    const FileKind kind = kind_of_file(path);
+    if (kind == FileKind::Credential) {
+        return {Reach::Anywhere, kind, std::string(file_name_of(path))};
+    }
+    if (kind == FileKind::Secrets && is_env_file(path)) {
+        return {Reach::Anywhere, kind};
+    }
+    // Such a file has ids and certificates too.
+    const bool is_sensitive = kind == FileKind::Secrets || (kind >= FileKind::Other && provenance.has_random_word &&
+                                                            provenance.is_sensitive && provenance.is_sensitive(path));
+    return is_sensitive ? Expectation{Reach::Lone, FileKind::Secrets} : Expectation{Reach::None, kind};
+}
+
+Expectation together(const Expectation& left, const Expectation& right) {
+    Expectation both{std::min(left.reach, right.reach), std::max(left.file, right.file),
+                     left.name.empty() || right.name.empty() ? left.name + right.name : ""};
+    if (both.reach == Reach::None) {
+        // An env file's own lines can be told from others by their form.
+        const Expectation& secret = left.reach == Reach::None ? right : left;
+        both.reach = secret.reach == Reach::None || secret.file == FileKind::Secrets ? Reach::None : Reach::Lone;
+        both.name = secret.reach == Reach::None ? "" : secret.name;
+    }
+    if (both.file == FileKind::Credential && left.file != right.file) {
+        both.file = FileKind::Secrets;
+    }
+    return both;
+}
+
+}  // namespace aftertrace::redact
