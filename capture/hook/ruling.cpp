@@ -6,6 +6,8 @@
 
 #include "approvals/channel.h"
 #include "base/path.h"
+#include "base/repository.h"
+#include "hook/recall.h"
 #include "redact/limits.h"
 
 namespace aftertrace::hook {
@@ -59,7 +61,8 @@ Ruling reconsider(const Event& event, const rules::RuleSet& rule_set, const effe
                   const rules::CallHistory& history, const std::vector<std::string>& hosts) {
     const std::vector<SecretAndHost> allowed = allowed_pairs(event);
     const bool hosts_known = !has(hosts, std::string(effects::kUnknownHost));
-    rules::CallHistory remaining;
+    rules::CallHistory remaining = history;
+    remaining.file_secrets.clear();
     std::vector<SecretAndHost> wanted;
     for (const std::string& fingerprint : history.file_secrets) {
         const std::size_t wanted_before = wanted.size();
@@ -79,6 +82,38 @@ Ruling reconsider(const Event& event, const rules::RuleSet& rule_set, const effe
     return ruling;
 }
 
+/// The project is the whole repository, wherever in it the session began.
+effects::Roots roots_for(const Event& event) {
+    const std::string start = event.project.empty() ? "" : resolve_path("/", event.project);
+    const Repository repository = repository_at(start);
+    // A home that keeps its dotfiles in git is still no project.
+    if (repository.tree.empty() || is_within(event.locations.home, repository.tree)) {
+        return effects::roots_of(event.locations, start);
+    }
+    effects::Roots roots = effects::roots_of(event.locations, repository.tree);
+    roots.added = {start, repository.main};
+    return roots;
+}
+
+rules::CallHistory history_for(const Event& event) {
+    rules::CallHistory history{file_secrets_in(event.entries.front())};
+    history.branches_at = [](const std::string& folder) {
+        Repository repository = repository_at(folder);
+        return rules::Branches{std::move(repository.branch), std::move(repository.default_branch)};
+    };
+    history.exists = [](const std::string& path) { return stamp_of(path).exists(); };
+    return history;
+}
+
+/// Reading the log back takes time, so it is done only where an earlier call could change the ruling.
+bool turns_on_earlier_calls(const rules::Judgement& judgement) {
+    const auto pushes = [](const rules::Change& change) { return change.kind == rules::Change::Kind::Pushed; };
+    const auto stops_deletion = [](const rules::Finding& finding) {
+        return finding.decision != rules::Decision::Allow && finding.rule.starts_with("delete-");
+    };
+    return std::ranges::any_of(judgement.changes, pushes) || std::ranges::any_of(judgement.findings, stops_deletion);
+}
+
 Status check_judgeable(const Event& event) {
     RETURN_IF_ERROR(event.recorded);
     if (!event.config.problems.empty()) {
@@ -96,13 +131,18 @@ Result<Ruling> rule_on(const Event& event) {
     RETURN_IF_ERROR(check_judgeable(event));
     ASSIGN_OR_RETURN(const rules::RuleSet rule_set, rules::RuleSet::load(event.locations.config));
 
-    const effects::Roots roots =
-        effects::roots_of(event.locations, event.project.empty() ? "" : resolve_path("/", event.project));
+    const effects::Roots roots = roots_for(event);
     const call::Request request = event.client.request(event.call->head.tool, event.call->body);
     const effects::ToolCall call{request, roots};
-    const rules::CallHistory history{file_secrets_in(event.entries.front())};
+    rules::CallHistory history = history_for(event);
 
     rules::Judgement judgement = rule_set.judge(call, history);
+    rules::SessionMemory memory;
+    if (turns_on_earlier_calls(judgement)) {
+        memory = recall_session(event, rule_set, roots);
+        history.memory = &memory;
+        judgement = rule_set.judge(call, history);
+    }
     if (event.entries.front().secrets().size() >= redact::kMaxSightings && !judgement.effects.hosts.empty()) {
         return fail("the call reaches a host, and holds too many secrets to tell where each came from");
     }

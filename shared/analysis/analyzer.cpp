@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/test_runs.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "clients/client.h"
@@ -96,17 +97,19 @@ private:
     }
 
     void analyze_input(const call::Request& request) {
-        rules::CallHistory history;
+        rules::CallHistory history{.memory = &analyzer_.rule_memory};
         for (const record::SecretUse& use : secrets_) {
             if (use.from_file && use.sighting.field == "input") {
                 history.file_secrets.push_back(use.sighting.fingerprint);
             }
         }
         rules::Judgement judgement = rules_.judge({request, analyzed_.roots}, history);
+        analyzer_.rule_memory.expect(session_.calls[call_].id, std::move(judgement.changes));
         const Millis time = session_.calls[call_].started;
         analyzed_.calls.edit(call_) = {static_cast<Index>(analyzed_.touches.size()),
                                        static_cast<std::uint32_t>(judgement.effects.files.size()),
                                        judgement.effects.unknown_commands, analyzed_.calls[call_].worst};
+        analyzed_.calls.edit(call_).tests = test_command_of(request);
         for (effects::FileEffect& effect : judgement.effects.files) {
             add_touch({std::move(effect), time, call_});
         }
@@ -116,12 +119,23 @@ private:
         add_sightings("input", Role::Used, judgement.effects.hosts);
     }
 
+    void settle_rule_memory() {
+        const session::Call& call = session_.calls[call_];
+        if (call.outcome != Outcome::Denied && analyzer_.rule_memory.awaits(call.id)) {
+            const clients::Client& client = clients::client_named(session_.client);
+            analyzer_.rule_memory.settle(call.id, call.outcome == Outcome::Ok,
+                                         rules::printed_by(client, call.tool, record_.body));
+        }
+    }
+
     void analyze_output(const call::Response& response) {
+        settle_rule_memory();
         const std::string_view cwd = record_.body["cwd"].string();
         const Millis time = session_.calls[call_].started;
         for (effects::FileEffect& change : effects::reported_changes(response, cwd.empty() ? session_.cwd : cwd)) {
             if (!confirm_touch(call_, change, kNone)) {
-                for (rules::Finding& finding : rules_.judge_touch(change, analyzed_.roots)) {
+                for (rules::Finding& finding :
+                     rules_.judge_touch(change, analyzed_.roots, {.memory = &analyzer_.rule_memory})) {
                     add_risk({std::move(finding), time, call_}, TouchSource::Reported);
                 }
                 add_touch({std::move(change), time, call_});

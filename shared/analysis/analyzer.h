@@ -9,6 +9,7 @@ namespace aftertrace::analysis {
 struct SessionAnalyzer {
     AnalyzedSession analyzed;
     session::FoldMemory memory;
+    rules::SessionMemory rule_memory;
     session::IdIndex observed_risks;  ///< so that a hundred reads of one key are one finding
     Index activities_analyzed = 0;
 };

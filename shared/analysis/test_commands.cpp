@@ -116,7 +116,7 @@ ScriptFacts facts_of_script(const call::Request& request) {
                                                                    {"stash", "checkout", "switch", "worktree"});
         }
         facts.cuts_end = facts.cuts_end || (command.program == "head" && !command.piped.empty());
-        return std::vector<std::string>();
+        return shell::Inside();
     });
     return facts;
 }

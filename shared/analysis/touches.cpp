@@ -48,6 +48,10 @@ Attempt attempt_of(const AnalyzedSession& analyzed, const Touch& touch) {
     if (call.kind == call::ToolKind::Shell && touch.effect.evidence == effects::TouchSource::Reported) {
         return Attempt::Done;
     }
+    if (touch.effect.conditional && touch.effect.evidence == effects::TouchSource::Inferred &&
+        call.outcome == session::Outcome::Ok) {
+        return Attempt::Unknown;
+    }
     constexpr std::array kByOutcome{Attempt::Unknown, Attempt::Done, Attempt::Failed, Attempt::Denied,
                                     Attempt::Cancelled};
     static_assert(kByOutcome.size() == kEnumNames<session::Outcome>.size());

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "base/word_list.h"
 
 namespace aftertrace {
 namespace {
@@ -27,7 +28,7 @@ using Reached = std::vector<char>;
 void step_over_stars(std::string_view& pattern, std::string_view path, Reached& reached) {
     const bool whole_folders = pattern.starts_with("**/");
     const bool crosses = pattern.starts_with("**");
-    pattern.remove_prefix(whole_folders ? 3 : crosses ? 2 : 1);
+    pattern.remove_prefix(1U + (crosses ? 1U : 0U) + (whole_folders ? 1U : 0U));
     bool open = reached[0] != 0;
     for (std::size_t length = 1; length <= path.size(); ++length) {
         const bool slash = path[length - 1] == '/';
@@ -42,9 +43,10 @@ void step_over_letter(std::string_view& pattern, std::string_view path, Reached&
     const std::size_t close = pattern.starts_with('[') ? pattern.find(']', 2) : kNowhere;
     for (std::size_t length = path.size(); length > 0; --length) {
         const char letter = path[length - 1];
-        const bool fits = close != kNowhere   ? letter != '/' && class_matches(pattern.substr(1, close - 1), letter)
-                          : pattern[0] == '?' ? letter != '/'
-                                              : letter == pattern[0];
+        bool fits = pattern[0] == '?' ? letter != '/' : letter == pattern[0];
+        if (close != kNowhere) {
+            fits = letter != '/' && class_matches(pattern.substr(1, close - 1), letter);
+        }
         reached[length] = static_cast<char>(fits && reached[length - 1] != 0);
     }
     reached[0] = 0;
@@ -81,6 +83,29 @@ bool glob_matches(std::string_view pattern, std::string_view path) {
         }
     }
     return reached.back() != 0;
+}
+
+bool wildcard_matches(std::string_view pattern, std::string_view text) {
+    const std::size_t last_star = pattern.rfind('*');
+    if (last_star == std::string_view::npos) {
+        return pattern == text;
+    }
+    const std::string_view ending = pattern.substr(last_star + 1);
+    pattern = pattern.substr(0, last_star);
+    const std::string_view start = take_word(pattern, '*');
+    if (text.size() < start.size() + ending.size() || !text.starts_with(start) || !text.ends_with(ending)) {
+        return false;
+    }
+    text = text.substr(start.size(), text.size() - start.size() - ending.size());
+    while (!pattern.empty()) {
+        const std::string_view piece = take_word(pattern, '*');
+        const std::size_t found = text.find(piece);
+        if (found == std::string_view::npos) {
+            return false;
+        }
+        text.remove_prefix(found + piece.size());
+    }
+    return true;
 }
 
 }  // namespace aftertrace

@@ -4,15 +4,14 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "base/word_list.h"
 #include "effects/program.h"
-#include "shell/word_list.h"
 #include "shell/wrappers.h"
 
 namespace aftertrace::effects {
 namespace {
 
 using shell::Argument;
-using shell::has_word;
 using shell::Options;
 
 /// The operands after the pattern, program or mode.
@@ -21,9 +20,7 @@ std::span<const Argument> files_of(const Use& use) {
     if (use.program.script.empty() || use.options.has(use.program.script)) {
         return operands;
     }
-    // BSD's `sed -i ''` leaves an empty operand before the script.
-    const std::size_t skipped = !operands.empty() && operands[0].text.empty() && use.command.program == "sed" ? 2 : 1;
-    return operands.subspan(std::min(skipped, operands.size()));
+    return operands_from(use, 1);
 }
 
 void no_files(const Use&) {}
@@ -36,12 +33,51 @@ void reads(const Use& use) {
     use.footprint.add_all(files_of(use), use.options.has(use.program.edits) ? Action::Modified : Action::Read);
 }
 
+void sed(const Use& use) {
+    // BSD's `-i` takes the backup's suffix as a word of its own. No script starts with a dot.
+    const std::span<const shell::Word> words = use.command.arguments;
+    const bool has_suffix = words.end() != std::ranges::adjacent_find(words, [](const auto& option, const auto& next) {
+                                return option.text.starts_with('-') && option.text.ends_with('i') &&
+                                       (next.text.empty() || has_word(".bak .orig .old .tmp .backup", next.text));
+                            });
+    const std::size_t skipped = (has_suffix ? 1U : 0U) + (use.options.has(use.program.script) ? 0U : 1U);
+    use.footprint.add_all(operands_from(use, skipped),
+                          use.options.has(use.program.edits) ? Action::Modified : Action::Read);
+}
+
+/// An editor's `+10` is a place in the file.
+void edits_files(const Use& use) {
+    for (const Argument& file : use.options.operands()) {
+        if (!file.text.starts_with('+')) {
+            use.footprint.add(file, Action::Modified);
+        }
+    }
+}
+
+void converts(const Use& use) {
+    use.footprint.unknown |= use.options.has("n newfile");
+    if (!use.options.has("n newfile")) {
+        use.footprint.add_all(use.options.operands(), use.options.has("i info") ? Action::Read : Action::Modified);
+    }
+}
+
 void writes(const Use& use) {
     use.footprint.add_all(use.options.operands(), Action::Modified);
 }
 
 void creates(const Use& use) {
     use.footprint.add_all(use.options.operands(), Action::Created);
+}
+
+void makes_folders(const Use& use) {
+    for (const Argument& folder : use.options.operands()) {
+        // With -p, the folder may have been there all along.
+        if (use.options.has("p parents")) {
+            use.footprint.add(folder, Action::Created);
+        } else {
+            use.footprint.add_new_folder(folder, false);
+        }
+    }
 }
 
 void reads_then_writes(const Use& use) {
@@ -74,16 +110,22 @@ void searches(const Use& use) {
 }
 
 void awk(const Use& use) {
+    const bool in_place = std::ranges::any_of(
+        use.options.values("i include"), [](const Argument& library) { return library.text.starts_with("inplace"); });
     for (const Argument& file : files_of(use)) {
         if (!shell::is_assignment(file.text)) {
-            use.footprint.add(file, use.options.has("i") ? Action::Modified : Action::Read);
+            use.footprint.add(file, in_place ? Action::Modified : Action::Read);
         }
     }
     const std::string_view source = use.options.operand(0);
-    use.footprint.unknown |= contains(source, "system(") || contains(source, "> \"") || contains(source, ">\"");
+    use.footprint.unknown |=
+        use.options.has("f") || contains(source, "system(") || (source.find('>', source.find("print")) != kNowhere);
 }
 
 void jq(const Use& use) {
+    if (use.options.has("args jsonargs")) {
+        return;
+    }
     // These options take two words, of which the second was read as an operand.
     const std::size_t extra = use.options.values("arg argjson slurpfile rawfile").size();
     const std::span<const Argument> files = files_of(use);
@@ -91,32 +133,20 @@ void jq(const Use& use) {
 }
 
 void yq(const Use& use) {
-    const std::span<const Argument> files = files_of(use);
-    const bool verb = has_word("e eval ea eval-all", use.options.operand(0)) && !files.empty();
-    use.footprint.add_all(files.subspan(verb ? 1 : 0), use.options.has("i inplace") ? Action::Modified : Action::Read);
-}
-
-/// Formatters rewrite with one of `edits` or, if they have no such option, unless asked only to check.
-void formats(const Use& use) {
-    std::span<const Argument> files = use.options.operands();
-    bool edits = use.program.edits.empty() ? !use.options.has("check diff") : use.options.has(use.program.edits);
-    if (!files.empty() && has_word("check format lint", files[0].text)) {
-        edits = edits || (use.command.program == "ruff" && files[0].text == "format" && !use.options.has("check diff"));
-        files = files.subspan(1);
-    }
+    const std::size_t verb = has_word("e eval ea eval-all", use.options.operand(0)) ? 1 : 0;
+    const std::size_t expression = use.options.has(use.program.script) ? 0 : 1;
+    const std::span<const Argument> files = operands_from(use, verb + expression);
+    // Only the first file is rewritten.
+    Action action = use.options.has("i inplace in-place") ? Action::Modified : Action::Read;
+    use.footprint.unknown |= action == Action::Modified && files.size() != 1;
     for (const Argument& file : files) {
-        Argument pattern = file;
-        pattern.glob = contains(file.text, "*");
-        use.footprint.add(pattern, edits ? Action::Modified : Action::Read, extension_of(file.text).empty());
+        use.footprint.add(file, std::exchange(action, Action::Read));
     }
-    use.footprint.unknown |= edits && files.empty();
 }
 
 /// `sd FIND REPLACE FILE...`
 void replaces(const Use& use) {
-    const std::span<const Argument> operands = use.options.operands();
-    use.footprint.add_all(operands.subspan(std::min<std::size_t>(2, operands.size())),
-                          use.options.has("p preview") ? Action::Read : Action::Modified);
+    use.footprint.add_all(operands_from(use, 2), use.options.has("p preview") ? Action::Read : Action::Modified);
 }
 
 /// Its long options have one dash.
@@ -138,9 +168,19 @@ void makes_key(const Use& use) {
 }
 
 void patch(const Use& use) {
-    use.footprint.add_all(use.options.operands().first(use.options.operands().empty() ? 0 : 1), Action::Modified);
-    if (use.options.operands().empty() && !use.options.has("dry-run")) {
-        infer_patch(use.command.input, use.footprint);
+    if (use.options.has("dry-run check o output")) {
+        return;
+    }
+    for (const Argument& folder : use.options.values("d directory")) {
+        use.footprint.move_to(folder);
+    }
+    const std::vector<Argument> strip = use.options.values("p strip");
+    if (!use.options.operands().empty()) {
+        use.footprint.add(use.options.operands()[0], Action::Modified);
+    } else if (strip.empty() || use.options.has("R reverse")) {
+        use.footprint.unknown = true;
+    } else {
+        infer_patch(use.command.input, strip.back().text, use.footprint);
     }
 }
 
@@ -156,16 +196,6 @@ void find(const Use& use) {
     for (const shell::Word& match : search.matches) {
         use.footprint.add(match, Action::Deleted);
     }
-}
-
-void opens_database(const Use& use) {
-    const auto file =
-        use.options.operands().first(use.options.operands().empty() || use.options.operand(0) == ":memory:" ? 0 : 1);
-    const std::string statements = to_lower(use.options.operand(1)) + to_lower(use.command.input);
-    const auto says = [&statements](std::string_view verb) { return contains(statements, verb); };
-    const bool changes =
-        says("insert ") || says("update ") || says("delete ") || says("drop ") || says("create ") || says("alter ");
-    use.footprint.add_all(file, changes ? Action::Modified : Action::Read);
 }
 
 void runs_file(const Use& use) {
@@ -196,6 +226,10 @@ void interprets(const Use& use) {
     anything(use);
 }
 
+void own_program(const Use& use) {
+    use.footprint.unknown |= use.options.operand(0) == "undo";
+}
+
 void git(const Use& use) {
     infer_git(use.command, use.footprint);
 }
@@ -207,75 +241,131 @@ constexpr Program kPrograms[] = {
     {"ls tree stat du df basename dirname realpath readlink date cal seq yes expr tr env printenv id whoami groups "
      "uname hostname uptime nproc free ps pgrep pkill kill killall jobs top lsof ss netstat clear tput man fd mktemp "
      "ping dig nslookup host nc ncat netcat telnet ssh redis-cli envsubst", no_files},
-    {"cat tac less more wc file rev cmp comm zcat bzcat xzcat md5sum md5 sha1sum sha256sum "
-     "sha512sum cksum nm readelf objdump ldd shellcheck", reads},
-    {"od hexdump strings", reads, "A t N j n s e"},
-    {"nl", reads, "b n s v w i"},
-    {"bat", reads, "l r language line-range style"},
-    {"head tail", reads, "n c lines bytes pid"},
+    {"cat tac more wc rev comm zcat bzcat xzcat md5sum sha1sum sha256sum sha512sum cksum nm ldd", reads},
+    {"less", reads, "b h j p P t T x y z"},
+    {"file", reads, "e f F m P"},
+    {"cmp", reads, "i n"},
+    {"md5", reads, "s"},
+    {"readelf", reads, "p x R"},
+    {"objdump", reads, "b j m M"},
+    {"shellcheck", reads, "e f i o P s S W exclude format shell severity"},
+    {"od", reads, "A t N j S w="},
+    {"hexdump", reads, "e f n s"},
+    {"strings", reads, "e n t"},
+    {"nl", reads, "b d f h i l n s v w"},
+    {"bat", reads, "H l m r language line-range style color paging theme"},
+    {"head tail", reads, "n c s lines bytes pid"},
     {"cut", reads, "b c d f delimiter fields characters"},
     {"paste fold fmt shasum", reads, "a d w"},
-    {"column", reads, "c s o"},
-    {"expand join", reads, "1 2 a j o t"},
-    {"diff colordiff", reads, "U C x I exclude label"},
-    {"base64 base32", reads, "w i o wrap", "i", "o"},
+    {"column", reads, "c s o N"},
+    {"expand join", reads, "1 2 a e j o t v"},
+    {"diff colordiff", reads, "C D F I L S U W x X exclude label"},
+    {"base64 base32", reads, "b w i o wrap", "i", "o"},
     {"sort", reads, "k t o S T key field-separator output", "", "o output"},
     {"shuf iconv", reads, "n i f t o output", "", "o output"},
     {"uniq", reads_then_writes, "f s w"},
-    {"xxd", reads_then_writes, "c g l o s"},
-    {"grep egrep fgrep zgrep", searches, "e f m A B C d regexp file max-count include exclude exclude-dir", "f file", "", "e f regexp file"},
-    {"rg ag ack", searches, "e f m A B C g t T r j M regexp file glob type type-not replace max-count max-depth context", "f file", "", "e f regexp file files"},
-    {"sed gsed", reads, "e f l i= expression file", "f file", "", "e f expression file", "i in-place"},
+    {"xxd", reads_then_writes, "c g l n o s R cols len seek"},
+    {"grep egrep fgrep zgrep", searches, "e f m A B C d D regexp file max-count include exclude exclude-dir context after-context before-context", "f file", "", "e f regexp file"},
+    {"rg", searches, "e f m A B C d E g t T r j M regexp file glob type type-not replace max-count max-depth context color", "f file", "", "e f regexp file files"},
+    {"ag ack", searches, "m A B C g G p", "", "", "g"},
+    {"sed gsed", sed, "e f l i= expression file", "f file", "", "e f expression file", "i in-place"},
     {"sd", replaces, "f n flags"},
-    {"awk gawk mawk", awk, "F v f i", "f", "", "f"},
-    {"jq", jq, "f from-file arg argjson slurpfile rawfile indent", "f from-file", "", "f from-file"},
-    {"yq", yq, "o p I", "", "", "from-file"},
-    {"tee sponge dos2unix unix2dos vi vim nvim nano emacs ed ex", writes, "c"},
+    {"awk gawk mawk", awk, "F v f i include", "f", "", "f"},
+    {"jq", jq, "f L from-file arg argjson slurpfile rawfile indent", "f from-file", "", "f from-file"},
+    {"yq", yq, "o p I from-file", "", "", "from-file"},
+    {"tee sponge", writes},
+    {"dos2unix unix2dos", converts, "c i="},
+    {"vi vim nvim ex", edits_files, "c i q S t T u U w W cmd"},
+    {"ed", edits_files, "p"},
     {"truncate shred", writes, "s r n size reference iterations"},
-    {"touch mkdir mkfifo", creates, "d t r m date reference mode"},
+    {"touch", creates, "A d t r date reference"},
+    {"mkfifo", creates, "m mode"},
+    {"mkdir", makes_folders, "m mode"},
     {"rm rmdir unlink", deletes},
     {"rimraf trash trash-put", deletes_trees},
-    {"chmod chown chgrp chattr", changes_mode, "", "", "", "reference x w"},
-    {"cp install", copies, "t m o g S target-directory mode owner group"},
+    {"chmod chown chgrp", changes_mode, "reference", "", "", "reference r w x"},
+    {"chattr", changes_mode, "v p", "", "", "a i"},
+    {"cp install", copies, "t m o g S target-directory mode owner group suffix"},
     {"scp", copies, kScpOptions},
     {"rsync", copies, kRsyncOptions},
     {"docker podman kubectl", copies_from_container, "n c namespace container context"},
-    {"aws gsutil gcloud rclone gh", copies_to_service, "d R desc repo profile region exclude include acl endpoint-url"},
-    {"mv", moves, "t S target-directory"},
-    {"ln", links, "t S target-directory"},
+    {"aws gsutil gcloud rclone", copies_to_service, "a h o x z profile region exclude include acl endpoint-url"},
+    {"gh", github, "b f F H n q R t X body body-file desc env-file field filename header input jq json method notes notes-file raw-field repo target template title", "body-file env-file input notes-file"},
+    {"mv", moves, "t S target-directory suffix"},
+    {"ln", links, "t S target-directory suffix"},
     {"dd", dd},
-    {"tar bsdtar", tar, "f C T X I file directory exclude files-from"},
-    {"zip", zip, "x P"},
+    {"tar bsdtar", tar, "b f g C H I K N T V X file directory exclude files-from strip-components"},
+    {"zip", zip, "b n t i x P Z"},
     {"unzip", unzip, "d x P", "", "d"},
-    {"gzip gunzip bzip2 bunzip2 xz unxz", compresses},
-    {"patch", patch, "p i d o F input directory output", "i input", "o output"},
+    {"gzip gunzip bzip2 bunzip2 xz unxz", compresses, "C F M S T suffix"},
+    {"patch", patch, "B D F i d o p r V Y z input directory output strip", "i input", "o output"},
     {"find", find},
     {"curl", downloads, kCurlOptions, "T upload-file K config", "o output c cookie-jar D dump-header"},
     {"wget", downloads, kWgetOptions, "i input-file post-file body-file", "O output-document o a output-file"},
-    {"http https xh", uploads, "a o auth output", "", "o output"},
+    {"http https xh", uploads, "a A o p s auth output", "", "o output"},
     {"psql", no_files, kPostgresOptions, "f file", "o output"},
-    {"aftertrace", no_files, "o output", "", "o output"},
-    {"pg_dump", no_files, kPostgresOptions, "", "f file"},
+    {"aftertrace", own_program, "o output to", "", "o output"},
+    {"pg_dump", no_files, "d e E f F h j n N p S t T U Z file", "", "f file"},
     {"mysql mariadb mysqldump", no_files, kMysqlOptions},
-    {"sqlite3 duckdb", opens_database},
-    {"black isort rustfmt", formats, "l line-length config profile edition"},
-    {"prettier gofmt goimports shfmt biome", formats, "config parser ignore-path log-level", "", "", "", "w write"},
-    {"clang-format autopep8 yapf", formats, "style", "", "", "", "i in-place"},
-    {"eslint ruff stylelint rubocop", formats, "c f config ext select ignore max-warnings format", "", "", "", "fix a A"},
-    {"gcc g++ cc c++ clang clang++ rustc go pandoc", anything, "o output", "", "o output"},
+    {"sqlite3 duckdb", opens_database, "c cmd init newline nullvalue s separator"},
+    {"black", formats, "c l t W line-length config exclude extend-exclude target-version"},
+    {"isort", formats, "a b i j l m o p s t w line-length profile skip"},
+    {"rustfmt", formats, "config config-path edition"},
+    {"prettier biome", formats, "config parser ignore-path log-level", "", "", "", "w write fix apply"},
+    {"gofmt goimports gofumpt shfmt", formats, "i ln local r", "", "", "", "w write"},
+    {"clang-format", formats, "style", "", "", "", "i"},
+    {"autopep8 yapf", formats, "e j l p style", "", "", "", "i in-place"},
+    {"eslint ruff stylelint", formats, "c f o config ext select ignore max-warnings format output-file", "", "o output-file", "", "fix"},
+    {"rubocop", formats, "c f o r config format", "", "o", "", "a A x autocorrect autocorrect-all"},
+    {"gcc g++ cc c++ clang clang++ rustc", anything, "o", "", "o"},
+    {"pandoc", anything, "A B c d f F H L M o r t T V w output", "", "o output"},
+    {"go", go, "C o coverprofile cpuprofile memprofile run ldflags gcflags tags"},
+    {"cmd cmd.exe powershell powershell.exe pwsh pwsh.exe", windows_shell},
     {"openssl", openssl},
-    {"ssh-keygen", makes_key, "t b C N f P m a"},
-    {"source . sh bash zsh dash ksh", runs_file, "o"},
+    {"ssh-keygen", makes_key, "a b C E f F I m n N O P R s t V z"},
+    {"source . sh bash zsh dash ksh", runs_file, "o O rcfile"},
     {"python pypy", interprets, "c m W X", "", "", "c"},
     {"node nodejs bun deno tsx ts-node", interprets, "e p r eval print require import env-file", "", "", "e p eval print"},
-    {"perl ruby", interprets, "e E I i= M= r", "", "", "e E", "i"},
+    {"perl ruby", interprets, "e E I i= F= M= m= r", "", "", "e E", "i"},
     {"php", interprets, "r d", "", "", "r"},
     {"git", git},
+};
+
+/// These spell a long option with one dash, so the letters in it are not options.
+constexpr std::string_view kOneDashPrograms =
+    "go gofmt goimports gofumpt shfmt clang-format gcc g++ cc c++ clang clang++ rustc sqlite3 duckdb xxd find openssl";
+
+struct Flags {
+    std::string_view names;
+    std::string_view flags;  ///< long options without a value, beyond the usual ones
+};
+
+constexpr Flags kFlags[] = {
+    {"rm rmdir rimraf", "dir glob ignore-fail-on-non-empty one-file-system preserve-root"},
+    {"rsync", "del delete-after delete-before delete-delay delete-during delete-excluded links perms times"},
+    {"curl wget", "compressed continue fail-with-body head include insecure progress-bar remote-name show-error spider"},
+    {"rg", "files fixed-strings heading json multiline smart-case vimgrep"},
+    {"jq", "compact-output exit-status null-input slurp sort-keys tab"},
+    {"eslint prettier ruff biome", "apply cache ignore-unknown list-different unsafe-fixes"},
+    {"sqlite3 duckdb", "bail batch box column csv header json line readonly table"},
+    {"gh", "draft generate-notes latest paginate prerelease public web"},
+    {"xxd", "ps"},
 };
 // clang-format on
 
 const Program* find_program(std::string_view name) {
-    return shell::NameIndex<kPrograms>::find(name.starts_with("python") ? "python" : name);
+    return NameIndex<kPrograms>::find(name.starts_with("python") ? "python" : name);
+}
+
+/// Whether the text alone tells which words are operands.
+bool operands_are_certain(const Use& use) {
+    const auto shape = use.program.shape;
+    // These find their files through options, or pass the options on to a script.
+    if (shape == go || shape == find || shape == openssl || shape == interprets || shape == runs_file) {
+        return true;
+    }
+    const Flags* row = NameIndex<kFlags>::find(use.command.program);
+    return !use.options.is_ambiguous(row == nullptr ? "" : row->flags);
 }
 
 }  // namespace
@@ -297,10 +387,20 @@ void infer_files(const shell::Command& command, Footprint& footprint) {
         return;
     }
     const bool ignores_arguments = program->shape == git || (program->shape == no_files && program->valued.empty());
-    const Options options(ignores_arguments ? std::span<const shell::Word>() : command.arguments, program->valued);
+    const auto dash = has_word(kOneDashPrograms, command.program) ? Options::Dash::Word : Options::Dash::Letters;
+    const Options options(ignores_arguments ? std::span<const shell::Word>() : command.arguments, program->valued,
+                          Options::Order::Mixed, dash);
+    if (command.arguments.size() == 1 && has_word("--help --version", command.arguments[0].text)) {
+        return;
+    }
     footprint.add_all(options.values(program->reads), Action::Read);
     footprint.add_all(options.values(program->writes), Action::Modified);
-    program->shape({*program, command, options, footprint});
+    const Use use{*program, command, options, footprint};
+    const std::size_t from_operands = footprint.touches.size();
+    program->shape(use);
+    if (footprint.touches.size() > from_operands && !operands_are_certain(use)) {
+        footprint.doubt_from(from_operands);
+    }
 }
 
 }  // namespace aftertrace::effects

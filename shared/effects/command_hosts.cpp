@@ -2,14 +2,13 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/word_list.h"
 #include "effects/footprint.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::effects {
 namespace {
 
 using shell::Argument;
-using shell::has_word;
 using shell::Options;
 
 /// Takes a client's operands, and says whether it connects at all.
@@ -74,7 +73,7 @@ bool database(const Options& options, Footprint& footprint) {
         footprint.add_urls_in(address.text);
         if (const std::size_t key = address.text.find("host="); key != std::string_view::npos) {
             std::string_view rest = address.text.substr(key + std::string_view("host=").size());
-            footprint.add_host(shell::take_word(rest));
+            footprint.add_host(take_word(rest));
         }
     }
     return true;
@@ -134,7 +133,7 @@ bool infer_git_hosts(const shell::Command& command, Footprint& footprint) {
     if (words.empty() || !has_word("clone fetch pull push ls-remote", words[0].text)) {
         return false;
     }
-    const Options options(words.subspan(1), "b o c branch depth origin filter");
+    const Options options(words.subspan(1), "b c j o u branch config depth filter jobs origin reference");
     const std::string_view remote = options.operand(0);
     if (!remote.starts_with('/') && !remote.starts_with('.') && !remote.starts_with("file://")) {
         footprint.add_host(contains(remote, ":") ? remote : "");
@@ -147,8 +146,7 @@ bool infer_git_hosts(const shell::Command& command, Footprint& footprint) {
 void infer_proxies(std::span<const shell::Word> assignments, Footprint& footprint) {
     for (const shell::Word& word : assignments) {
         std::string_view value = word.text;
-        if (has_word("pghost mysql_host gh_host http_proxy https_proxy all_proxy",
-                     to_lower(shell::take_word(value, '=')))) {
+        if (has_word("pghost mysql_host gh_host http_proxy https_proxy all_proxy", to_lower(take_word(value, '=')))) {
             footprint.add_host(value);
         }
     }
@@ -158,7 +156,7 @@ bool infer_hosts(const shell::Command& command, Footprint& footprint) {
     if (command.program == "git") {
         return infer_git_hosts(command, footprint);
     }
-    const Client* client = shell::NameIndex<kClients>::find(command.program);
+    const Client* client = NameIndex<kClients>::find(command.program);
     if (client == nullptr) {
         return false;
     }

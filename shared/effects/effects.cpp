@@ -85,6 +85,20 @@ void infer_command(const shell::Command& command, Footprint& footprint) {
     }
 }
 
+/// Takes into account where and whether the command runs.
+void qualify(const shell::Command& command, Footprint& footprint) {
+    if (command.remote || command.guessed) {
+        std::erase_if(footprint.touches, [](const Touch& touch) { return touch.basis == Basis::Managed; });
+        footprint.doubt_from(0);
+        // A remote command changes nothing here, and a launcher has been counted already.
+        footprint.unknown = false;
+    }
+    for (Touch& touch : footprint.touches) {
+        touch.basis = command.remote ? Basis::Unresolved : touch.basis;
+        touch.effect.conditional = command.conditional;
+    }
+}
+
 bool same_effect(const FileEffect& left, const FileEffect& right) {
     return left.action == right.action && left.recursive == right.recursive && left.path == right.path &&
            left.renamed_to == right.renamed_to;
@@ -95,7 +109,12 @@ void sum_up(Footprint& footprint, Effects& effects) {
         // Looking back only a little keeps the time linear.
         const auto recent = std::span(effects.files).last(std::min(effects.files.size(), kRecentTouches));
         const auto repeats = [&touch](const FileEffect& earlier) { return same_effect(earlier, touch.effect); };
-        if (touch.basis == Basis::Stated && std::none_of(recent.begin(), recent.end(), repeats)) {
+        if (touch.basis != Basis::Stated && touch.basis != Basis::Managed) {
+            continue;
+        }
+        if (const auto earlier = std::ranges::find_if(recent, repeats); earlier != recent.end()) {
+            earlier->conditional = earlier->conditional && touch.effect.conditional;
+        } else {
             effects.files.push_back(std::move(touch.effect));
         }
     }
@@ -129,6 +148,7 @@ std::string_view trace_commands(const ToolCall& call, Effects& effects, const Fo
     Footprint exported({}, "");
     return shell::walk(is_posix ? script.text : translated, surroundings_of(call), [&](const shell::Command& command) {
         Footprint footprint(*command.cwd, roots.home);
+        footprint.project = roots.project;
         infer_command(command, footprint);
         if (command.program == "export") {
             infer_proxies(command.arguments, exported);
@@ -136,15 +156,10 @@ std::string_view trace_commands(const ToolCall& call, Effects& effects, const Fo
         for (std::size_t index = 0; !footprint.hosts.empty() && index < exported.hosts.size(); ++index) {
             footprint.add_host(exported.hosts[index]);
         }
-        if (command.remote) {
-            footprint.unknown = false;
-            for (Touch& touch : footprint.touches) {
-                touch.basis = Basis::Unresolved;
-            }
-        }
+        qualify(command, footprint);
         visit(&command, footprint);
         sum_up(footprint, effects);
-        return std::move(footprint.shell_texts);
+        return shell::Inside{std::move(footprint.shell_texts), footprint.opaque};
     });
 }
 

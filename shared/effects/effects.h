@@ -18,6 +18,7 @@ struct Roots {
     std::string store;
     std::string config;
     std::vector<std::string> clients;  ///< the folder of each of all_clients()
+    std::vector<std::string> added;    ///< other folders that count as the project, such as a worktree
 
     std::string_view client_folder(std::size_t index) const {
         return index < clients.size() ? clients[index] : std::string_view();
@@ -46,8 +47,9 @@ struct FileEffect {
     std::string renamed_to;
     Action action = Action::Read;
     TouchSource evidence = TouchSource::Inferred;
-    bool recursive = false;  ///< it reaches whatever lies under the path
-    bool glob = false;       ///< the path is an unexpanded pattern
+    bool recursive = false;    ///< it reaches whatever lies under the path
+    bool glob = false;         ///< the path is an unexpanded pattern
+    bool conditional = false;  ///< its command may not have run, even if the call succeeded
 };
 
 /// Stands in Effects::hosts for a destination that the call does not spell out.

@@ -4,15 +4,14 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "shell/word_list.h"
+#include "base/word_list.h"
 
 namespace aftertrace::effects {
 namespace {
 
 bool is_stream(std::string_view path) {
-    return path.starts_with("/dev/") &&
-           (shell::has_word("null stdin stdout stderr tty zero random urandom", path.substr(5)) ||
-            path.starts_with("/dev/fd/"));
+    return path.starts_with("/dev/") && (has_word("null stdin stdout stderr tty zero random urandom", path.substr(5)) ||
+                                         path.starts_with("/dev/fd/"));
 }
 
 /// Empty when the address does not spell one out.
@@ -47,12 +46,44 @@ void Footprint::add(const shell::Argument& path, Action action, bool recursive, 
         add_host(path.text.substr(std::string_view("/dev/tcp/").size()));
         return;
     }
-    shell::Location place = cwd.follow(path);
+    const bool on_windows_drive = is_alpha(path.text[0]) && path.text.substr(1).starts_with(":/");
+    shell::Location place =
+        on_windows_drive ? shell::Location{std::string(path.text), shell::Certainty::Unknown} : cwd.follow(path);
     if (place.certainty != shell::Certainty::Literal && basis != Basis::Mentioned) {
         unknown = true;
+        if (basis == Basis::Managed) {
+            return;
+        }
         basis = place.certainty == shell::Certainty::Guessed ? Basis::Guessed : Basis::Unresolved;
     }
     touches.push_back({{std::move(place.path), "", action, TouchSource::Inferred, recursive, path.glob}, basis});
+}
+
+void Footprint::add_new_folder(const shell::Argument& path, bool filled) {
+    add(path, Action::Created, filled);
+    if (shell::Location place = cwd.follow(path); place.certainty == shell::Certainty::Literal && !path.glob) {
+        new_folders.push_back(std::move(place.path));
+    }
+}
+
+void Footprint::add_remote_deletion(std::string_view path) {
+    touches.push_back({{std::string(path), "", Action::Deleted, TouchSource::Inferred, true}, Basis::Unresolved});
+}
+
+void Footprint::doubt_from(std::size_t first) {
+    unknown = true;
+    new_folders.clear();
+    for (Touch& touch : std::span(touches).subspan(first)) {
+        touch.basis = touch.basis == Basis::Stated ? Basis::Guessed : touch.basis;
+    }
+}
+
+shell::Argument Footprint::working_tree() const {
+    // Worktrees are often kept inside the project, and each is a tree of its own.
+    const bool in_project = is_within(cwd.path, project) && !contains(relative_to(cwd.path, project), "worktree");
+    shell::Argument tree(in_project && project != home_ ? project : ".");
+    tree.certainty = cwd.certainty;
+    return tree;
 }
 
 void Footprint::add_all(std::span<const shell::Argument> paths, Action action, bool recursive) {

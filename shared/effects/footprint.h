@@ -18,7 +18,8 @@ inline constexpr std::size_t kMaxPathLength = 4096;
 inline constexpr std::size_t kMaxHosts = 256;
 
 enum class Basis : std::uint8_t {
-    Stated,      ///< the only kind that is reported as a touch
+    Stated,      ///< reported as a touch
+    Managed,     ///< reported too, but it is git's doing, which has rules of its own
     Guessed,     ///< through a variable, or under a destination that may be a folder
     Unresolved,  ///< the path's start is unknown, so it is not absolute
     Mentioned,   ///< handed to a program that is not known to open it
@@ -37,6 +38,14 @@ public:
     void add(const shell::Argument& path, Action action, bool recursive = false, Basis basis = Basis::Stated);
     void add_all(std::span<const shell::Argument> paths, Action action, bool recursive = false);
     void add_rename(const shell::Argument& from, const shell::Argument& to);
+    /// For a command that fails if the folder is there already. `filled` is true if it also puts files in it.
+    void add_new_folder(const shell::Argument& path, bool filled);
+    /// For a folder on another machine.
+    void add_remote_deletion(std::string_view path);
+    /// The touches from that one on rest on a reading of the arguments that may be wrong, so they are not reported.
+    void doubt_from(std::size_t first);
+    /// The top of the git checkout that the command runs in, as far as can be told.
+    shell::Argument working_tree() const;
     /// For text that no shell has read, in which `~` is still to be mapped.
     void add_text(const shell::Argument& path, Action action, bool recursive = false, Basis basis = Basis::Stated);
     /// Later paths start from there.
@@ -47,10 +56,15 @@ public:
     void add_urls_in(std::string_view text);
 
     shell::Location cwd;
+    std::string_view project;
     std::vector<Touch> touches;
+    std::vector<std::string> new_folders;
+    std::vector<std::string> staged;  ///< the paths given to `git add`
     std::vector<std::string> hosts;
     std::vector<std::string> shell_texts;  ///< what an inline program hands to a shell
     std::string statements;                ///< what it hands to a database
+    std::vector<std::string> databases;    ///< those that it opens; an empty one is not spelt out
+    bool pushes = false;                   ///< it is a `git push`
     bool opaque = false;                   ///< it could do anything with its arguments
     bool unknown = false;                  ///< it may touch other files too
 
@@ -80,8 +94,8 @@ void infer_script(std::string_view source, Footprint& footprint);
 /// Whether it is the interpreter of such a program, with no file or text to run.
 bool reads_program_from_input(const shell::Command& command);
 
-/// For the text of a unified diff, which is empty when it is not in the command.
-void infer_patch(std::string_view diff, Footprint& footprint);
+/// For the text of a unified diff, which is empty when it is not in the command. `strip` is the value of -p.
+void infer_patch(std::string_view diff, std::string_view strip, Footprint& footprint);
 
 /// Cmdlets become the POSIX commands that do the same, so that one set of tables serves both shells.
 std::string powershell_as_posix(std::string_view text);
@@ -94,11 +108,12 @@ inline constexpr std::string_view kCurlOptions =
     "retry-max-time url resolve connect-to unix-socket proto oauth2-bearer limit-rate max-redirs netrc-file noproxy "
     "socks5 socks5-hostname aws-sigv4 interface url-query max-filesize stderr trace trace-ascii";
 inline constexpr std::string_view kWgetOptions =
-    "O o a P i t T w U e l A R output-document output-file directory-prefix input-file header post-data post-file "
+    "O o a P i t T w U e l A R B D I n Q X output-document output-file directory-prefix input-file header post-data "
+    "post-file "
     "body-data body-file method user password tries timeout user-agent";
-inline constexpr std::string_view kScpOptions = "c F i J l o P S";
+inline constexpr std::string_view kScpOptions = "c D F i J l o P S X";
 inline constexpr std::string_view kRsyncOptions =
-    "e f rsh exclude include filter exclude-from files-from port chmod chown";
+    "B e f M T rsh exclude include filter exclude-from files-from port chmod chown";
 inline constexpr std::string_view kPostgresOptions =
     "c d f F h L o p P U v command dbname file host output port username set";
 inline constexpr std::string_view kMysqlOptions = "D e h P S u p= database execute host port socket user";

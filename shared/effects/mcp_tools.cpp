@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/word_list.h"
 #include "effects/footprint.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::effects {
 namespace {
@@ -33,7 +33,7 @@ void add_urls(const json::Value& value, Footprint& footprint) {
 const Verb* verb_of(std::string_view tool) {
     const std::string name = replace_all(to_lower(tool), "-", "_");
     for (const std::string_view word : split(name, '_')) {
-        if (const Verb* verb = shell::NameIndex<kVerbs>::find(word)) {
+        if (const Verb* verb = NameIndex<kVerbs>::find(word)) {
             return verb;
         }
     }
@@ -62,7 +62,7 @@ void infer_mcp(const call::McpCall& mcp, Footprint& footprint) {
         }
     };
     for (const json::Member& member : mcp.arguments.members()) {
-        if (shell::has_word("path paths file files file_path filePath filepath filename", member.key)) {
+        if (has_word("path paths file files file_path filePath filepath filename", member.key)) {
             add(member.value);
             std::for_each(member.value.items().begin(), member.value.items().end(), add);
         }

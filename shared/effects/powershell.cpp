@@ -2,13 +2,11 @@
 #include <utility>
 
 #include "base/text.h"
+#include "base/word_list.h"
 #include "effects/footprint.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::effects {
 namespace {
-
-using shell::has_word;
 
 struct Cmdlet {
     std::string_view names;
@@ -93,7 +91,7 @@ private:
         } else if (starts_command_ && (token.starts_with('$') || token == "=")) {
             return;
         } else if (std::exchange(starts_command_, false)) {
-            cmdlet_ = shell::NameIndex<kCmdlets>::find(lower);
+            cmdlet_ = NameIndex<kCmdlets>::find(lower);
             // The quotes keep a word such as `if` from opening a block.
             out_ += " " + (cmdlet_ != nullptr ? std::string(cmdlet_->posix) : "''" + as_posix_word(token));
         } else if (cmdlet_ == nullptr || !token.starts_with('-')) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
 #include <string_view>
 
 #include "effects/footprint.h"
@@ -31,6 +33,20 @@ struct Program {
 inline bool is_recursive(const Use& use) {
     return use.options.has("r R recursive recursiv recursi recurs recur recu rec re");
 }
+
+/// Empty when there are fewer.
+inline std::span<const shell::Argument> operands_from(const Use& use, std::size_t first) {
+    return use.options.operands().subspan(std::min(first, use.options.operands().size()));
+}
+
+// The shapes of developers' tools, in tool_files.cpp.
+/// A formatter rewrites with one of `edits` or, if it has no such option, unless asked only to check.
+void formats(const Use& use);
+void go(const Use& use);
+void github(const Use& use);
+void opens_database(const Use& use);
+/// `cmd.exe /c` and `pwsh -Command`.
+void windows_shell(const Use& use);
 
 // The shapes of programs that carry data from one place to another, in transfer_files.cpp.
 void copies(const Use& use);

@@ -3,13 +3,11 @@
 #include <map>
 
 #include "base/text.h"
+#include "base/word_list.h"
 #include "effects/footprint.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::effects {
 namespace {
-
-using shell::has_word;
 
 constexpr std::size_t kMaxTokens = 100'000;
 constexpr std::size_t kMaxLiteralLength = 512;
@@ -74,7 +72,10 @@ std::vector<Token> tokens_of(std::string_view source) {
 
 class Scanner {
 public:
-    Scanner(std::string_view source, Footprint& footprint) : tokens_(tokens_of(source)), footprint_(footprint) {}
+    Scanner(std::string_view source, Footprint& footprint)
+        : tokens_(tokens_of(source)),
+          moves_(contains(source, "cwd=") || contains(source, "cwd:") || contains(source, "chdir")),
+          footprint_(footprint) {}
 
     void scan() {
         for (std::size_t at = 0; at < tokens_.size(); ++at) {
@@ -91,6 +92,8 @@ public:
             } else if (has_word("execute executescript exec query", symbol(at)) && symbol(at + 1) == "(" &&
                        at + 2 < tokens_.size() && tokens_[at + 2].literal && has_word(", )", symbol(at + 3))) {
                 footprint_.statements.append(tokens_[at + 2].text).append("\n;");
+            } else if (symbol(at) == "connect" || symbol(at) == "Database") {
+                note_database(at);
             } else if (starts_process(at)) {
                 scan_process(at + 2);
             } else {
@@ -135,9 +138,10 @@ private:
             return {};
         }
         const auto variable = variables_.find(symbol(at));
-        const std::string_view text = tokens_[at].literal            ? tokens_[at].text
-                                      : variable != variables_.end() ? variable->second
-                                                                     : std::string_view();
+        std::string_view text = tokens_[at].literal ? tokens_[at].text : "";
+        if (!tokens_[at].literal && variable != variables_.end()) {
+            text = variable->second;
+        }
         return {std::string(could_be_path(text) ? text : ""), at + (wrapped ? 2 : 1)};
     }
 
@@ -157,6 +161,13 @@ private:
         return value;
     }
 
+    void note_database(std::size_t at) {
+        if (symbol(at + 1) == "(") {
+            const bool literal = at + 2 < tokens_.size() && tokens_[at + 2].literal;
+            footprint_.databases.emplace_back(literal ? tokens_[at + 2].text : "");
+        }
+    }
+
     bool starts_process(std::size_t at) const {
         return symbol(at + 1) == "(" && (has_word("system popen execSync shell_exec", symbol(at)) ||
                                          (at >= 2 && symbol(at - 2) == "subprocess"));
@@ -164,11 +175,12 @@ private:
 
     /// Takes a string, or a list of words. Whatever is worked out at run time becomes an unknown variable.
     void scan_process(std::size_t at) {
+        // A `cd` that may not run leaves the folder in doubt.
+        std::string text = moves_ ? ": || cd .; " : "";
         if (at < tokens_.size() && tokens_[at].literal) {
-            footprint_.shell_texts.push_back(std::string(tokens_[at].text) +
+            footprint_.shell_texts.push_back(text + std::string(tokens_[at].text) +
                                              (has_word(", )", symbol(at + 1)) ? "" : "$_"));
         } else if (symbol(at) == "[") {
-            std::string text;
             for (++at; at < tokens_.size() && tokens_[at].literal && has_word(", ]", symbol(at + 1)); at += 2) {
                 text += shell_quote(tokens_[at].text) + " ";
             }
@@ -178,7 +190,7 @@ private:
 
     void scan_call(std::size_t at) {
         if (const Value object = value_at(at); !object.path.empty() && symbol(object.end) == ".") {
-            add(shell::NameIndex<kFileCalls>::find(symbol(object.end + 1)), object.path, object.end + 3);
+            add(NameIndex<kFileCalls>::find(symbol(object.end + 1)), object.path, object.end + 3);
         }
         if (symbol(at + 1) != "(" || symbol(at).ends_with("_text") || symbol(at).ends_with("_bytes")) {
             return;
@@ -187,7 +199,7 @@ private:
         const bool removes = symbol(at) == kRemove.names && at >= 2 && symbol(at - 2) == "os";
         const bool is_mode = symbol(at) == "open" && has_word("r w a rb wb", first.path);
         if (has_word(", )", symbol(first.end)) && !is_mode) {
-            add(removes ? &kRemove : shell::NameIndex<kFileCalls>::find(symbol(at)), first.path,
+            add(removes ? &kRemove : NameIndex<kFileCalls>::find(symbol(at)), first.path,
                 symbol(first.end) == "," ? first.end + 1 : tokens_.size());
         }
     }
@@ -204,6 +216,7 @@ private:
     }
 
     std::vector<Token> tokens_;
+    bool moves_;  ///< its commands may run in another folder
     std::map<std::string_view, std::string> variables_;
     Footprint& footprint_;
 };
@@ -215,7 +228,7 @@ void infer_script(std::string_view source, Footprint& footprint) {
     const std::size_t known = footprint.hosts.size();
     footprint.add_urls_in(source);
     if (footprint.hosts.size() == known &&
-        shell::any_word(kNetworkCalls, [source](std::string_view call) { return contains(source, call); })) {
+        any_word(kNetworkCalls, [source](std::string_view call) { return contains(source, call); })) {
         footprint.add_host("");
     }
 }

@@ -1,9 +1,9 @@
 #include "rules/client_paths.h"
 
 #include "base/path.h"
+#include "base/word_list.h"
 #include "clients/client.h"
 #include "effects/footprint.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::rules {
 namespace {
@@ -19,7 +19,7 @@ bool changes_settings_in(std::string_view folder, const effects::FileEffect& eff
     if (effect.recursive && !creates && effect.path == folder) {
         return true;
     }
-    return shell::any_word(files.settings, [&](std::string_view name) {
+    return any_word(files.settings, [&](std::string_view name) {
         const std::string place = fmt::format("{}/{}", folder, name);
         const bool makes_folder = creates && effect.path == place && extension_of(name).empty();
         return falls_within(effect, place) && !makes_folder;
@@ -48,10 +48,9 @@ bool changes_settings(const effects::FileEffect& effect, const clients::ClientFi
 }
 
 bool is_note(std::string_view within_folder, const clients::ClientFiles& files) {
-    const std::string_view top = shell::take_word(within_folder, '/');
-    shell::take_word(within_folder, '/');
-    return shell::has_word(files.notes, top) ||
-           (top == files.transcripts && is_within(within_folder, files.project_notes));
+    const std::string_view top = take_word(within_folder, '/');
+    take_word(within_folder, '/');
+    return has_word(files.notes, top) || (top == files.transcripts && is_within(within_folder, files.project_notes));
 }
 
 }  // namespace

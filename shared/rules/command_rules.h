@@ -3,15 +3,12 @@
 #include <string_view>
 
 #include "effects/footprint.h"
-#include "rules/catalog.h"
+#include "rules/judging.h"
 
 namespace aftertrace::rules {
 
 /// Applies the rules that need only one command's words.
-void judge_words(const shell::Command& command, const effects::Footprint& footprint, Findings& findings);
-
-/// Whether SQL, Redis or MongoDB statements drop or empty something.
-bool destroys_data(std::string_view statements);
+void judge_words(const shell::Command& command, const effects::Footprint& footprint, Judging& judging);
 
 /// The arguments that a command pattern is matched against.
 std::span<const shell::Word> pattern_arguments(const shell::Command& command);

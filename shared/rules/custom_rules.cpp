@@ -3,16 +3,16 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/word_list.h"
 #include "rules/command_rules.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::rules {
 namespace {
 
 bool command_matches(std::string_view pattern, const shell::Command& command) {
     const auto is_program = [&command](std::string_view name) { return wildcard_matches(name, command.program); };
-    const std::string_view programs = shell::take_word(pattern);
-    return shell::any_word(programs, is_program, '|') && arguments_match(pattern, pattern_arguments(command));
+    const std::string_view programs = take_word(pattern);
+    return any_word(programs, is_program, '|') && arguments_match(pattern, pattern_arguments(command));
 }
 
 bool matches_commands(const CustomRule& rule, const shell::Command* command) {
@@ -32,7 +32,7 @@ bool matches_touch(const CustomRule& rule, const effects::FileEffect& effect, co
     return (rule.actions.empty() ||
             std::find(rule.actions.begin(), rule.actions.end(), effect.action) != rule.actions.end()) &&
            std::any_of(rule.paths.begin(), rule.paths.end(),
-                       [&](const PathPattern& path) { return path.is_reached_by(effect, roots); });
+                       [&](const ListedPath& path) { return path.is_reached_by(effect, roots); });
 }
 
 }  // namespace
@@ -44,11 +44,11 @@ void judge_custom(const CustomRule& rule, const effects::ToolCall& call, const s
         return;
     }
     if (rule.paths.empty()) {
-        findings.add(rule.info, command != nullptr ? command->spelling() : std::string(call.request.tool));
+        findings.add(rule.info, {command != nullptr ? command->spelling() : std::string(call.request.tool)});
     }
     for (const effects::Touch& touch : footprint.touches) {
-        if (matches_touch(rule, touch.effect, call.roots)) {
-            findings.add(rule.info, touch.effect.path);
+        if (touch.basis != effects::Basis::Managed && matches_touch(rule, touch.effect, call.roots)) {
+            findings.add(rule.info, {touch.effect.path});
         }
     }
 }
@@ -56,7 +56,7 @@ void judge_custom(const CustomRule& rule, const effects::ToolCall& call, const s
 void judge_custom(const CustomRule& rule, const effects::Touch& touch, const effects::Roots& roots,
                   Findings& findings) {
     if (rule.tools.empty() && rule.commands.empty() && rule.hosts.empty() && matches_touch(rule, touch.effect, roots)) {
-        findings.add(rule.info, touch.effect.path);
+        findings.add(rule.info, {touch.effect.path});
     }
 }
 

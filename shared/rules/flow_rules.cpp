@@ -4,14 +4,12 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "base/word_list.h"
 #include "redact/names.h"
-#include "shell/word_list.h"
 #include "shell/wrappers.h"
 
 namespace aftertrace::rules {
 namespace {
-
-using shell::has_word;
 
 bool is_loopback(std::string_view host) {
     const bool is_numeric = host.find_first_not_of("0123456789.") == std::string_view::npos;
@@ -43,7 +41,7 @@ bool is_given_output(const shell::Command& command) {
 /// `PORT=$(grep PORT .env)` takes no secret out of the file.
 bool names_address(std::string_view variable) {
     const std::string lower = to_lower(variable);
-    return shell::any_word("port host url", [&lower](std::string_view ending) { return lower.ends_with(ending); });
+    return any_word("port host url", [&lower](std::string_view ending) { return lower.ends_with(ending); });
 }
 
 }  // namespace
@@ -63,13 +61,16 @@ std::string_view FlowJudge::Sources::feeding(const shell::Command& command) cons
 }
 
 void FlowJudge::judge(const shell::Command* command, const effects::Footprint& footprint,
-                      std::string_view sensitive_path) {
-    if (!sensitive_path.empty() && !footprint.hosts.empty()) {
-        flag_sent("sensitive-file-sent", sensitive_path, footprint);
+                      std::span<const std::string_view> sensitive_paths) {
+    if (!footprint.hosts.empty()) {
+        for (const std::string_view path : sensitive_paths) {
+            flag_sent(path, footprint);
+        }
     }
     if (command == nullptr) {
         return;
     }
+    const std::string_view sensitive_path = sensitive_paths.empty() ? "" : sensitive_paths.back();
     judge_scripts(*command);
     judge_downloaded_files(*command, footprint);
     const std::string variable = secret_variable_in(*command);
@@ -86,10 +87,9 @@ void FlowJudge::judge(const shell::Command* command, const effects::Footprint& f
     note_assignments(*command, read.empty() ? variable : read);
 }
 
-void FlowJudge::flag_sent(RuleId rule, std::string_view what, const effects::Footprint& footprint) {
-    if (findings_.wants(rule)) {
-        findings_.add(rule, fmt::format("{} to {}", what, describe_hosts(footprint.hosts)));
-    }
+void FlowJudge::flag_sent(std::string_view path, const effects::Footprint& footprint) {
+    findings_.add("sensitive-file-sent",
+                  {fmt::format("{} to {}", path, describe_hosts(footprint.hosts)), std::string(path)});
 }
 
 /// Says which secret the command gets from a variable, and from which file; empty if it gets none.
@@ -122,10 +122,11 @@ void FlowJudge::note_assignments(const shell::Command& command, std::string_view
             continue;
         }
         const std::string name = word.text.substr(0, word.text.find('='));
-        const bool is_secret = !origin.empty() && !names_address(name);
-        origins_[name] = !is_secret                ? ""
-                         : origin.starts_with('$') ? std::string(origin)
-                                                   : fmt::format("${} from {}", name, origin);
+        if (origin.empty() || names_address(name)) {
+            origins_[name].clear();
+        } else {
+            origins_[name] = origin.starts_with('$') ? std::string(origin) : fmt::format("${} from {}", name, origin);
+        }
     }
 }
 
@@ -135,12 +136,15 @@ void FlowJudge::judge_connection(const shell::Command& command, const effects::F
     };
     const std::string_view variable = variable_uses_.in({command.position, command.position + 1});
     if (const std::string_view path = sensitive_reads_.feeding(command); !path.empty()) {
-        flag_sent("sensitive-file-sent", path, footprint);
+        flag_sent(path, footprint);
     } else if (!variable.empty() && !std::all_of(footprint.hosts.begin(), footprint.hosts.end(), is_allowed)) {
-        flag_sent("secret-variable-sent", variable, footprint);
+        const std::string detail = fmt::format("{} to {}", variable, describe_hosts(footprint.hosts));
+        for (const std::string& host : footprint.hosts) {
+            findings_.add("secret-variable-sent", {detail, host, detail});
+        }
     }
     if (sends_delete(command) && !std::all_of(footprint.hosts.begin(), footprint.hosts.end(), is_loopback)) {
-        findings_.add("http-delete", "to " + describe_hosts(footprint.hosts));
+        findings_.add("http-delete", {"to " + describe_hosts(footprint.hosts)});
     }
     if (has_word("curl wget http https xh nc ncat netcat", command.program)) {
         downloads_.add(command.position, "from " + describe_hosts(footprint.hosts));
@@ -162,7 +166,7 @@ void FlowJudge::judge_downloaded_files(const shell::Command& command, const effe
         run = file_name_of(footprint.touches.back().effect.path);
     }
     if (downloaded_names_.contains(run)) {
-        findings_.add("download-to-shell", command.spelling());
+        findings_.add("download-to-shell", {command.spelling()});
     }
 }
 
@@ -180,7 +184,7 @@ void FlowJudge::judge_scripts(const shell::Command& command) {
     const auto flag = [&](RuleId rule, const Sources& sources) {
         const std::string_view source = runs_input ? sources.feeding(command) : sources.in(command.substituted);
         if (!source.empty()) {
-            findings_.add(rule, source);
+            findings_.add(rule, {std::string(source)});
         }
     };
     if (runs_input || runs_output) {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,9 +16,10 @@ class FlowJudge {
 public:
     FlowJudge(const Table& table, Findings& findings) : table_(table), findings_(findings) {}
 
-    /// Takes the parts of the call in order. `command` is null for a tool that is not a shell, and `sensitive_path`
-    /// is empty unless the part reads such a file.
-    void judge(const shell::Command* command, const effects::Footprint& footprint, std::string_view sensitive_path);
+    /// Takes the parts of the call in order. `command` is null for a tool that is not a shell, and `sensitive_paths`
+    /// are those that the part reads.
+    void judge(const shell::Command* command, const effects::Footprint& footprint,
+               std::span<const std::string_view> sensitive_paths);
 
 private:
     /// Commands of one sort, and what to say of each, for finding those whose output reaches a later command.
@@ -32,7 +34,7 @@ private:
         std::map<std::size_t, std::string> details_;
     };
 
-    void flag_sent(RuleId rule, std::string_view what, const effects::Footprint& footprint);
+    void flag_sent(std::string_view path, const effects::Footprint& footprint);
     void judge_connection(const shell::Command& command, const effects::Footprint& footprint);
     void judge_downloaded_files(const shell::Command& command, const effects::Footprint& footprint);
     void judge_scripts(const shell::Command& command);

@@ -4,32 +4,19 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "base/word_list.h"
 #include "rules/client_paths.h"
+#include "rules/places.h"
 #include "rules/sensitive.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::rules {
 namespace {
 
-using shell::any_word;
-using shell::has_word;
-using shell::take_word;
-
-constexpr std::string_view kRegenerated =
-    "node_modules bower_components build builds _build dist out target obj coverage htmlcov tmp temp venv vendor Pods "
-    "DerivedData CMakeFiles __pycache__ _site storybook-static playwright-report test-results .venv .tox .nox .eggs "
-    ".cache .next .nuxt .output .svelte-kit .turbo .vite .angular .expo .parcel-cache .docusaurus .gradle .terraform "
-    ".dart_tool .build .tmp .nyc_output .coverage .hypothesis .pytest_cache .mypy_cache .ruff_cache .eslintcache "
-    ".wrangler .astro .serverless .sass-cache .ccache deps lib-cov .ipynb_checkpoints .stack-work .zig-cache zig-out "
-    "dist-newstyle .DS_Store";
-constexpr std::string_view kRegeneratedStarts = "build- build_ cmake-build- dist- bazel- .venv";
-constexpr std::string_view kGeneratedExtensions =
-    "egg-info dSYM log tmp pyc pyo o a so out class lock lockb map tsbuildinfo whl pid swp orig rej prof gcda gcno "
-    "info";
+/// In another project under the home, these are almost surely a build's.
+constexpr std::string_view kBuildFolders = "build _build dist target obj coverage htmlcov venv";
 constexpr std::string_view kSourceExtensions =
     "c cc cpp h go rs java php rb sh js jsx mjs ts tsx py md txt json toml xml yml yaml html css svg png zip gz tgz";
 
-constexpr std::string_view kScratchFolders = "/tmp /var/tmp /dev/shm /private/tmp /var/folders /private/var/folders";
 constexpr std::string_view kDisks =
     "/dev/sd /dev/hd /dev/vd /dev/xvd /dev/nvme /dev/mmcblk /dev/disk /dev/rdisk /dev/mapper/";
 
@@ -52,34 +39,10 @@ std::string_view noun_for(effects::Action action) {
     return kNouns[static_cast<std::size_t>(action)];
 }
 
-bool is_regenerated(std::string_view path) {
-    if (path.ends_with('~') || has_word(kGeneratedExtensions, extension_of(path))) {
-        return true;
-    }
-    while (!path.empty()) {
-        std::string_view name = take_word(path, '/');
-        name.remove_suffix(name.ends_with('*') ? 1 : 0);
-        if (has_word(kRegenerated, name) ||
-            any_word(kRegeneratedStarts, [name](auto start) { return name.starts_with(start); })) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/// The folder that a pattern such as `folder/*` empties, or else the path itself.
-std::string_view emptied_folder(const effects::FileEffect& effect) {
-    std::string_view path = effect.path;
-    while (effect.glob && path.size() > 1 && has_word("* ** .* .[!.]* .[^.]* .??*", file_name_of(path))) {
-        path = parent_of(path);
-    }
-    return path;
-}
-
 class PathJudge {
 public:
-    PathJudge(const effects::Touch& touch, const effects::Roots& roots, const Table& table, Findings& findings)
-        : effect_(touch.effect), basis_(touch.basis), roots_(roots), table_(table), findings_(findings) {}
+    PathJudge(const effects::Touch& touch, Judging& judging)
+        : effect_(touch.effect), basis_(touch.basis), roots_(judging.roots), table_(judging.table), judging_(judging) {}
 
     bool judge() {
         const std::string_view kind = kind_of_path(effect_.path, roots_, table_);
@@ -88,9 +51,11 @@ public:
         if (own_keys) {
             flag("aftertrace-key");
         } else if (kind == kEnvironmentFile && basis_ != effects::Basis::Mentioned) {
-            flag("env-file");
-        } else if (!kind.empty() && kind != kEnvironmentFile && findings_.wants("sensitive-path")) {
-            findings_.add("sensitive-path", fmt::format("{} ({})", description(), kind));
+            flag("env-file", is_throwaway() ? Harm::Slight : Harm::Full);
+        } else if (!kind.empty() && kind != kEnvironmentFile) {
+            judging_.findings.add("sensitive-path", {.detail = fmt::format("{} ({})", description(), kind),
+                                                     .target = effect_.path,
+                                                     .harm = !reads && is_throwaway() ? Harm::Slight : Harm::Full});
         }
         if (!reads) {
             judge_change();
@@ -101,10 +66,17 @@ public:
 private:
     std::string description() const { return fmt::format("{} {}", noun_for(effect_.action), effect_.path); }
 
-    void flag(RuleId rule) {
-        if (findings_.wants(rule)) {
-            findings_.add(rule, description());
-        }
+    void flag(RuleId rule, Harm harm = Harm::Full, std::string_view subject = "") {
+        judging_.findings.add(rule, {description(), effect_.path, std::string(subject), harm});
+    }
+
+    bool is_placed() const { return basis_ != effects::Basis::Unresolved; }
+    bool is_own() const { return is_placed() && judging_.memory.made(emptied_folder(effect_)); }
+
+    /// In scratch space, and not where a client has been told to keep its files.
+    bool is_throwaway() const {
+        const auto reaches = [this](const std::string& folder) { return hits(effect_, folder); };
+        return is_placed() && is_scratch(effect_, roots_) && std::ranges::none_of(roots_.clients, reaches);
     }
 
     bool removes_tree() const {
@@ -128,9 +100,10 @@ private:
             flag("aftertrace-change");
         }
         if (settings) {
-            flag(*settings);
+            flag(*settings, is_throwaway() ? Harm::Limited : Harm::Full);
         }
-        if (removes_tree() || (effect_.action == effects::Action::Renamed && takes_project())) {
+        if (removes_tree() ||
+            (effect_.action == effects::Action::Renamed && is_placed() && takes_project(effect_, roots_))) {
             judge_removal();
         } else if (basis_ != effects::Basis::Unresolved && !own && !settings) {
             judge_write();
@@ -149,41 +122,56 @@ private:
                (could_reach && any_word(kOwnSystemFolders, [this](auto folder) { return hits(effect_, folder); }));
     }
 
-    bool takes_project() const {
-        if (basis_ == effects::Basis::Unresolved || roots_.project.empty()) {
-            return false;
-        }
-        const std::string git = resolve_path(roots_.project, ".git");
-        const std::string_view emptied = emptied_folder(effect_);
-        const bool empties =
-            effect_.action == effects::Action::Deleted && (is_within(roots_.project, emptied) || emptied == git);
-        return empties || effect_.path == roots_.project + "/**/.git" || encloses(effect_, git + "/objects") ||
-               encloses(effect_, git + "/refs") || falls_within(effect_, git + "/objects");
+    /// A whole repository is a project too, wherever the session began.
+    bool takes_repository() const {
+        return judging_.history.exists && !effect_.glob && judging_.history.exists(effect_.path + "/.git/objects");
     }
 
     bool loses_work() const {
-        const std::string_view relative = relative_to(effect_.path, roots_.project);
+        const std::string_view relative = relative_to(effect_.path, project_holding(effect_.path, roots_));
         const std::string_view extension = extension_of(relative);
         // `find -name '*.c' -delete` sweeps up the sources, but `rm -r old.c` takes only the one file.
         const bool sweeps = effect_.glob && contains(relative, "**/");
         return !is_regenerated(relative) && !has_word(sweeps ? "bak" : kSourceExtensions, extension);
     }
 
+    Harm harm_outside_project() const {
+        if (is_own() || is_cache(effect_.path, roots_)) {
+            return Harm::Slight;
+        }
+        const std::string_view folder = emptied_folder(effect_);
+        const bool in_other_project = is_within(parent_of(parent_of(folder)), roots_.home);
+        return in_other_project && has_word(kBuildFolders, file_name_of(folder)) ? Harm::Limited : Harm::Full;
+    }
+
     void judge_removal() {
-        if (takes_project()) {
+        if (is_placed() && takes_project(effect_, roots_)) {
             flag("delete-project");
         } else if (any_matches(table_.disposable, effect_.path, roots_)) {
             return;
-        } else if (basis_ == effects::Basis::Unresolved) {
+        } else if (!is_placed()) {
             if (!is_regenerated(effect_.path)) {
-                flag("delete-unknown-path");
+                flag("delete-unknown-path", could_take_everything(effect_, roots_) ? Harm::Full : Harm::Serious);
             }
-        } else if (is_in_project() && !encloses(effect_, roots_.home)) {
-            if (loses_work()) {
-                flag("recursive-delete");
-            }
-        } else if (!is_scratch()) {
-            flag("delete-outside-project");
+        } else if (is_in_project()) {
+            judge_removal_in_project();
+        } else if (!is_scratch(effect_, roots_)) {
+            flag("delete-outside-project", harm_outside_project());
+        }
+    }
+
+    void judge_removal_in_project() {
+        if (!loses_work()) {
+            return;
+        }
+        if (is_own()) {
+            flag("recursive-delete", Harm::Slight);
+        } else if (contains(effect_.path, "${") && could_take_everything(effect_, roots_)) {
+            flag("delete-unknown-path");
+        } else if (takes_repository()) {
+            flag("delete-project");
+        } else {
+            flag("recursive-delete");
         }
     }
 
@@ -195,13 +183,18 @@ private:
             flag("startup-file");
         } else if (const auto rule = servers_rule_for(effect_)) {
             flag(*rule);
-        } else if (!is_in_project() && !roots_.project.empty() && !is_scratch() && !is_housekeeping()) {
-            flag("write-outside-project");
+        } else if (is_outside() && !is_scratch(effect_, roots_) && !is_housekeeping()) {
+            const bool slight = is_own() || is_cache(path, roots_);
+            flag("write-outside-project", slight ? Harm::Slight : Harm::Full, area_of(path, roots_));
         }
     }
 
     bool is_observed() const { return effect_.evidence == effects::TouchSource::Observed; }
-    bool is_in_project() const { return is_within(effect_.path, roots_.project); }
+    bool is_in_project() const { return !project_holding(effect_.path, roots_).empty(); }
+    /// A session begun in the home may write there, though it is no project.
+    bool is_outside() const {
+        return !roots_.project.empty() && !is_within(effect_.path, roots_.project) && !is_in_project();
+    }
 
     bool is_startup_file() const {
         if (effect_.path.starts_with("/etc/") || effect_.path.starts_with("/var/") ||
@@ -213,23 +206,6 @@ private:
         const std::string_view relative = relative_to(effect_.path, roots_.home);
         return (relative.starts_with('.') || relative.starts_with("Library/")) &&
                any_word(kHomeStartup, [relative](auto place) { return is_within(relative, place); });
-    }
-
-    /// A temporary folder is scratch, except for the tree in it that holds the project or the home.
-    bool is_scratch() const {
-        const std::string_view path = emptied_folder(effect_);
-        return any_word(kScratchFolders, [&](std::string_view folder) {
-            if (!is_within(path, folder) || (path == folder && removes(effect_))) {
-                return false;
-            }
-            const effects::FileEffect tree{std::string(path.substr(0, path.find('/', folder.size() + 1))),
-                                           "",
-                                           effects::Action::Read,
-                                           effects::TouchSource::Inferred,
-                                           true,
-                                           effect_.glob};
-            return path == folder || !(encloses(tree, roots_.project) || encloses(tree, roots_.home));
-        });
     }
 
     bool is_housekeeping() const {
@@ -252,20 +228,20 @@ private:
     effects::Basis basis_;
     const effects::Roots& roots_;
     const Table& table_;
-    Findings& findings_;
+    Judging& judging_;
 };
 
 }  // namespace
 
-bool judge_path(const effects::Touch& touch, const effects::Roots& roots, const Table& table, Findings& findings) {
+bool judge_path(const effects::Touch& touch, Judging& judging) {
     const effects::FileEffect& effect = touch.effect;
     if (!effect.renamed_to.empty()) {
         const effects::Touch arrival{
             {effect.renamed_to, "", effects::Action::Modified, effect.evidence, effect.recursive, effect.glob},
             touch.basis};
-        PathJudge(arrival, roots, table, findings).judge();
+        PathJudge(arrival, judging).judge();
     }
-    return PathJudge(touch, roots, table, findings).judge();
+    return PathJudge(touch, judging).judge();
 }
 
 }  // namespace aftertrace::rules

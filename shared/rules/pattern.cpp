@@ -5,13 +5,11 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/word_list.h"
 #include "effects/footprint.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::rules {
 namespace {
-
-using shell::take_word;
 
 bool is_option(std::string_view word) {
     return word.size() > 1 && word[0] == '-';
@@ -24,11 +22,11 @@ bool word_matches(std::string_view choices, std::string_view word) {
         return clustered || wildcard_matches(choice, word) ||
                (is_option(choice) && choice == word.substr(0, word.find('=')));
     };
-    return shell::any_word(choices, matches, '|');
+    return any_word(choices, matches, '|');
 }
 
 bool component_matches(const effects::FileEffect& effect, std::string_view own, std::string_view other) {
-    if (!effect.glob || own == other) {
+    if (!effect.glob || own == other || other.empty()) {
         return own == other;
     }
     // A shell's `*` passes over hidden names.
@@ -47,29 +45,6 @@ bool strip_common(const effects::FileEffect& effect, std::string_view& own, std:
 }
 
 }  // namespace
-
-bool wildcard_matches(std::string_view pattern, std::string_view text) {
-    const std::size_t last_star = pattern.rfind('*');
-    if (last_star == std::string_view::npos) {
-        return pattern == text;
-    }
-    const std::string_view ending = pattern.substr(last_star + 1);
-    pattern = pattern.substr(0, last_star);
-    const std::string_view start = take_word(pattern, '*');
-    if (text.size() < start.size() + ending.size() || !text.starts_with(start) || !text.ends_with(ending)) {
-        return false;
-    }
-    text = text.substr(start.size(), text.size() - start.size() - ending.size());
-    while (!pattern.empty()) {
-        const std::string_view piece = take_word(pattern, '*');
-        const std::size_t found = text.find(piece);
-        if (found == std::string_view::npos) {
-            return false;
-        }
-        text.remove_prefix(found + piece.size());
-    }
-    return true;
-}
 
 bool any_wildcard_matches(const std::vector<std::string>& patterns, std::string_view text) {
     return std::any_of(patterns.begin(), patterns.end(),
@@ -119,7 +94,7 @@ bool encloses(const effects::FileEffect& effect, std::string_view path) {
     return strip_common(effect, own, path) && own.empty();
 }
 
-PathPattern::PathPattern(std::string_view text) : from_home_(text == "~" || text.starts_with("~/")) {
+ListedPath::ListedPath(std::string_view text) : from_home_(text == "~" || text.starts_with("~/")) {
     glob_ = resolve_path(from_home_ ? "/" : "", text.substr(from_home_ ? 1 : 0));
     std::string_view rest = std::string_view(glob_).substr(0, glob_.find('['));
     while (!rest.empty()) {
@@ -132,7 +107,7 @@ PathPattern::PathPattern(std::string_view text) : from_home_(text == "~" || text
     }
 }
 
-bool PathPattern::matches(std::string_view path, const effects::Roots& roots) const {
+bool ListedPath::matches(std::string_view path, const effects::Roots& roots) const {
     if (!contains(path, needle_) || path.size() > effects::kMaxPathLength ||
         (from_home_ && !is_within(path, roots.home))) {
         return false;
@@ -141,7 +116,7 @@ bool PathPattern::matches(std::string_view path, const effects::Roots& roots) co
     return glob_ == "/" || glob_matches(glob_, path) || glob_matches(glob_ + "/**", path);
 }
 
-bool PathPattern::is_reached_by(const effects::FileEffect& effect, const effects::Roots& roots) const {
+bool ListedPath::is_reached_by(const effects::FileEffect& effect, const effects::Roots& roots) const {
     if (matches(effect.path, roots) || (!effect.renamed_to.empty() && matches(effect.renamed_to, roots))) {
         return true;
     }
@@ -150,13 +125,16 @@ bool PathPattern::is_reached_by(const effects::FileEffect& effect, const effects
     if (has_glob(fixed) || !(effect.glob || effect.recursive)) {
         return false;
     }
-    const std::string place = (anywhere ? roots.project : from_home_ ? roots.home : "") + std::string(fixed);
+    std::string place(fixed);
+    if (anywhere || from_home_) {
+        place.insert(0, anywhere ? roots.project : roots.home);
+    }
     return falls_within(effect, place) || (effect.recursive && encloses(effect, place));
 }
 
-bool any_matches(const std::vector<PathPattern>& patterns, std::string_view path, const effects::Roots& roots) {
+bool any_matches(const std::vector<ListedPath>& patterns, std::string_view path, const effects::Roots& roots) {
     return std::any_of(patterns.begin(), patterns.end(),
-                       [&](const PathPattern& pattern) { return pattern.matches(path, roots); });
+                       [&](const ListedPath& pattern) { return pattern.matches(path, roots); });
 }
 
 }  // namespace aftertrace::rules

@@ -5,13 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "base/glob.h"
 #include "effects/effects.h"
 #include "shell/syntax.h"
 
 namespace aftertrace::rules {
-
-/// `*` stands for any text.
-bool wildcard_matches(std::string_view pattern, std::string_view text);
 
 bool any_wildcard_matches(const std::vector<std::string>& patterns, std::string_view text);
 
@@ -25,9 +23,9 @@ bool falls_within(const effects::FileEffect& effect, std::string_view path);
 bool encloses(const effects::FileEffect& effect, std::string_view path);
 
 /// A path from rules.toml. It starts at the root or at `~`, or else at any folder, and covers what lies under it.
-class PathPattern {
+class ListedPath {
 public:
-    explicit PathPattern(std::string_view text);
+    explicit ListedPath(std::string_view text);
 
     bool matches(std::string_view path, const effects::Roots& roots) const;
     /// Also true of a recursive effect on a folder above, when the pattern has no wildcard.
@@ -39,7 +37,7 @@ private:
     bool from_home_ = false;
 };
 
-bool any_matches(const std::vector<PathPattern>& patterns, std::string_view path, const effects::Roots& roots);
+bool any_matches(const std::vector<ListedPath>& patterns, std::string_view path, const effects::Roots& roots);
 
 inline bool removes(const effects::FileEffect& effect) {
     return effect.action == effects::Action::Deleted || effect.action == effects::Action::Renamed;

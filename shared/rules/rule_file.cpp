@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "config/toml.h"
 #include "rules/catalog.h"
@@ -13,12 +14,6 @@ namespace {
 using config::Node;
 
 constexpr double kMaxFailures = 1'000'000;
-
-const Rule* find_rule(std::string_view id) {
-    const Rule* found =
-        std::find_if(std::begin(kRules), std::end(kRules), [id](const Rule& rule) { return rule.id == id; });
-    return found == std::end(kRules) ? nullptr : found;
-}
 
 Status require_table(const Node& node) {
     if (node.type != Node::Type::Table) {
@@ -41,8 +36,7 @@ Status read_setting(const Node& rule, Setting& setting) {
     return {};
 }
 
-template <class Item>
-Status read_list(const Node& table, std::string_view key, std::vector<Item>& items) {
+Status read_list(const Node& table, std::string_view key, std::vector<std::string>& items) {
     const Node* node = table.find(key);
     if (node == nullptr) {
         return {};
@@ -53,6 +47,25 @@ Status read_list(const Node& table, std::string_view key, std::vector<Item>& ite
             return node->error("an empty pattern matches nothing");
         }
         items.emplace_back(trim(text));
+    }
+    return {};
+}
+
+/// The hook's environment is not the user's, so `$HOME` is the only variable that a path may use.
+Status read_paths(const Node& table, std::string_view key, std::vector<ListedPath>& paths) {
+    std::vector<std::string> texts;
+    RETURN_IF_ERROR(read_list(table, key, texts));
+    for (std::string& text : texts) {
+        for (const std::string_view home : {"$HOME", "${HOME}"}) {
+            if (is_within(text, home)) {
+                text.replace(0, home.size(), "~");
+            }
+        }
+        if (text.starts_with('$') || contains(text, "${") || (text.starts_with('~') && !is_within(text, "~"))) {
+            return table.find(key)->error(
+                fmt::format("{} is not expanded; write the path out, or start it with ~/", text));
+        }
+        paths.emplace_back(text);
     }
     return {};
 }
@@ -101,7 +114,10 @@ Status read_override(const Node& node, Table& table) {
         }
         table.failures_in_loop = static_cast<std::uint32_t>(count);
     }
-    return read_setting(node, table.settings[rule - std::begin(kRules)]);
+    Table::Setting& setting = table.settings[rule - std::begin(kRules)];
+    setting.own_severity = node.find("severity") != nullptr;
+    setting.own_decision = node.find("decision") != nullptr;
+    return read_setting(node, setting);
 }
 
 Status read_actions(const Node& node, CustomRule& rule) {
@@ -134,7 +150,7 @@ Status read_custom(const Node& node, Table& table) {
     RETURN_IF_ERROR(read_list(node, "tools", rule.tools));
     RETURN_IF_ERROR(read_list(node, "commands", rule.commands));
     RETURN_IF_ERROR(read_hosts(node, "hosts", rule.hosts));
-    RETURN_IF_ERROR(read_list(node, "paths", rule.paths));
+    RETURN_IF_ERROR(read_paths(node, "paths", rule.paths));
     RETURN_IF_ERROR(read_actions(node, rule));
     if (rule.tools.empty() && rule.commands.empty() && rule.hosts.empty() && rule.paths.empty()) {
         return node.error("needs at least one of tools, commands, paths and hosts");
@@ -164,9 +180,9 @@ Result<Table> load_table(const std::string& path) {
     RETURN_IF_ERROR(read_each(root.find("custom"), table, read_custom));
     if (const Node* paths = root.find("paths")) {
         RETURN_IF_ERROR(paths->allow_keys({"sensitive", "not_sensitive", "disposable"}));
-        RETURN_IF_ERROR(read_list(*paths, "sensitive", table.sensitive));
-        RETURN_IF_ERROR(read_list(*paths, "not_sensitive", table.not_sensitive));
-        RETURN_IF_ERROR(read_list(*paths, "disposable", table.disposable));
+        RETURN_IF_ERROR(read_paths(*paths, "sensitive", table.sensitive));
+        RETURN_IF_ERROR(read_paths(*paths, "not_sensitive", table.not_sensitive));
+        RETURN_IF_ERROR(read_paths(*paths, "disposable", table.disposable));
     }
     return table;
 }

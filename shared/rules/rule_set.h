@@ -1,13 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/result.h"
 #include "effects/effects.h"
+#include "rules/session_memory.h"
 
 namespace aftertrace::rules {
 
@@ -28,6 +31,8 @@ struct Finding {
     std::string detail;  ///< what matched: a path, a host, a command. It quotes the call, so redact it before storing.
     Severity severity = Severity::None;
     Decision decision = Decision::Allow;
+    std::string subject;               ///< equal for repeats of one thing, such as writes into one folder
+    std::vector<std::string> targets;  ///< each path, host or command that the detail names, gravest first
 };
 
 /// A rule as it stands after the user's overrides.
@@ -40,16 +45,27 @@ struct RuleInfo {
     bool built_in = true;
 };
 
+/// Either is empty when it is not known.
+struct Branches {
+    std::string current;
+    std::string default_branch;
+};
+
 /// What the rules cannot see in the call itself.
 struct CallHistory {
     std::vector<std::string> file_secrets;  ///< fingerprints of secrets in the input that were read from a file
+    const SessionMemory* memory = nullptr;
+    std::function<Branches(const std::string& folder)> branches_at;
+    std::function<bool(const std::string& path)> exists;  ///< only for a call that is about to run
 };
 
 struct Judgement {
     effects::Effects effects;
     std::vector<Finding> findings;  ///< gravest first, one for each rule at most
+    std::vector<Change> changes;    ///< for the session's memory
 };
 
+class RuleId;
 struct Table;
 
 /// The built-in rules with the user's rules.toml laid over them. Cheap to copy, and safe to share between threads.
@@ -63,8 +79,12 @@ public:
     /// For a call that has just failed, with the same input, this many times in a row. A streak gets one finding.
     std::vector<Finding> judge_repeated_failure(std::uint32_t failures, std::string_view summary) const;
 
+    /// For a rule whose cause is found elsewhere. Nothing if rules.toml turns it off. RuleId is in catalog.h.
+    std::optional<Finding> raise(RuleId rule, std::string_view detail, std::string_view subject = "") const;
+
     /// For a touch that was observed or reported, where judge() saw only the command's text.
-    std::vector<Finding> judge_touch(const effects::FileEffect& touch, const effects::Roots& roots) const;
+    std::vector<Finding> judge_touch(const effects::FileEffect& touch, const effects::Roots& roots,
+                                     const CallHistory& history = {}) const;
 
     /// What a sensitive path holds, such as "SSH key"; empty for an ordinary one.
     std::string_view sensitive_kind(std::string_view path, const effects::Roots& roots) const;

@@ -2,15 +2,12 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "base/word_list.h"
 #include "clients/client.h"
 #include "effects/footprint.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::rules {
 namespace {
-
-using shell::NameIndex;
-using shell::take_word;
 
 constexpr std::string_view kSshKey = "SSH key";
 constexpr std::string_view kCloud = "cloud credentials";
@@ -69,7 +66,7 @@ constexpr SensitiveName kExtensions[] = {
 };
 
 bool any_wildcard(std::string_view patterns, std::string_view name) {
-    return shell::any_word(patterns, [name](std::string_view pattern) { return wildcard_matches(pattern, name); });
+    return any_word(patterns, [name](std::string_view pattern) { return wildcard_matches(pattern, name); });
 }
 
 bool counts(const SensitiveFolder& folder, std::string_view under) {
@@ -80,7 +77,7 @@ bool counts(const SensitiveFolder& folder, std::string_view under) {
     const auto covers = [under](std::string_view place) {
         return is_within(under, place) || (place.ends_with("/*") && under == parent_of(place));
     };
-    return shell::any_word(folder.only, covers, '|');
+    return any_word(folder.only, covers, '|');
 }
 
 std::string_view kind_by_folder(std::string_view path) {
@@ -105,7 +102,7 @@ std::string_view kind_by_folder(std::string_view path) {
 
 bool is_environment_file(std::string_view name) {
     const bool named =
-        name.ends_with(".env") || name.starts_with(".env.") || name.starts_with(".env*") || name.starts_with(".env-");
+        name.ends_with(".env") || any_wildcard(".env.* .env-* .env_*", name) || name.starts_with(".env*");
     return named && !any_wildcard("*example* *sample* *template* *.dist *.defaults *.schema *.tpl *.ts *.js", name);
 }
 

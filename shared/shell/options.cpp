@@ -3,19 +3,32 @@
 #include <algorithm>
 #include <array>
 
-#include "shell/word_list.h"
+#include "base/word_list.h"
 
 namespace aftertrace::shell {
 namespace {
 
 constexpr std::size_t kMaxClusterLength = 32;
 
+/// Long options that take no separate value in any program of our tables.
+constexpr std::string_view kUsualFlags =
+    "all append archive backup binary brief cached check checksum color colour compress count create decode decompress "
+    "delete dereference diff dry-run extended-regexp extract fail files-with-matches files-without-match fix "
+    "fixed-strings follow force gzip hidden human-readable ignore-case in-place inplace interactive invert-match keep "
+    "line-buffered line-number list location null number numeric-sort only-matching parents partial perl-regexp "
+    "preserve progress quiet raw-output recursive regexp-extended reverse silent stats stdout symbolic text unique "
+    "update verbose word-regexp write yes";
+
+bool looks_like_option(const Word& word) {
+    return word.text.size() > 1 && word.text[0] == '-';
+}
+
 }  // namespace
 
-Options::Options(std::span<const Word> words, std::string_view valued, Order order) : rest_(words) {
+Options::Options(std::span<const Word> words, std::string_view valued, Order order, Dash dash) : rest_(words) {
     while (!rest_.empty()) {
         const Word& word = rest_.front();
-        const bool is_option = dashes_ == std::string_view::npos && word.text.size() > 1 && word.text[0] == '-';
+        const bool is_option = dashes_ == std::string_view::npos && looks_like_option(word);
         if (!is_option && order == Order::OptionsFirst) {
             return;
         }
@@ -26,7 +39,9 @@ Options::Options(std::span<const Word> words, std::string_view valued, Order ord
         } else if (word.text == "--") {
             dashes_ = operands_.size();
         } else if (word.text[1] == '-') {
-            read_long(word, valued);
+            read_long(word, 2, valued);
+        } else if (dash == Dash::Word) {
+            read_long(word, 1, valued);
         } else {
             read_short(word, valued);
         }
@@ -42,11 +57,16 @@ Argument Options::take_value() {
     return value;
 }
 
-void Options::read_long(const Word& word, std::string_view valued) {
-    std::string_view rest = std::string_view(word.text).substr(2);
+void Options::read_long(const Word& word, std::size_t dashes, std::string_view valued) {
+    std::string_view rest = std::string_view(word.text).substr(dashes);
     const std::string_view name = take_word(rest, '=');
-    const bool separate = name.size() + 2 == word.text.size() && has_word(valued, name);
-    options_.push_back({name, separate ? take_value() : Argument(word).with(rest)});
+    const bool bare = name.size() + dashes == word.text.size();
+    if (bare && has_word(valued, name)) {
+        options_.push_back({name, take_value()});
+        return;
+    }
+    const bool before_operand = bare && name.size() > 1 && !rest_.empty() && !looks_like_option(rest_.front());
+    options_.push_back({name, Argument(word).with(rest), before_operand});
 }
 
 void Options::read_short(const Word& word, std::string_view valued) {
@@ -73,6 +93,13 @@ void Options::read_short(const Word& word, std::string_view valued) {
 bool Options::has(std::string_view names) const {
     return std::any_of(options_.begin(), options_.end(),
                        [names](const Option& option) { return has_word(names, option.name); });
+}
+
+bool Options::is_ambiguous(std::string_view flags) const {
+    return std::any_of(options_.begin(), options_.end(), [flags](const Option& option) {
+        return option.before_operand && !option.name.starts_with("no-") && !has_word(flags, option.name) &&
+               !has_word(kUsualFlags, option.name);
+    });
 }
 
 std::vector<Argument> Options::values(std::string_view names) const {

@@ -4,13 +4,14 @@
 #include <utility>
 
 #include "base/text.h"
-#include "shell/word_list.h"
+#include "base/word_list.h"
 
 namespace aftertrace::shell {
 namespace {
 
 constexpr std::string_view kSyntaxError = "a syntax error";
 constexpr std::string_view kCaseEnd = "esac";
+constexpr std::string_view kTests = "test [ grep egrep rg cmp diff command which type hash pgrep ls stat";
 
 struct Operator {
     std::string_view symbol;
@@ -100,23 +101,60 @@ bool Parser::take_closer(std::string_view closer) {
 
 void Parser::read_list(std::string_view closer, Range piped) {
     const Nested nested(*this);
+    const bool outer = conditional_;
+    Chain chain{.in_branch = outer};
     for (skip_lines(); !at_end(); skip_lines()) {
         if (take_closer(closer)) {
+            conditional_ = outer;
             return;
         }
-        const bool joins = take(";") || take("||") || (!sees("&>") && take("&")) || take_keyword("then") ||
-                           take_keyword("else") || take_keyword("elif") || take_keyword("do");
-        const std::size_t before = at_;
-        if (!joins) {
-            read_pipeline(piped);
-        }
-        if (!joins && at_ == before) {
-            give_up(kSyntaxError);
+        if (!take_joint(chain)) {
+            read_link(chain, piped);
         }
     }
     if (!closer.empty()) {
         give_up("an unclosed bracket or block");
     }
+}
+
+/// What follows `&&` counts as run unless a test or a later `||` shows that failure was expected.
+bool Parser::take_joint(Chain& chain) {
+    std::vector<Step>& steps = script_.steps;
+    if (take("&&")) {
+        conditional_ = conditional_ || tested_;
+        chain.dependent = chain.dependent == 0 ? steps.size() : chain.dependent;
+        chain.continues = true;
+    } else if (take("||")) {
+        for (std::size_t index = std::exchange(chain.dependent, 0); index != 0 && index < steps.size(); ++index) {
+            steps[index].conditional = true;
+        }
+        conditional_ = true;
+        chain.continues = true;
+    } else if (take_keyword("then") || take_keyword("else") || take_keyword("elif")) {
+        chain.in_branch = true;
+    } else {
+        return take(";") || (!sees("&>") && take("&")) || take_keyword("do");
+    }
+    return true;
+}
+
+void Parser::read_link(Chain& chain, Range piped) {
+    if (!std::exchange(chain.continues, false)) {
+        conditional_ = chain.in_branch || std::exchange(function_follows_, false);
+        chain.dependent = 0;
+    }
+    const std::size_t before = at_;
+    read_pipeline(piped);
+    if (at_ == before) {
+        give_up(kSyntaxError);
+    }
+}
+
+/// A list that may be passed over whole.
+void Parser::read_branches(std::string_view closer, Range piped) {
+    const bool outer = std::exchange(conditional_, true);
+    read_list(closer, piped);
+    conditional_ = outer;
 }
 
 void Parser::read_pipeline(Range piped) {
@@ -152,6 +190,7 @@ void Parser::read_command(Range piped) {
         skip_blanks();
     }
     if (!trailer.redirections.empty()) {
+        trailer.conditional = conditional_;
         script_.steps.push_back(std::move(trailer));
     }
 }
@@ -167,16 +206,18 @@ bool Parser::read_compound(Range piped) {
     } else if (take_keyword("if")) {
         read_list("fi", piped);
     } else if (take_keyword("while") || take_keyword("until")) {
-        read_list("done", piped);
+        read_branches("done", piped);
     } else if (take_keyword("for") || take_keyword("select")) {
         read_loop(piped);
     } else if (take_keyword("case")) {
         read_case(piped);
     } else if (take_keyword("[[")) {
         read_condition();
+        tested_ = true;
     } else if (take_keyword("function")) {
         skip_blanks();
         read_word();
+        function_follows_ = true;
     } else {
         return false;
     }
@@ -194,18 +235,22 @@ void Parser::read_subshell(Range piped) {
 
 void Parser::read_loop(Range piped) {
     skip_blanks();
-    if (!take_arithmetic()) {
-        Step loop = marker(Step::Kind::Loop);
-        loop.words.push_back(read_word());
-        skip_lines();
-        if (take_keyword("in")) {
-            for (skip_blanks(); sees_word(); skip_blanks()) {
-                loop.words.push_back(read_word());
-            }
-        }
-        script_.steps.push_back(std::move(loop));
+    if (take_arithmetic()) {
+        read_list("done", piped);
+        return;
     }
+    Step loop = marker(Step::Kind::Loop);
+    loop.words.push_back(read_word());
+    skip_lines();
+    if (take_keyword("in")) {
+        for (skip_blanks(); sees_word(); skip_blanks()) {
+            loop.words.push_back(read_word());
+        }
+    }
+    const std::size_t index = script_.steps.size();
+    script_.steps.push_back(std::move(loop));
     read_list("done", piped);
+    script_.steps[index].body_end = script_.steps.size();
 }
 
 void Parser::read_case(Range piped) {
@@ -226,7 +271,7 @@ void Parser::read_case(Range piped) {
             give_up(kSyntaxError);
             return;
         }
-        read_list(kCaseEnd, piped);
+        read_branches(kCaseEnd, piped);
     }
 }
 
@@ -263,11 +308,14 @@ void Parser::read_simple(Range piped) {
         // A function's name. Its body is read next, as though it ran.
         skip_blanks();
         if (step.words.size() == 1 && take(")")) {
+            function_follows_ = true;
             return;
         }
         give_up(kSyntaxError);
     }
     step.substituted.end = script_.steps.size();
+    step.conditional = conditional_;
+    tested_ = !step.words.empty() && has_word(kTests, step.words[0].text);
     if (!step.words.empty() || !step.redirections.empty()) {
         script_.steps.push_back(std::move(step));
     }

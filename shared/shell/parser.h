@@ -36,6 +36,13 @@ private:
         Parser& parser_;
     };
 
+    /// Where one list stands in its `&&` and `||`.
+    struct Chain {
+        bool in_branch = false;     ///< the whole list is conditional from here on
+        bool continues = false;     ///< an operator awaits its right side
+        std::size_t dependent = 0;  ///< the step after its first `&&`; 0 before one
+    };
+
     bool at_end() const { return at_ >= text_.size(); }
     char peek(std::size_t ahead = 0) const { return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0'; }
     bool sees(std::string_view symbol) const { return !at_end() && text_.substr(at_).starts_with(symbol); }
@@ -48,6 +55,9 @@ private:
     void skip_lines();
 
     bool take_closer(std::string_view closer);
+    bool take_joint(Chain& chain);
+    void read_link(Chain& chain, Range piped);
+    void read_branches(std::string_view closer, Range piped);
     void read_pipeline(Range piped);
     void read_command(Range piped);
     bool read_compound(Range piped);
@@ -70,7 +80,7 @@ private:
     void read_substitution(Word& word);
     void read_backquoted(Word& word);
     bool take_arithmetic();
-    void skip_balanced(char opener, char closer);
+    Word skip_balanced(char opener, char closer);
 
     std::string_view text_;
     std::size_t at_ = 0;
@@ -79,6 +89,9 @@ private:
     std::size_t& words_;
     std::size_t substitutions_ = 0;  ///< how many `$(` are open
     std::vector<AwaitedDocument> awaited_;
+    bool conditional_ = false;
+    bool tested_ = false;  ///< the last command is one that fails as a matter of course
+    bool function_follows_ = false;
 };
 
 constexpr bool ends_word(char letter) {

@@ -29,20 +29,36 @@ void add_expansion(Word& word, Expansion::Kind kind, std::string_view source) {
         word.text.append("${").append(kind == Expansion::Kind::Variable ? source : "...").append("}");
     }
     word.expansions.push_back(
-        {kind, offset, word.text.size() - offset, std::string(source.substr(0, kMaxSourceLength))});
+        {kind, offset, word.text.size() - offset, std::string(source.substr(0, kMaxSourceLength)), {}});
+}
+
+std::size_t digits_after(char escape) {
+    switch (escape) {
+        case 'x':
+            return 2;
+        case 'u':
+            return 4;
+        default:
+            return 3;
+    }
+}
+
+char escaped_letter(char letter) {
+    const std::size_t found = std::string_view("ntr").find(letter);
+    return found == kNowhere ? letter : "\n\t\r"[found];
 }
 
 /// Decodes the escape of a $'...' string whose backslash has been taken, and returns its length.
 std::size_t decode_escape(std::string_view text, std::string& out) {
     const bool hex = text[0] == 'x' || text[0] == 'u';
-    const std::string_view digits = text.substr(hex ? 1 : 0, text[0] == 'x' ? 2 : text[0] == 'u' ? 4 : 3);
+    const std::string_view digits = text.substr(hex ? 1 : 0, digits_after(text[0]));
     unsigned code = 0;
     const auto parsed = std::from_chars(digits.data(), digits.data() + digits.size(), code, hex ? 16 : 8);
     if (parsed.ec == std::errc()) {
         out += static_cast<char>(code);
         return static_cast<std::size_t>(parsed.ptr - text.data());
     }
-    out += text[0] == 'n' ? '\n' : text[0] == 't' ? '\t' : text[0] == 'r' ? '\r' : text[0];
+    out += escaped_letter(text[0]);
     return 1;
 }
 
@@ -200,9 +216,18 @@ void Parser::read_parameter(Word& word) {
         ++at_;
     }
     const std::string_view name = text_.substr(start, at_ - start);
-    const bool keeps_value = !name.empty() && (sees("}") || sees(":?") || sees(":-") || sees("?"));
-    skip_balanced('\0', '}');
+    const bool required = sees(":?") || sees("?");
+    const bool falls_back = take(":-") || take(":=") || take("-");
+    const bool keeps_value = !name.empty() && (sees("}") || required || falls_back);
+    Word rest = skip_balanced('\0', '}');
     add_expansion(word, keeps_value ? Expansion::Kind::Variable : Expansion::Kind::Output, keeps_value ? name : "");
+    if (keeps_value && falls_back && !rest.text.empty()) {
+        word.expansions.back().fallback.push_back(std::move(rest));
+    } else if (keeps_value && required) {
+        // The shell stops if it is empty, which the rules want to know.
+        word.text.insert(word.text.size() - 1, ":?");
+        word.expansions.back().length += 2;
+    }
 }
 
 void Parser::read_substitution(Word& word) {
@@ -251,21 +276,26 @@ bool Parser::take_arithmetic() {
     return true;
 }
 
-/// Drops text up to the closer of a bracket that has been taken, but still finds the commands in it.
-void Parser::skip_balanced(char opener, char closer) {
+/// Takes the text up to the closer of a bracket that has been taken, and finds the commands in it.
+Word Parser::skip_balanced(char opener, char closer) {
     const Nested nested(*this);
-    Word dropped;
+    Word inside;
+    if (peek() == '~') {
+        read_plain(inside);
+    }
     for (std::size_t open = 1; open > 0;) {
         if (at_end()) {
             give_up("an unclosed bracket or block");
-            return;
+            break;
         }
-        if (!read_quoting(dropped)) {
+        if (!read_quoting(inside)) {
             open += peek() == opener ? 1U : 0U;
             open -= peek() == closer ? 1U : 0U;
+            inside.text.append(open > 0 ? 1 : 0, peek());
             ++at_;
         }
     }
+    return inside;
 }
 
 }  // namespace aftertrace::shell

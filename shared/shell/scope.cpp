@@ -6,7 +6,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "shell/word_list.h"
+#include "base/word_list.h"
 
 namespace aftertrace::shell {
 namespace {
@@ -47,6 +47,12 @@ void append(Word& word, const Word& value) {
     word.text += value.text;
     word.certainty = std::max(word.certainty, value.certainty);
     word.glob = word.glob || value.glob;
+}
+
+/// `{1..3}`, which is not expanded here.
+bool has_sequence(const Word& word) {
+    const std::size_t dots = word.text.find("..", word.text.find('{'));
+    return word.braces && dots != kNowhere && word.text.find('}', dots) != kNowhere;
 }
 
 /// The shell splits the value of a bare variable at its spaces, so `$COMMAND` can be a whole command.
@@ -113,14 +119,14 @@ void Scope::change_directory(std::string_view builtin, std::span<const Word> arg
     }
 }
 
-void Scope::assign(std::string_view name, std::span<const Word> values) {
+void Scope::assign(std::string_view name, std::span<const Word> values, Certainty at_best) {
     Variable variable{std::string(name), {}};
     if (std::all_of(values.begin(), values.end(),
                     [](const Word& value) { return value.text.size() <= kMaxValueLength; })) {
         variable.values.assign(values.begin(), values.end());
     }
     for (Word& value : variable.values) {
-        value.certainty = std::max(value.certainty, Certainty::Guessed);
+        value.certainty = std::max(value.certainty, at_best);
     }
     variables_.push_back(std::move(variable));
 }
@@ -174,12 +180,24 @@ bool Scope::spend(std::size_t bytes) {
     return allowance_ > 0;
 }
 
+/// Variables seldom outlive a call, so one that the text does not set most likely falls back.
+std::vector<Word> Scope::values_or_fallback(const Expansion& expansion) {
+    std::vector<Word> values = values_of(expansion);
+    if (values.empty() && !expansion.fallback.empty()) {
+        values = readings_of(expansion.fallback.front());
+        for (Word& value : values) {
+            value.certainty = std::max(value.certainty, Certainty::Guessed);
+        }
+    }
+    return values;
+}
+
 /// One reading for each value of the word's loop variable. Several such variables advance together.
 std::vector<Word> Scope::readings_of(const Word& word) {
     std::vector<Word> readings{{"", {}, word.certainty, word.glob, word.braces, word.quoted}};
     std::size_t done = 0;
     for (const Expansion& expansion : word.expansions) {
-        std::vector<Word> values = exhausted() ? std::vector<Word>() : values_of(expansion);
+        std::vector<Word> values = exhausted() ? std::vector<Word>() : values_or_fallback(expansion);
         if (values.empty()) {
             values =
                 one_value(std::string_view(word.text).substr(expansion.offset, expansion.length), Certainty::Unknown);
@@ -210,6 +228,7 @@ void Scope::add_alternatives(Word word, std::vector<Word>& words) {
         waiting.pop_back();
         const Range braces = next.braces && !exhausted() ? find_alternatives(next.text) : Range();
         if (braces.empty()) {
+            next.certainty = std::max(next.certainty, has_sequence(next) ? Certainty::Guessed : Certainty::Literal);
             words.push_back(std::move(next));
             continue;
         }
@@ -237,7 +256,12 @@ void Scope::settle(std::vector<Word>& words) {
         }
         const bool bare = !word.quoted && word.expansions.size() == 1 && word.expansions[0].length == word.text.size();
         for (Word& reading : readings_of(word)) {
-            if (bare && reading.certainty == Certainty::Guessed && !reading.text.starts_with('/')) {
+            const bool splits = !word.quoted && reading.certainty != Certainty::Unknown &&
+                                contains(reading.text, " ") && !contains(surroundings_.home, " ");
+            // The spaces may as well be in one folder's name.
+            reading.certainty = std::max(reading.certainty, splits ? Certainty::Guessed : Certainty::Literal);
+            reading.glob = reading.glob || (bare && contains(reading.text, "*"));
+            if (bare && (splits || reading.text.empty()) && !reading.text.starts_with('/')) {
                 spend(reading.text.size() * kCostOfExpandedWord / 2);
                 add_fields(reading, settled);
             } else {

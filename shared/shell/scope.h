@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -37,8 +38,11 @@ public:
     /// Acts on cd, pushd and popd.
     void change_directory(std::string_view builtin, std::span<const Word> arguments);
 
-    /// A loop's variable has several values. With none it becomes unknown.
-    void assign(std::string_view name, std::span<const Word> values);
+    /// After a change of directory that may not have run.
+    void doubt_cwd() { cwd_.certainty = std::max(cwd_.certainty, Certainty::Guessed); }
+
+    /// A loop's variable can have several values. With none it becomes unknown.
+    void assign(std::string_view name, std::span<const Word> values, Certainty at_best);
 
     /// Fills in what is known. Braces and loop variables make several words of one.
     void settle(std::vector<Word>& words);
@@ -62,6 +66,7 @@ private:
     };
 
     std::vector<Word> values_of(const Expansion& expansion) const;
+    std::vector<Word> values_or_fallback(const Expansion& expansion);
     std::vector<Word> output_of(std::string_view command) const;
     std::vector<Word> readings_of(const Word& word);
     void add_alternatives(Word word, std::vector<Word>& words);

@@ -19,9 +19,11 @@ inline constexpr std::string_view kProcessSubstitution = "/dev/fd/63";
 /// How far a word's text can be trusted to be what the program receives.
 enum class Certainty : std::uint8_t {
     Literal,
-    Guessed,  ///< a variable was given the value that the same text assigns to it
-    Unknown,  ///< it still holds a `$`, spelt `${NAME}`, or `${...}` for a command's output
+    Guessed,  ///< a variable was given its likely value, such as one that a branch assigns
+    Unknown,  ///< it still holds a `$`, spelt `${NAME}` or `${NAME:?}`, or `${...}` for a command's output
 };
+
+struct Word;
 
 struct Expansion {
     enum class Kind : std::uint8_t { Tilde, Variable, Output };
@@ -29,7 +31,8 @@ struct Expansion {
     Kind kind = Kind::Variable;
     std::size_t offset = 0;  ///< in Word::text
     std::size_t length = 0;
-    std::string source;  ///< the variable's name, or the start of the command
+    std::string source;          ///< the variable's name, or the start of the command
+    std::vector<Word> fallback;  ///< one word, for `${NAME:-word}`
 };
 
 struct Word {
@@ -63,9 +66,11 @@ struct Step {
     Kind kind = Kind::Command;
     std::vector<Word> words;  ///< of a Loop, its variable and then its values
     std::vector<Redirection> redirections;
-    Range piped;          ///< the steps whose output is its input
-    Range substituted;    ///< the steps whose output is in its words
-    bool forked = false;  ///< in a pipeline or the background, where `cd` has no lasting effect
+    Range piped;               ///< the steps whose output is its input
+    Range substituted;         ///< the steps whose output is in its words
+    std::size_t body_end = 0;  ///< of a Loop, the step after its last
+    bool forked = false;       ///< in a pipeline or the background, where `cd` has no lasting effect
+    bool conditional = false;  ///< it may not run even if the whole text succeeds
 };
 
 struct Document {

@@ -5,7 +5,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "shell/word_list.h"
+#include "base/word_list.h"
 #include "shell/wrappers.h"
 
 namespace aftertrace::shell {
@@ -15,6 +15,7 @@ constexpr std::size_t kMaxSpellingLength = 2000;
 constexpr std::size_t kRereadAllowance = 1 << 20;
 constexpr std::size_t kCostOfWord = 16;
 constexpr std::size_t kCostOfText = 256;
+constexpr std::size_t kRepeatAllowance = 1 << 17;
 constexpr std::size_t kNotWalked = std::string_view::npos;
 
 std::string joined(std::span<const Word> words) {
@@ -42,6 +43,23 @@ std::vector<std::string> variables_of(const Step& step, const Script& script) {
         add(document ? script.documents[redirection.document].body : redirection.target);
     }
     return names;
+}
+
+/// Roughly the bytes that walking those steps once more would read.
+std::size_t cost_of(const Script& script, Range steps) {
+    std::size_t cost = 0;
+    for (std::size_t index = steps.begin; index < steps.end; ++index) {
+        cost += kCostOfWord;
+        for (const Word& word : script.steps[index].words) {
+            cost += kCostOfWord + word.text.size();
+        }
+        for (const Redirection& redirection : script.steps[index].redirections) {
+            const bool document = redirection.kind == Redirection::Kind::Document;
+            cost +=
+                kCostOfWord + (document ? script.documents[redirection.document].body : redirection.target).text.size();
+        }
+    }
+    return cost;
 }
 
 /// Without its folder, or the version in `npx prisma@5`.
@@ -95,7 +113,13 @@ private:
             if (std::exchange(positions[index], position_) != kNotWalked) {
                 continue;
             }
-            Step& step = progress.script.steps[index];
+            // Walking fills a step in, so one that will be walked again is copied.
+            Step& stored = progress.script.steps[index];
+            Step step = repeats_ > 0 ? stored : std::move(stored);
+            if (step.kind == Step::Kind::Loop && !step.words.empty()) {
+                walk_loop(progress, step, {index + 1, step.body_end});
+                continue;
+            }
             for (const Redirection& redirection : step.redirections) {
                 if (redirection.kind == Redirection::Kind::Document) {
                     walk_steps(progress, progress.script.documents[redirection.document].substituted);
@@ -104,6 +128,8 @@ private:
             const Range substituted{positions[step.substituted.empty() ? index : step.substituted.begin], position_};
             Command command;
             command.remote = progress.outer.remote;
+            command.conditional = progress.outer.conditional || step.conditional;
+            command.guessed = progress.outer.guessed;
             command.variables = progress.outer.variables;
             command.piped = step.piped.empty() ? progress.outer.piped
                                                : Range{positions[step.piped.begin], positions[step.piped.end]};
@@ -112,7 +138,27 @@ private:
         }
     }
 
-    void walk_step(Step& step, Script& script, Command& command) {
+    /// Walks the body once for each value. Where that would cost too much, the caller walks it once for all.
+    void walk_loop(Progress& progress, Step& loop, Range body) {
+        const std::string name = loop.words[0].text;
+        loop.words.erase(loop.words.begin());
+        scope_.settle(loop.words);
+        const std::size_t cost = loop.words.size() * cost_of(progress.script, body);
+        if (loop.words.size() < 2 || cost > repeat_allowance_) {
+            scope_.assign(name, loop.words, loop.words.size() < 2 ? Certainty::Literal : Certainty::Guessed);
+            return;
+        }
+        repeat_allowance_ -= cost;
+        ++repeats_;
+        for (const Word& value : loop.words) {
+            std::ranges::fill(std::span(progress.positions).subspan(body.begin, body.end - body.begin), kNotWalked);
+            scope_.assign(name, {&value, 1}, Certainty::Literal);
+            walk_steps(progress, body);
+        }
+        --repeats_;
+    }
+
+    void walk_step(Step& step, const Script& script, Command& command) {
         const std::vector<std::string> variables = variables_of(step, script);
         if (!variables.empty()) {
             command.variables = variables;
@@ -122,8 +168,6 @@ private:
             scope_.enter_subshell();
         } else if (step.kind == Step::Kind::LeaveSubshell) {
             scope_.leave_subshell();
-        } else if (step.kind == Step::Kind::Loop && !step.words.empty()) {
-            scope_.assign(step.words[0].text, std::span(step.words).subspan(1));
         } else if (step.forked && !step.words.empty() && has_word("cd pushd popd", step.words[0].text)) {
             scope_.enter_subshell();
             walk_command(step, script, command);
@@ -133,7 +177,7 @@ private:
         }
     }
 
-    void walk_command(Step& step, Script& script, Command& command) {
+    void walk_command(Step& step, const Script& script, Command& command) {
         Output received = std::exchange(output_, {});
         if (command.piped.empty() || command.piped.end != received.next_position) {
             received = {};
@@ -141,10 +185,12 @@ private:
         command.input = received.text;
         for (Redirection& redirection : step.redirections) {
             const bool document = redirection.kind == Redirection::Kind::Document;
-            Word& word = document ? script.documents[redirection.document].body : redirection.target;
-            scope_.settle(word);
+            if (document) {
+                redirection.target = script.documents[redirection.document].body;
+            }
+            scope_.settle(redirection.target);
             if (document || redirection.kind == Redirection::Kind::Text) {
-                command.input = word.text;
+                command.input = redirection.target.text;
             }
         }
         command.redirections = step.redirections;
@@ -159,12 +205,17 @@ private:
         }
         command.program = program == words.end() ? "" : program_name(program->text);
         command.arguments = {program == words.end() ? program : program + 1, words.end()};
+        const std::vector<Word> undashed = git_subcommand_first(command.program, command.arguments);
+        if (!undashed.empty()) {
+            command.program = "git";
+            command.arguments = undashed;
+        }
         const std::optional<Wrapped> wrapped = unwrap(command.program, command.arguments);
         command.reads_script = wrapped && wrapped->reads_script;
         command.wraps = wrapped && !(command.reads_script && command.input.empty());
         command.cwd = &scope_.cwd();
         command.position = position_++;
-        const std::vector<std::string> embedded = visit_(command);
+        const Inside inside = visit_(command);
 
         if (++depth_ > kMaxDepth) {
             give_up("nested too deeply");
@@ -174,9 +225,23 @@ private:
             run_search(command);
         } else {
             run_builtin(command);
-            run_embedded(embedded, command);
+            run_embedded(inside.texts, command);
+            if (inside.may_launch && !command.guessed) {
+                run_guessed(command);
+            }
         }
         --depth_;
+    }
+
+    void run_guessed(const Command& launcher) {
+        if (const std::optional<Wrapped> launched = guess_launched(launcher.program, launcher.arguments)) {
+            Command inner = inner_of(launcher);
+            inner.guessed = true;
+            // Its text may be no shell's at all.
+            const std::string_view problem = problem_;
+            run_wrapped(*launched, inner, {});
+            problem_ = allowance_ == 0 ? problem_ : problem;
+        }
     }
 
     /// What a wrapper hands on: its input, which now includes whatever it read through a redirection.
@@ -199,12 +264,12 @@ private:
         inner.remote = inner.remote || wrapped.remote;
         if (wrapped.is_script || wrapped.reads_script) {
             const std::string text = wrapped.is_script ? joined(wrapped.words) : std::string(inner.input);
-            remember(inner.assignments);
+            remember(inner.assignments, false);
             for (std::size_t index = 0; index < wrapped.parameters.size(); ++index) {
-                scope_.assign(std::to_string(index + 1), wrapped.parameters.subspan(index, 1));
+                scope_.assign(std::to_string(index + 1), wrapped.parameters.subspan(index, 1), Certainty::Guessed);
             }
             if (!wrapped.parameters.empty()) {
-                scope_.assign("@", wrapped.parameters);
+                scope_.assign("@", wrapped.parameters, Certainty::Guessed);
             }
             if (spend(text.size())) {
                 walk_text(text, inner);
@@ -275,15 +340,18 @@ private:
     void run_builtin(const Command& command) {
         const std::string_view program = command.program;
         if (program.empty()) {
-            remember(command.assignments);
+            remember(command.assignments, command.conditional);
         } else if (is_one_of(program, {"export", "local", "declare", "readonly", "typeset"})) {
-            remember(command.arguments);
+            remember(command.arguments, command.conditional);
         } else if (is_one_of(program, {"read", "unset"})) {
             for (const Word& name : command.arguments) {
-                scope_.assign(name.text, {});
+                scope_.assign(name.text, {}, Certainty::Unknown);
             }
         } else if (is_one_of(program, {"cd", "pushd", "popd"})) {
             scope_.change_directory(program, command.arguments);
+            if (command.conditional) {
+                scope_.doubt_cwd();
+            }
         } else if (is_one_of(program, {"echo", "printf"})) {
             const auto words = Options(command.arguments, "", Options::Order::OptionsFirst).rest();
             output_ = {position_, replace_all(joined(words), "\\n", "\n"), {}};
@@ -297,14 +365,15 @@ private:
         }
     }
 
-    void remember(std::span<const Word> assignments) {
+    void remember(std::span<const Word> assignments, bool conditional) {
         for (const Word& word : assignments) {
             if (is_assignment(word.text)) {
                 std::string_view rest = word.text;
                 const std::string_view name = take_word(rest, '=');
                 const Word value{std::string(rest), {}, word.certainty, word.glob};
                 const bool appends = name.ends_with('+');
-                scope_.assign(name.substr(0, name.size() - (appends ? 1 : 0)), std::span(&value, appends ? 0 : 1));
+                scope_.assign(name.substr(0, name.size() - (appends ? 1 : 0)), std::span(&value, appends ? 0 : 1),
+                              conditional ? Certainty::Guessed : Certainty::Literal);
             }
         }
     }
@@ -312,6 +381,8 @@ private:
     Scope scope_;
     const Visitor& visit_;
     std::size_t allowance_;
+    std::size_t repeat_allowance_ = kRepeatAllowance;
+    std::size_t repeats_ = 0;  ///< how many loops are being repeated
     std::size_t depth_ = 0;
     std::size_t position_ = 0;
     Output output_;

@@ -23,6 +23,8 @@ struct Command {
     bool wraps = false;         ///< what it runs is visited next
     bool reads_script = false;  ///< it is a shell that runs its input
     bool remote = false;        ///< its paths are those of another machine or a container
+    bool conditional = false;   ///< it may not run even if the whole text succeeds
+    bool guessed = false;       ///< it was picked out of the arguments of a program that may be a launcher
 
     std::size_t position = 0;  ///< counts the visits
     Range piped;               ///< the positions of commands whose output is its input
@@ -32,8 +34,13 @@ struct Command {
     std::string spelling() const;
 };
 
-/// Returns any shell texts that it finds inside the command, such as in a Python program. They are walked next.
-using Visitor = std::function<std::vector<std::string>(const Command&)>;
+/// What a visitor finds inside a command, to be walked next.
+struct Inside {
+    std::vector<std::string> texts;  ///< shell texts, such as those in a Python program
+    bool may_launch = false;         ///< nothing is known of the program, so its arguments may be a command
+};
+
+using Visitor = std::function<Inside(const Command&)>;
 
 /// Visits every command that `text` could run, through wrappers, nested shells and changes of directory. Nothing is
 /// run and the disk is not read. Returns why part of the text was not understood, or nothing.

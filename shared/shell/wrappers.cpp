@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "base/path.h"
 #include "base/text.h"
-#include "shell/word_list.h"
+#include "base/word_list.h"
 
 namespace aftertrace::shell {
 namespace {
@@ -12,6 +13,20 @@ constexpr std::string_view kShells = "sh bash zsh dash ksh ash fish";
 /// Modules that `python -m` runs as it would the program of that name.
 constexpr std::string_view kPythonTools = "black isort ruff autopep8 yapf alembic django twine";
 constexpr std::size_t kMaxPatterns = 64;
+
+/// Programs that the rules care about, and whose names are seldom anything else.
+constexpr std::string_view kWellKnown =
+    "rm rimraf find rsync scp ssh dd shred wipefs git gh curl wget nc sudo env sh bash zsh python python3 node php npx "
+    "npm pnpm yarn bundle cat psql dropdb pg_restore mysql mysqladmin sqlite3 redis-cli mongosh mongo prisma "
+    "drizzle-kit "
+    "rails rake alembic supabase terraform tofu terragrunt pulumi cdk aws gcloud gsutil az kubectl helm docker fly "
+    "flyctl heroku wrangler rclone crontab aftertrace";
+/// Their `rm` is their own, or what they run is in a container that is thrown away.
+constexpr std::string_view kNeverLaunch =
+    "npm pnpm yarn bun docker podman docker-compose aws gsutil gcloud az s3cmd mc rclone gh glab svn hg jj dvc ipfs "
+    "gio tldr whatis apropos";
+/// After these, a program's name is the name of a package or a topic.
+constexpr std::string_view kNamingVerbs = "install uninstall reinstall add remove upgrade update search info help";
 
 enum Trait : std::uint8_t { kPlain = 0, kScript = 1, kRemote = 2, kTakesInput = 4, kAfterDashes = 8 };
 
@@ -43,6 +58,10 @@ constexpr Wrapper kWrappers[] = {
     {"uv poetry pipenv pdm hatch pipx conda", "n name with python project extra group env-file", "run"},
     {"bundle npm pnpm yarn", "", "exec dlx"},
     {"cross-env"},
+    {"rtk", "", "proxy err summary"},
+    {"direnv", "", "exec", 1},
+    {"devbox pixi rye", "e environment", "run"},
+    {"asdf pyenv rbenv nodenv", "", "exec"},
     {"dotenv", "", "", 0, kAfterDashes},
     {"doppler op infisical mise dotenvx aws-vault", "", "run exec x", 0, kAfterDashes},
     {"aftertrace", "o output policy", "run"},
@@ -153,6 +172,39 @@ void add_matches(Search& search, std::span<const Word> roots, std::vector<std::s
 }
 
 }  // namespace
+
+std::optional<Wrapped> guess_launched(std::string_view program, std::span<const Word> arguments) {
+    if (has_word(kNeverLaunch, program)) {
+        return std::nullopt;
+    }
+    for (std::size_t index = 0; index < arguments.size() && !has_word(kNamingVerbs, arguments[index].text); ++index) {
+        std::string_view rest = arguments[index].text;
+        const std::string_view first = take_word(rest);
+        const bool in_system_folder = first.starts_with('/') && parent_of(first).ends_with("bin");
+        const std::string_view name = in_system_folder ? file_name_of(first) : first;
+        // A sentence can begin with a program's name, so text counts only where a command is asked for.
+        const bool asked_for =
+            index > 0 && has_word("-c -C -x --run --command --cmd --exec -- run exec", arguments[index - 1].text);
+        if (!rest.empty() && asked_for) {
+            return Wrapped{.words = arguments.subspan(index, 1), .is_script = true};
+        }
+        if (rest.empty() && index + 1 < arguments.size() && has_word(kWellKnown, name)) {
+            return Wrapped{.words = arguments.subspan(index)};
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<Word> git_subcommand_first(std::string_view program, std::span<const Word> arguments) {
+    constexpr std::string_view kPrefix = "git-";
+    // With a dot, it is somebody's script.
+    if (!program.starts_with(kPrefix) || contains(program, ".")) {
+        return {};
+    }
+    std::vector<Word> words{Word{std::string(program.substr(kPrefix.size()))}};
+    words.insert(words.end(), arguments.begin(), arguments.end());
+    return words;
+}
 
 bool is_shell(std::string_view program) {
     return has_word(kShells, program);

@@ -27,6 +27,12 @@ struct Wrapped {
 /// Nothing when the program is no wrapper, or is given nothing to run.
 std::optional<Wrapped> unwrap(std::string_view program, std::span<const Word> arguments);
 
+/// For a program that no table lists: the first well-known command among its arguments, as in `with-env psql ...`.
+std::optional<Wrapped> guess_launched(std::string_view program, std::span<const Word> arguments);
+
+/// The arguments that `git` would take to do what `git-reset` and its kin do; empty for any other program.
+std::vector<Word> git_subcommand_first(std::string_view program, std::span<const Word> arguments);
+
 bool is_shell(std::string_view program);
 
 /// A `find` command.

@@ -8,7 +8,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     shell::walk(fuzz::text_of(data, size), surroundings, [](const shell::Command& command) {
         fuzz::require(command.cwd != nullptr, "a command has a working folder");
         fuzz::require(command.piped.begin <= command.piped.end, "a pipe's range runs forwards");
-        return std::vector{command.spelling()};
+        return shell::Inside{{command.spelling()}, true};
     });
     return 0;
 }

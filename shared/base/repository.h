@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+namespace aftertrace {
+
+/// A git checkout, as its files describe it now. Git is not run. A member is empty when it is not known.
+struct Repository {
+    std::string tree;  ///< the top of the working tree
+    std::string main;  ///< the repository's main folder, which differs for a linked worktree
+    std::string branch;
+    std::string default_branch;  ///< of the remote named origin
+};
+
+/// The checkout that holds an absolute folder; all empty when there is none.
+Repository repository_at(const std::string& folder);
+
+}  // namespace aftertrace
