@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs the Debian packages that are missing for some of: build, test, lint.
+# Installs the Debian packages that are missing for some of: build, test, lint, sanitize.
 set -euo pipefail
 
 declare -A groups=(
@@ -8,8 +8,9 @@ declare -A groups=(
              libseccomp-dev"
     [test]="python3 python3-pytest python3-pytest-xdist python3-jsonschema python3-nacl python3-markdown-it
             ca-certificates bubblewrap socat curl git jq strace iproute2 procps util-linux binutils dpkg-dev file lintian
-            desktop-file-utils appstream man-db groff zsh fish systemd"
-    [lint]="git clang-format clang-tidy shellcheck python3-flake8 mypy clang-14 libclang-rt-14-dev"
+            desktop-file-utils appstream man-db groff zsh fish systemd clang-tidy"
+    [lint]="git clang-format clang-tidy shellcheck python3-flake8 mypy"
+    [sanitize]="clang-14 libclang-rt-14-dev"
 )
 
 wanted=()

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 packaging/install-packages.sh build
-[ -f build/build.ninja ] || cmake -S . -B build -G Ninja -DAFTERTRACE_TESTS=OFF
+[ -f build/build.ninja ] || cmake --preset quickstart
 cmake --build build
 
 export AFTERTRACE_DIR

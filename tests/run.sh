@@ -1,28 +1,25 @@
 #!/bin/bash
 # Installs what is missing, builds, and runs the tests.
-# With --sanitize it runs the unit and command-line tests under ASan and UBSan, in a build of their own.
+# With --sanitize it runs those that need no real client or package under ASan and UBSan, in a build of their own.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-build=build
-# Warnings are errors in CI only, so that the quick start's build is reused and a newer compiler fails nobody's tests.
-options=("-DAFTERTRACE_WERROR=${CI:-OFF}" -DAFTERTRACE_TESTS=ON)
-suites=(tests)
+preset="test" build=build packages=(build test) left_out=()
+if [ -n "${CI:-}" ]; then preset=ci build="build-ci"; fi
 case ${1:-} in
     "") ;;
     --sanitize)
-        build="build-sanitize"
-        # Unoptimised, which builds twice as fast. The recorder is left out because LeakSanitizer needs ptrace too.
-        options=(-DAFTERTRACE_TESTS=ON -DCMAKE_BUILD_TYPE=None "-DAFTERTRACE_SANITIZE=address,undefined"
-                 -DAFTERTRACE_VIEWER=OFF -DAFTERTRACE_RECORDER=OFF)
-        suites=(tests/cli)
+        preset=sanitize build="build-sanitize" packages+=(sanitize)
+        left_out=(--ignore=tests/{clients,packaging,recorder})
         export AFTERTRACE_SANITIZED=1
         ;;
     *) echo "usage: tests/run.sh [--sanitize]" >&2 && exit 2 ;;
 esac
 
-packaging/install-packages.sh build test
-cmake -S . -B "$build" -G Ninja "${options[@]}"
-cmake --build "$build" --parallel "$(nproc)"
+packaging/install-packages.sh "${packages[@]}"
+cmake --preset "$preset"
+cmake --build --preset "$preset" --parallel "$(nproc)"
+echo "built after $SECONDS s"
 ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)"
-AFTERTRACE_BIN=$PWD/$build/bin /usr/bin/python3 -m pytest -q --numprocesses "$(nproc)" --dist loadfile "${suites[@]}"
+AFTERTRACE_BIN=$PWD/$build/bin /usr/bin/python3 -m pytest -q --numprocesses "$(nproc)" --dist loadfile --durations 10 \
+    "${left_out[@]}"

@@ -11,7 +11,7 @@ namespace {
 
 const std::string* volatile crash_output = nullptr;
 
-#ifndef __SANITIZE_ADDRESS__
+#ifndef AFTERTRACE_SANITIZED
 [[noreturn]] void leave(int /*signal*/) {
     if (const std::string* words = crash_output) {
         [[maybe_unused]] const ssize_t written = write(STDOUT_FILENO, words->data(), words->size());

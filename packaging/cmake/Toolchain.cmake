@@ -30,6 +30,7 @@ endif()
 if(AFTERTRACE_SANITIZE)
     add_compile_options(-fsanitize=${AFTERTRACE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${AFTERTRACE_SANITIZE})
+    add_compile_definitions(AFTERTRACE_SANITIZED _GLIBCXX_ASSERTIONS)
 endif()
 
 set(AFTERTRACE_STATIC OFF)

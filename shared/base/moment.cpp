@@ -93,7 +93,9 @@ std::optional<Millis> take_zone(Cursor& cursor) {
         return 0;
     }
     Cursor ahead = cursor;
-    const int sign = ahead.take("+") ? 1 : ahead.take("-") ? -1 : 0;
+    const bool is_east = ahead.take("+");
+    const bool is_west = !is_east && ahead.take("-");
+    const int sign = static_cast<int>(is_east) - static_cast<int>(is_west);
     const std::string digits = replace_all(ahead.take_any("0123456789:"), ":", "");
     if (sign == 0 || (digits.size() != 2 && digits.size() != 4)) {
         return std::nullopt;
@@ -124,7 +126,8 @@ std::optional<TimeOfDay> take_time(Cursor& cursor) {
     ahead.skip_spaces();
     const bool afternoon = ahead.take("pm");
     if (afternoon || ahead.take("am")) {
-        hour = hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
+        const int from_midnight = hour % 12 + (afternoon ? 12 : 0);
+        hour = hour < 1 || hour > 12 ? -1 : from_midnight;
     } else if (time.precision == kHour) {
         return std::nullopt;
     }
@@ -302,9 +305,10 @@ Result<Millis> parse_range_end(std::string_view text, Millis now, Millis since) 
     ASSIGN_OR_RETURN(Millis end, parse_moment(text, now, Edge::End));
     const std::string lower = to_lower(trim(text));
     if (const auto pieces = pieces_of(lower); end <= since && pieces && pieces->days_back < 0) {
-        const Millis recurs_after = pieces->month != 0 || !pieces->numbers.empty() ? 366 * kDay
-                                    : pieces->weekday >= 0                         ? 7 * kDay
-                                                                                   : kDay;
+        Millis recurs_after = pieces->weekday >= 0 ? 7 * kDay : kDay;
+        if (pieces->month != 0 || !pieces->numbers.empty()) {
+            recurs_after = 366 * kDay;
+        }
         end = parse_moment(text, now + recurs_after, Edge::End).value_or(end);
     }
     if (end <= since) {

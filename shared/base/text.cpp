@@ -20,7 +20,10 @@ std::optional<Number> parse_whole(std::string_view text) {
 }
 
 int hex_value(char digit) {
-    return is_digit(digit) ? digit - '0' : digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
+    if (is_digit(digit)) {
+        return digit - '0';
+    }
+    return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {

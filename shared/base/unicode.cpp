@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -50,7 +51,10 @@ bool is_continuation(char byte) {
 }
 
 std::size_t width_of(char32_t character) {
-    return is_in(kCombining, character) ? 0 : is_in(kWide, character) ? 2 : 1;
+    if (is_in(kCombining, character)) {
+        return 0;
+    }
+    return is_in(kWide, character) ? 2 : 1;
 }
 
 /// Returns the columns that it added.
@@ -73,7 +77,7 @@ CodePoint decode_utf8(std::string_view text) {
     if (lead < 0x80) {
         return {lead, 1, true};
     }
-    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+    const auto length = static_cast<std::size_t>(std::countl_one(static_cast<std::uint8_t>(lead)));
     if (lead < 0xC2 || lead > 0xF4 || text.size() < length) {
         return {};
     }
@@ -96,7 +100,7 @@ void append_utf8(std::string& text, char32_t character) {
         text += static_cast<char>(character);
         return;
     }
-    unsigned trailing = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
+    unsigned trailing = 1U + (character >= 0x800 ? 1U : 0U) + (character >= 0x10000 ? 1U : 0U);
     text += static_cast<char>((0xFF80U >> trailing) | (character >> (6 * trailing)));
     while (trailing-- > 0) {
         text += static_cast<char>(0x80U | ((character >> (6 * trailing)) & 0x3FU));

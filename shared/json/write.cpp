@@ -26,9 +26,12 @@ void append_special(std::string& out, char32_t character) {
     if (character == '"' || character == '\\') {
         out += '\\';
         out += static_cast<char>(character);
-    } else if (character == '\n' || character == '\t' || character == '\r') {
-        out += '\\';
-        out += character == '\n' ? 'n' : character == '\t' ? 't' : 'r';
+    } else if (character == '\n') {
+        out += "\\n";
+    } else if (character == '\t') {
+        out += "\\t";
+    } else if (character == '\r') {
+        out += "\\r";
     } else if (character >= 0xA0 && !is_invisible(character)) {
         append_utf8(out, character);
     } else if (character < 0x10000) {

@@ -1,9 +1,10 @@
 #!/usr/bin/python3
-"""Measures import, list and cost beside ccusage, and file and search beside grep.
+"""Measures import and the questions beside ccusage and ripgrep, and how they grow.
 
-Every figure is a ratio of medians from this one run, with the files in the page cache. At --scale 1 it uses 300 MB of
-transcripts and a store of 5,000 sessions and a million calls, which needs about 2.5 GB of disk.
-Build `aftertrace` and `make_store` first. Exits 1 if a target is missed.
+Every figure is a ratio of medians from this one run, with the files in the page cache. --transcripts takes real
+history: a home folder, of which only the clients' transcripts are read. Without it, the rig's are copied up to 300 MB.
+The last part makes a store of 5,000 sessions and a million calls, which needs about 2.5 GB of disk.
+Build the target `benchmarks` first. Exits 1 if a target is missed.
 """
 
 import argparse
@@ -11,7 +12,6 @@ import json
 import os
 import platform
 import re
-import shutil
 import statistics
 import subprocess
 import sys
@@ -25,6 +25,8 @@ from harness import AFTERTRACE, BIN, Home  # noqa: E402
 
 CCUSAGE_VERSION = "20.0.24"
 TRANSCRIPT_BYTES, SESSIONS, CALLS = 300_000_000, 5_000, 1_000_000
+TRANSCRIPT_FOLDERS = (".claude/projects", ".codex/sessions", ".gemini/tmp")
+SESSIONS_REVIEWED = 20
 IDS = re.compile(r"\b(msg_|req_|toolu_|agent-a|a(?=[0-9a-f]{16}\b))[0-9a-zA-Z]{5}")
 
 # Each question, and what one would grep for instead.
@@ -56,7 +58,7 @@ def run_once(command, home):
         start = time.perf_counter()
         done = subprocess.run(["time", "-f", "%M", "-o", peak, *command], env=home.env, cwd=home.path, stdout=output)
         seconds = time.perf_counter() - start
-    if done.returncode not in ((0, 1) if command[0] == "grep" else (0,)):
+    if done.returncode not in ((0, 1) if command[0] in ("grep", "rg") else (0,)):
         sys.exit(f"{command} exited with {done.returncode}")
     return seconds, int(peak.read_text().split()[-1]) / 1024
 
@@ -95,14 +97,46 @@ def set_store_aside(home):
     os.sync()
 
 
-def measure_history(source, home, scale, ccusage, runs):
-    copy_transcripts(source, home, TRANSCRIPT_BYTES * scale)
-    figures = medians({"ccusage": [ccusage, "claude", "session", "--json", "--offline"],
-                       "import": [AFTERTRACE, "import"], "list": [AFTERTRACE, "list"], "cost": [AFTERTRACE, "cost"]},
-                      home, runs, lambda name: name == "import" and set_store_aside(home))
-    found, expected = len(home.json("list")), len(list(home.path.glob(".claude/projects/*/*.jsonl")))
-    assert found == expected, f"imported {found} of {expected} sessions"
-    return figures
+def link_transcripts(source, home):
+    for folder in TRANSCRIPT_FOLDERS:
+        if (source / folder).is_dir():
+            (home.path / folder).parent.mkdir()
+            (home.path / folder).symlink_to((source / folder).resolve())
+
+
+def bytes_under(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+def ratio(figures, name, other, limit):
+    """A row: its name, what was measured, the ratio or amount, and its limit."""
+    ours, theirs = figures[name][0], figures[other][0]
+    return f"{name} / {other.split()[0]}", f"{ours:.3f} s / {theirs:.3f} s", ours / theirs, limit
+
+
+def measure_history(home, options):
+    folders = [home.path / folder for folder in TRANSCRIPT_FOLDERS if (home.path / folder).is_dir()]
+    ccusage = {"ccusage": [options.ccusage, "session", "--json", "--offline"]}
+    first = medians({**ccusage, "first import": [AFTERTRACE, "import"]}, home, options.runs,
+                    lambda name: name == "first import" and set_store_aside(home))
+    yield ratio(first, "first import", "ccusage", 3)
+    yield "first import, peak MB", "", first["first import"][1], 200
+    yield "store, % of the transcripts", "", 100 * bytes_under(home.store) / sum(map(bytes_under, folders)), 35
+
+    sessions = home.json("list")
+    since = sessions[:SESSIONS_REVIEWED][-1]["last_activity"]
+    changed = next(touch["path"] for each in sessions for touch in home.json("files", each["id"], "--changes"))
+    name = "/".join(changed.split("/")[-2:])
+    figures = medians({**ccusage, "import, nothing new": [AFTERTRACE, "import"], "list": [AFTERTRACE, "list"],
+                       "cost": [AFTERTRACE, "cost"], "review --since": [AFTERTRACE, "review", "--since", since],
+                       "file": [AFTERTRACE, "file", name], "rg for file": ["rg", "-F", name, *folders],
+                       "search": [AFTERTRACE, "search", "ECONNRESET"],
+                       "rg for search": ["rg", "-F", "ECONNRESET", *folders]}, home, options.runs)
+    for quick in ("import, nothing new", "list", "cost"):
+        yield ratio(figures, quick, "ccusage", 0.05)
+    yield ratio(figures, "review --since", "ccusage", 0.25)
+    yield ratio(figures, "file", "rg for file", 1)
+    yield ratio(figures, "search", "rg for search", 1)
 
 
 def measure_questions(home, scale, runs):
@@ -118,48 +152,41 @@ def measure_questions(home, scale, runs):
     return figures
 
 
-def measure(folder, source, scale, options):
-    figures = {}
+def measure_growth(scratch, options):
+    tenth, full = (measure_questions(Home(scratch / f"store-{scale}"), scale, options.runs)
+                   for scale in (options.scale / 10, options.scale))
+    for name in QUESTIONS:
+        yield ratio(full, name, f"grep for {name}", 2)
+        now, before = full[name][0], tenth[name][0]
+        yield f"{name}, 10 x the data", f"{now:.3f} s / {before:.3f} s", now / before, 11
+
+
+def measure(scratch, options):
     if options.only != "questions":
-        figures |= measure_history(source, Home(folder / "history"), scale, options.ccusage, options.runs)
+        options.ccusage = options.ccusage or install_ccusage()
+        home = Home(scratch / "history")
+        if options.transcripts:
+            link_transcripts(options.transcripts, home)
+        else:
+            rig = Home(scratch / "rig")
+            rig.rig("bad_afternoon", before="true")
+            copy_transcripts(rig.path / ".claude" / "projects", home, TRANSCRIPT_BYTES * options.scale)
+        yield from measure_history(home, options)
     if options.only != "history":
-        figures |= measure_questions(Home(folder / "questions"), scale, options.runs)
-    shutil.rmtree(folder)
-    return figures
-
-
-def rows_of(full, tenth):
-    """Name, what was measured, ratio or amount, and its limit."""
-    against = {"import": ("ccusage", 2), "list": ("ccusage", 0.1), "cost": ("ccusage", 0.1),
-               **{name: (f"grep for {name}", 2) for name in QUESTIONS}}
-    ours = [name for name in against if name in full]
-    for name in ours:
-        other, limit = against[name]
-        yield (f"{name} / {other.split()[0]}", f"{full[name][0]:.3f} s / {full[other][0]:.3f} s",
-               full[name][0] / full[other][0], limit)
-    if "import" in full:
-        yield "import, peak MB", "", full["import"][1], 200
-    for name in ours:
-        yield (f"{name}, 10 x the data", f"{full[name][0]:.3f} s / {tenth[name][0]:.3f} s",
-               full[name][0] / tenth[name][0], 10)
+        yield from measure_growth(scratch, options)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--scale", type=float, default=1, help="share of the full size; the targets are set for 1")
+    parser.add_argument("--transcripts", type=Path, metavar="HOME")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--only", choices=["history", "questions"])
     parser.add_argument("--ccusage", help="its native binary; by default it is installed from npm")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="aftertrace-bench-") as scratch:
-        rig = Home(Path(scratch, "rig"))
-        if options.only != "questions":
-            options.ccusage = options.ccusage or install_ccusage()
-            rig.rig("bad_afternoon", before="true")
-        tenth, full = (measure(Path(scratch, "data"), rig.path / ".claude" / "projects", scale, options)
-                       for scale in (options.scale / 10, options.scale))
-    rows = list(rows_of(full, tenth))
+        rows = list(measure(Path(scratch), options))
     if options.json:
         print(json.dumps([dict(zip(("name", "times", "value", "limit"), row)) for row in rows], indent=2))
     else:

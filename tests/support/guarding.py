@@ -10,9 +10,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-import pytest
-
-from harness import AFTERTRACE, BIN, Home, random_text
+from harness import AFTERTRACE, BIN, Home, random_text, require
 
 UNSANDBOXED = {"command": "make deploy", "dangerouslyDisableSandbox": True}
 AGENT, APPROVER, SIGNER, STRANGER = 61001, 61002, 61003, 61004
@@ -190,8 +188,7 @@ class Machine:
 
 @contextmanager
 def running_machine():
-    if os.geteuid() != 0:
-        pytest.skip("SKIPPED because system mode is tested with real user ids, which needs root")
+    require(os.geteuid() == 0, "root, since system mode is tested with real user ids")
     with tempfile.TemporaryDirectory(prefix="signer-") as path:
         machine = Machine(path)
         machine.start()
