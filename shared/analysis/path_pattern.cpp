@@ -101,7 +101,10 @@ PathMatch PathPattern::match_end(std::string_view path, const effects::FileEffec
         (takes_whole_folder(effect) && std::any_of(folders_.begin(), folders_.end(), ends_as_folder)) ||
         (!from_cwd_.empty() && sweeps_over(effect, path, from_cwd_)) ||
         (effect.action == effects::Action::Deleted && sweeps_over(effect, path, resolve_path(project, text_)));
-    return !reached ? PathMatch::None : effect.glob ? PathMatch::Pattern : PathMatch::Folder;
+    if (!reached) {
+        return PathMatch::None;
+    }
+    return effect.glob ? PathMatch::Pattern : PathMatch::Folder;
 }
 
 bool PathPattern::ends_as(std::string_view path, bool path_is_glob, std::string_view part) const {

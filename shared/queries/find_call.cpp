@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
+#include "base/lines.h"
 #include "base/text.h"
 #include "queries/session_sweep.h"
-#include "queries/text_search.h"
 
 namespace aftertrace::queries {
 namespace {
@@ -22,6 +22,18 @@ struct CallMatch {
 
     auto operator<=>(const CallMatch&) const = default;
 };
+
+/// Far quicker than loading the session.
+bool log_may_hold(const store::Store& store, const std::string& session, std::string_view text) {
+    bool found = false;
+    const auto scanned = store.open_log(session).and_then([&](const Fd& log) {
+        return for_each_line(log.get(), 0, [&](std::string_view line, std::uint64_t /*offset*/) {
+            found = contains(line, text);
+            return !found;
+        });
+    });
+    return found || !scanned;
+}
 
 std::vector<CallMatch> matching_calls(const session::Session& session, const std::string& part, bool is_latest,
                                       bool single_session) {
@@ -57,21 +69,15 @@ Result<FoundCall> find_call(const library::Snapshot& snapshot, const std::string
         return fail("give a call's id, or a part of one");
     }
     ASSIGN_OR_RETURN(const analysis::Summary latest, snapshot.find("latest"));
-    Query in_raw_log;
-    ASSIGN_OR_RETURN(TextPattern pattern, TextPattern::literal(part));
-    in_raw_log.texts.wanted.push_back(std::move(pattern));
     Selection selection;
     if (!session.empty()) {
         selection.sessions = {session};
     }
     std::vector<CallMatch> matches;
     std::mutex mutex;
-    const auto visit = [&](const analysis::Summary& summary, std::size_t, const auto& keep_going) -> Status {
-        if (session.empty() && summary.pending_records == 0) {
-            ASSIGN_OR_RETURN(const auto lines, Candidates::scan(*snapshot.store(), summary.id, in_raw_log, keep_going));
-            if (lines.lacks_wanted_text()) {
-                return {};
-            }
+    const auto visit = [&](const analysis::Summary& summary, std::size_t, const auto&) -> Status {
+        if (session.empty() && summary.pending_records == 0 && !log_may_hold(*snapshot.store(), summary.id, part)) {
+            return {};
         }
         ASSIGN_OR_RETURN(const auto analyzed, snapshot.analyze(summary.id));
         const auto own = matching_calls(analyzed->session, part, summary.id == latest.id, !session.empty());

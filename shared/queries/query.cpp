@@ -76,9 +76,14 @@ std::optional<Term> filter_term(std::string_view text) {
 std::optional<Term> term_at(std::string_view text, bool within_phrase) {
     const bool negated = text.starts_with('-');
     text.remove_prefix(negated ? 1 : 0);
-    auto term = text.starts_with('"')   ? quoted_term(text)
-                : text.starts_with('/') ? pattern_term(text, within_phrase && !negated)
-                                        : filter_term(text);
+    std::optional<Term> term;
+    if (text.starts_with('"')) {
+        term = quoted_term(text);
+    } else if (text.starts_with('/')) {
+        term = pattern_term(text, within_phrase && !negated);
+    } else {
+        term = filter_term(text);
+    }
     if (term && negated) {
         term->negated = true;
         ++term->length;
@@ -126,11 +131,14 @@ Status add_name(Query& query, Filter filter, std::string name, bool negated) {
         ASSIGN_OR_RETURN(const auto place,
                          choose<SearchField>(filter, name, static_cast<std::size_t>(SearchField::Touch)));
         query.roots.add(place, negated);
-    } else if (!name.empty()) {
-        (filter == Filter::Tool    ? query.tools
-         : filter == Filter::Agent ? query.agents
-                                   : query.risks)
-            .add(std::move(name), negated);
+    } else if (name.empty()) {
+        return {};
+    } else if (filter == Filter::Tool) {
+        query.tools.add(std::move(name), negated);
+    } else if (filter == Filter::Agent) {
+        query.agents.add(std::move(name), negated);
+    } else {
+        query.risks.add(std::move(name), negated);
     }
     return {};
 }

@@ -77,7 +77,7 @@ struct Query {
 /// A few lines on the syntax, for --help and tooltips.
 std::string_view query_help();
 
-/// Holds a review's calls against all of a query but its text. Both must outlive it.
+/// Holds a session's calls against all of a query but its text. Both must outlive it.
 class CallFilter {
 public:
     CallFilter(const Query& query, const analysis::AnalyzedSession& analyzed);

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "analysis/cost_breakdown.h"
 #include "base/text.h"
 #include "cli/answers.h"
-#include "report/json/session_json.h"
+#include "queries/spend.h"
+#include "report/json/cost_json.h"
 #include "report/text/units.h"
 
 namespace aftertrace::cli {
@@ -51,19 +51,9 @@ Result<int> run_cost(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const library::Library library, open_library());
     ASSIGN_OR_RETURN(const queries::Selection selection, selection_from(arguments, library));
     const CostGroup group = from_name<CostGroup>(arguments.value("--by")).value_or(CostGroup::Day);
-    const CostBreakdown breakdown =
-        selection.is_one_session() ? cost_by(std::vector{*library.find(selection.sessions[0])}, group, selection.scope)
-                                   : cost_by(library.summaries(), group, selection.scope);
+    const CostBreakdown breakdown = queries::spend(library, selection, group);
     if (arguments.has("--json")) {
-        const auto row_json = [](const CostBreakdown::Row& row) {
-            return json::Object{{"key", row.key}, {"cost_usd", row.usd}, {"tokens", report::tokens_json(row.tokens)}};
-        };
-        json::Value shown = json::Object{{"by", name_of(group)},
-                                         {"total_usd", breakdown.usd},
-                                         {"tokens", report::tokens_json(breakdown.tokens)},
-                                         {"unpriced_models", json::array_of(breakdown.unpriced_models)}};
-        shown.set("rows", json::array_of(breakdown.rows, row_json));
-        print_json(shown);
+        print_json(report::cost_json(breakdown, group));
     } else if (breakdown.rows.empty()) {
         print_nothing("No usage is known for these sessions.", library);
     } else {

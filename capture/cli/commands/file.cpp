@@ -1,7 +1,6 @@
-#include "base/path.h"
-#include "base/real_path.h"
 #include "base/text.h"
 #include "cli/answers.h"
+#include "queries/session_files.h"
 #include "report/json/answer_json.h"
 #include "report/text/answer_text.h"
 
@@ -16,16 +15,9 @@ Result<int> run_file(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const auto library, open_library());
     ASSIGN_OR_RETURN(const auto selection, selection_from(arguments, library));
     const analysis::PathPattern pattern(path, current_directory(), library.locations().home);
-    const auto diffs = arguments.has("--no-diff") ? queries::Diffs::Without : queries::Diffs::With;
-    analysis::FileHistory history = take_answer(queries::file_history(library, pattern, selection, {}, diffs));
-    // Records mostly hold paths with their symlinks resolved.
-    if (const std::string real = history.touches.empty() ? real_path(pattern.text()) : "";
-        !real.empty() && real != resolve_path(current_directory(), pattern.text())) {
-        history = take_answer(queries::file_history(library, analysis::PathPattern(real), selection, {}, diffs));
-    }
-    if (arguments.has("--changes")) {
-        history.drop_reads();
-    }
+    const queries::FileOptions options{arguments.has("--changes"),
+                                       arguments.has("--no-diff") ? queries::Diffs::Without : queries::Diffs::With};
+    const analysis::FileHistory history = take_answer(queries::typed_path_history(library, pattern, selection, options));
     if (arguments.has("--json")) {
         print_json(json::array_of(history.touches, report::touch_json));
         return kSuccess;

@@ -1,4 +1,6 @@
+#include "base/fit.h"
 #include "cli/answers.h"
+#include "queries/session_files.h"
 #include "report/json/answer_json.h"
 #include "report/text/answer_text.h"
 #include "report/text/units.h"
@@ -12,12 +14,16 @@ void print_table(std::span<const analysis::FileTouch> touches) {
                          {.title = "EVIDENCE", .drop_order = 3},
                          {"PATH"},
                          {.title = "BY", .drop_order = 1, .overflow = report::Table::Overflow::FitCommand}});
+    // What the action and the evidence leave.
+    constexpr std::size_t kOtherColumns = 22;
+    const std::size_t path_columns = terminal().columns > 2 * kOtherColumns ? terminal().columns - kOtherColumns : report::kWidestLine;
     for (const analysis::FileTouch& touch : touches) {
         const std::string marks = report::touch_marks(touch);
+        const std::string path = report::touch_path(touch) + (marks.empty() ? "" : " (" + marks + ")");
         table.add({{report::time_of_day(touch.origin.time), report::Tone::Dim},
                    {std::string(name_of(touch.effect.action)), tone_of(touch)},
                    {std::string(name_of(touch.effect.evidence))},
-                   {report::touch_path(touch) + (marks.empty() ? "" : " (" + marks + ")"),
+                   {fit_command(path, path_columns),
                     marks.empty() ? report::Tone::Plain : report::Tone::Warning},
                    {report::origin_text(touch.origin)}});
     }
@@ -29,7 +35,7 @@ void print_unknown_commands(const analysis::AnalyzedSession& analyzed, std::uint
     for (const session::Index call : calls_in_order(analyzed.session)) {
         if (analyzed.calls[call].unknown_commands > 0 && !analyzed.is_inherited(call)) {
             const session::Call& made = analyzed.session.calls[call];
-            print(detail_line(fmt::format("{} {}", report::time_of_day(made.started), made.summary)));
+            print(detail_line(fmt::format("{}: {}", report::time_of_day(made.started), made.summary)));
         }
     }
 }
@@ -38,14 +44,10 @@ Result<int> run_files(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const auto library, open_library());
     ASSIGN_OR_RETURN(const auto summary, library.find(arguments.value("ID", "latest")));
     ASSIGN_OR_RETURN(const auto analyzed, library.analyze(summary.id));
-    auto history =
-        analysis::touches_of(*analyzed, arguments.has("--all") ? analysis::Noise::Keep : analysis::Noise::Fold);
-    if (arguments.has("--changes")) {
-        history.drop_reads();
-    }
-    if (arguments.has("--diff") || arguments.has("--json")) {
-        RETURN_IF_ERROR(queries::attach_diffs(*library.store(), *analyzed, history.touches));
-    }
+    const bool with_diffs = arguments.has("--diff") || arguments.has("--json");
+    const queries::FileOptions options{arguments.has("--changes"), with_diffs ? queries::Diffs::With : queries::Diffs::Without,
+                                       arguments.has("--all") ? analysis::Noise::Keep : analysis::Noise::Fold};
+    ASSIGN_OR_RETURN(const analysis::FileHistory history, queries::session_files(library, *analyzed, options));
     if (arguments.has("--json")) {
         print_json(json::array_of(history.touches, report::touch_json));
         return kSuccess;

@@ -1,6 +1,8 @@
 #include "queries/search.h"
 
+#include "base/fit.h"
 #include "base/text.h"
+#include "base/unicode.h"
 #include "cli/answers.h"
 #include "queries/findings.h"
 #include "report/json/answer_json.h"
@@ -60,11 +62,21 @@ Result<queries::Query> query_from(const Arguments& arguments) {
     return query;
 }
 
-std::string highlighted(const queries::Snippet& snippet) {
+/// Behind `margin` columns. What is cut to fit is the text after the match, and never the match itself.
+std::string highlighted(const queries::Snippet& snippet, std::size_t margin) {
+    constexpr std::size_t kNarrowest = 20;
     const std::string_view text = snippet.text;
     const auto [start, length] = snippet.match;
-    return fmt::format("{}{}{}", text.substr(0, start), terminal().paint(text.substr(start, length), Tone::Bad),
-                       text.substr(start + length));
+    const std::size_t used = margin + display_width(text.substr(0, start + length));
+    const std::size_t columns = terminal().columns == 0 ? report::kWidestLine : terminal().columns;
+    if (length == 0) {
+        return fit_command(text, std::max(columns, margin + kNarrowest) - margin);
+    }
+    std::string after(text.substr(start + length));
+    if (used + display_width(after) > columns) {
+        after = (after.starts_with(' ') ? " " : "") + one_line(after, std::max(columns, used + 2) - used - 1);
+    }
+    return fmt::format("{}{}{}", text.substr(0, start), terminal().paint(text.substr(start, length), Tone::Bad), after);
 }
 
 void print_hit(const queries::SearchHit& hit) {
@@ -76,9 +88,9 @@ void print_hit(const queries::SearchHit& hit) {
     }
     const bool summary_adds = hit.place != SearchField::Prompt && !contains(origin.summary, hit.snippet.text);
     const bool shows_summary = summary_adds || hit.place == SearchField::Output;
-    print(fmt::format("{}{}    {}{}\n", heading_of(origin, headline), shows_summary ? detail_line(origin.summary) : "",
-                      of_call && shows_summary ? painted(fmt::format("{}:", name_of(hit.place)), Tone::Dim) + " " : "",
-                      highlighted(hit.snippet)));
+    const std::string label = of_call && shows_summary ? fmt::format("    {}: ", name_of(hit.place)) : "    ";
+    print(heading_of(origin, headline) + (shows_summary ? detail_line(origin.summary) : "") +
+          terminal().paint(label, Tone::Dim) + highlighted(hit.snippet, label.size()) + "\n");
 }
 
 Result<int> run_search(const Arguments& arguments) {

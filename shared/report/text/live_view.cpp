@@ -31,9 +31,15 @@ bool is_alarming(const ProcessEvent& event) {
     return event.blocked || !event.sensitive.empty() || event.op == Op::Gap;
 }
 
+std::string_view alarm_prefix(const ProcessEvent& event) {
+    if (event.blocked) {
+        return "BLOCKED ";
+    }
+    return event.sensitive.empty() ? "" : "SENSITIVE ";
+}
+
 std::string text_line(const ProcessEvent& event) {
-    const std::string_view flag = event.blocked ? "BLOCKED " : event.sensitive.empty() ? "" : "SENSITIVE ";
-    std::string line = fmt::format("{}{:<8} {:<7} {}", flag, name_of(event.op), event.pid, subject_of(event));
+    std::string line = fmt::format("{}{:<8} {:<7} {}", alarm_prefix(event), name_of(event.op), event.pid, subject_of(event));
     for (const std::string& note :
          {event.sensitive, event.error, std::string(event.pending ? "outcome not known yet" : ""),
           event.mcp_server.empty() ? "" : "MCP server " + event.mcp_server}) {
