@@ -58,10 +58,14 @@ bool names_host(std::string_view word) {
     return contains(word, "://") || (at != kNowhere && at > 0 && word.find_first_of(".:", at) != kNowhere);
 }
 
+bool names_path(std::string_view word) {
+    return contains(word, "/") && word.find_first_of("()>\\") == kNowhere;
+}
+
 bool names_file(std::string_view word) {
     const std::size_t dot = word.rfind('.');
     const bool has_extension = dot != kNowhere && dot + 1 < word.size() && is_alpha(word[dot + 1]);
-    return (has_extension || contains(word, "/")) && word.find_first_of("()>\\") == kNowhere;
+    return has_extension && word.find_first_of("()\\") == kNowhere;
 }
 
 /// Keeps the start, and after it the hosts and files that the cut would take.
@@ -71,7 +75,7 @@ std::string without_middle(const std::vector<std::string>& words, std::size_t co
     std::vector<bool> kept(words.size());
     std::size_t kept_width = 0;
     const std::string line = join(words, " ");
-    for (const auto is_wanted : {names_host, names_file}) {
+    for (const auto is_wanted : {names_host, names_file, names_path}) {
         std::size_t end = 0;
         for (std::size_t index = 0; index < static_cast<std::size_t>(command_end - words.begin()); ++index) {
             const std::size_t width = display_width(words[index]) + 1;
