@@ -5,8 +5,8 @@
 
 namespace aftertrace::queries {
 
-Result<analysis::FileHistory> session_files(const library::Snapshot& snapshot, const analysis::AnalyzedSession& analyzed,
-                                            const FileOptions& options) {
+Result<analysis::FileHistory> session_files(const library::Snapshot& snapshot,
+                                            const analysis::AnalyzedSession& analyzed, const FileOptions& options) {
     analysis::FileHistory history = analysis::touches_of(analyzed, options.noise);
     if (options.changes_only) {
         history.drop_reads();
@@ -17,8 +17,9 @@ Result<analysis::FileHistory> session_files(const library::Snapshot& snapshot, c
     return history;
 }
 
-Answer<analysis::FileHistory> typed_path_history(const library::Snapshot& snapshot, const analysis::PathPattern& pattern,
-                                                 const Selection& selection, const FileOptions& options) {
+Answer<analysis::FileHistory> typed_path_history(const library::Snapshot& snapshot,
+                                                 const analysis::PathPattern& pattern, const Selection& selection,
+                                                 const FileOptions& options) {
     Answer<analysis::FileHistory> answer = file_history(snapshot, pattern, selection, {}, options.diffs);
     // Records mostly hold paths with their symlinks resolved.
     const std::string real = answer.value.touches.empty() ? real_path(pattern.text()) : "";

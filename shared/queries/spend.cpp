@@ -2,7 +2,8 @@
 
 namespace aftertrace::queries {
 
-analysis::CostBreakdown spend(const library::Snapshot& snapshot, const Selection& selection, analysis::CostGroup group) {
+analysis::CostBreakdown spend(const library::Snapshot& snapshot, const Selection& selection,
+                              analysis::CostGroup group) {
     if (selection.sessions.empty()) {
         return cost_by(snapshot.summaries(), group, selection.scope);
     }

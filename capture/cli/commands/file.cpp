@@ -17,7 +17,8 @@ Result<int> run_file(const Arguments& arguments) {
     const analysis::PathPattern pattern(path, current_directory(), library.locations().home);
     const queries::FileOptions options{arguments.has("--changes"),
                                        arguments.has("--no-diff") ? queries::Diffs::Without : queries::Diffs::With};
-    const analysis::FileHistory history = take_answer(queries::typed_path_history(library, pattern, selection, options));
+    const analysis::FileHistory history =
+        take_answer(queries::typed_path_history(library, pattern, selection, options));
     if (arguments.has("--json")) {
         print_json(json::array_of(history.touches, report::touch_json));
         return kSuccess;

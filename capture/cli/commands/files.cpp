@@ -16,15 +16,15 @@ void print_table(std::span<const analysis::FileTouch> touches) {
                          {.title = "BY", .drop_order = 1, .overflow = report::Table::Overflow::FitCommand}});
     // What the action and the evidence leave.
     constexpr std::size_t kOtherColumns = 22;
-    const std::size_t path_columns = terminal().columns > 2 * kOtherColumns ? terminal().columns - kOtherColumns : report::kWidestLine;
+    const std::size_t path_columns =
+        terminal().columns > 2 * kOtherColumns ? terminal().columns - kOtherColumns : report::kWidestLine;
     for (const analysis::FileTouch& touch : touches) {
         const std::string marks = report::touch_marks(touch);
         const std::string path = report::touch_path(touch) + (marks.empty() ? "" : " (" + marks + ")");
         table.add({{report::time_of_day(touch.origin.time), report::Tone::Dim},
                    {std::string(name_of(touch.effect.action)), tone_of(touch)},
                    {std::string(name_of(touch.effect.evidence))},
-                   {fit_command(path, path_columns),
-                    marks.empty() ? report::Tone::Plain : report::Tone::Warning},
+                   {fit_command(path, path_columns), marks.empty() ? report::Tone::Plain : report::Tone::Warning},
                    {report::origin_text(touch.origin)}});
     }
     print(table.render(terminal()));
@@ -45,7 +45,8 @@ Result<int> run_files(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const auto summary, library.find(arguments.value("ID", "latest")));
     ASSIGN_OR_RETURN(const auto analyzed, library.analyze(summary.id));
     const bool with_diffs = arguments.has("--diff") || arguments.has("--json");
-    const queries::FileOptions options{arguments.has("--changes"), with_diffs ? queries::Diffs::With : queries::Diffs::Without,
+    const queries::FileOptions options{arguments.has("--changes"),
+                                       with_diffs ? queries::Diffs::With : queries::Diffs::Without,
                                        arguments.has("--all") ? analysis::Noise::Keep : analysis::Noise::Fold};
     ASSIGN_OR_RETURN(const analysis::FileHistory history, queries::session_files(library, *analyzed, options));
     if (arguments.has("--json")) {

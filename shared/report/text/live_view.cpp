@@ -39,7 +39,8 @@ std::string_view alarm_prefix(const ProcessEvent& event) {
 }
 
 std::string text_line(const ProcessEvent& event) {
-    std::string line = fmt::format("{}{:<8} {:<7} {}", alarm_prefix(event), name_of(event.op), event.pid, subject_of(event));
+    std::string line =
+        fmt::format("{}{:<8} {:<7} {}", alarm_prefix(event), name_of(event.op), event.pid, subject_of(event));
     for (const std::string& note :
          {event.sensitive, event.error, std::string(event.pending ? "outcome not known yet" : ""),
           event.mcp_server.empty() ? "" : "MCP server " + event.mcp_server}) {
