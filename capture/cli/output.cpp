@@ -49,6 +49,16 @@ void print_json(const json::Value& value) {
     print("\n");
 }
 
+bool person_agrees(std::string_view question) {
+    if (!terminal().interactive || isatty(STDIN_FILENO) == 0) {
+        return false;
+    }
+    print(fmt::format("{} [y/N] ", question));
+    std::fflush(stdout);
+    const int answer = std::getchar();
+    return answer == 'y' || answer == 'Y';
+}
+
 void warn(std::string_view message) {
     std::fflush(stdout);
     std::fputs(fmt::format("aftertrace: {}\n", terminal_safe(message)).c_str(), stderr);

@@ -17,6 +17,8 @@ void print(std::string_view text);
 void hold_output();
 std::string release_output();
 void print_json(const json::Value& value);
+/// Asks a question of yes or no. False, unasked, when nobody is at a terminal.
+bool person_agrees(std::string_view question);
 /// One line on stderr.
 void warn(std::string_view message);
 

@@ -18,6 +18,12 @@ struct Invocation {
     bool guarded = false;
 };
 
+/// Not redacted.
+struct DecodedCall {
+    call::Request request;
+    call::Response response;
+};
+
 /// One run of the hook, after its payload was recorded or could not be. record_input() makes all of it, and the later
 /// steps only append through the writer.
 struct Event {
@@ -31,6 +37,7 @@ struct Event {
     std::optional<record::Draft> call;  ///< whole and unredacted, and kept only for the guard
     std::optional<store::Writer> writer;
     std::vector<record::Entry> entries;  ///< what the payload became
+    std::vector<DecodedCall> decoded;    ///< parallel to the entries
     Status recorded;                     ///< an error too when the payload was oversize or not JSON
 };
 

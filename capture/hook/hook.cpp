@@ -10,6 +10,7 @@
 #include "clients/client.h"
 #include "evidence/turn_end.h"
 #include "hook/event.h"
+#include "hook/file_history.h"
 #include "hook/guard.h"
 #include "hook/last_resort.h"
 #include "hook/recording.h"
@@ -79,10 +80,14 @@ void end_turn(Event& event) {
     }
     const Input input = read_input(STDIN_FILENO);
     Event event = record_input(invocation, input);
+    std::optional<std::string> refusal;
     if (invocation.guarded) {
-        const auto refusal = event.role.before_call ? guard(event) : std::nullopt;
+        refusal = event.role.before_call ? guard(event) : std::nullopt;
         set_crash_output("");
         (void)write_all(STDOUT_FILENO, refusal.value_or(""));
+    }
+    if (!refusal) {
+        keep_history(event);
     }
     if (event.writer && event.role.checks_settings) {
         record_settings(event);

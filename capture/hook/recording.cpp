@@ -5,6 +5,7 @@
 #include "base/lines.h"
 #include "base/unicode.h"
 #include "config/main_file.h"
+#include "hook/file_history.h"
 #include "json/parse.h"
 #include "record/chain.h"
 #include "store/losses.h"
@@ -112,6 +113,7 @@ Event record_input(const Invocation& invocation, const Input& input) {
             draft.body.take("session_id");
         }
         draft.head.client = clients::stored_id(client);
+        event.decoded.push_back(decode_call(client, draft));
         event.entries.push_back(writer.prepare(std::move(draft)));
     }
     const auto appended = writer.append(event.session, event.entries);

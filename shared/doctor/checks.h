@@ -42,6 +42,7 @@ CheckResults check_free_space(const Context& context);
 CheckResults check_store_reach(const Context& context);
 CheckResults check_signing_key(const Context& context);
 
+CheckResults check_history(const Context& context);
 CheckResults check_config(const Context& context);
 CheckResults check_project_tokens(const Context& context);
 

@@ -1,13 +1,11 @@
 #include "evidence/prune.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdio>
 
 #include "base/moment.h"
 #include "cli/reading.h"
 #include "config/main_file.h"
+#include "history/upkeep.h"
 #include "report/text/session_text.h"
 #include "report/text/units.h"
 
@@ -45,13 +43,6 @@ Result<std::vector<Summary>> choose(const Arguments& arguments, const library::L
     return chosen;
 }
 
-bool person_agrees(std::size_t sessions) {
-    print(fmt::format("Delete {} for good? [y/N] ", report::counted(sessions, "session")));
-    std::fflush(stdout);
-    const int answer = std::getchar();
-    return answer == 'y' || answer == 'Y';
-}
-
 Status delete_sessions(const library::Library& library, const std::vector<Summary>& sessions) {
     ASSIGN_OR_RETURN(const config::Node config, config::load_main_file(library.locations()));
     ASSIGN_OR_RETURN(const auto signer, evidence::signer_settings(config));
@@ -59,7 +50,7 @@ Status delete_sessions(const library::Library& library, const std::vector<Summar
     for (const Summary& summary : sessions) {
         RETURN_IF_ERROR(evidence::prune_session(*library.store(), signer, summary.id, summary.last_activity));
     }
-    return {};
+    return history::prune_blobs(*library.store());
 }
 
 Result<int> run_prune(const Arguments& arguments) {
@@ -69,13 +60,12 @@ Result<int> run_prune(const Arguments& arguments) {
     if (!as_json && !chosen.empty()) {
         print(report::session_list(chosen, {terminal(), billing_for_display(library.locations())}));
     }
-    const bool can_ask = !as_json && terminal().interactive && isatty(STDIN_FILENO) != 0;
+    const std::string count = report::counted(chosen.size(), "session");
     const bool go_ahead = !chosen.empty() && !arguments.has("--dry-run") &&
-                          (arguments.has("--yes") || (can_ask && person_agrees(chosen.size())));
+                          (arguments.has("--yes") || (!as_json && person_agrees("Delete " + count + " for good?")));
     if (go_ahead) {
         RETURN_IF_ERROR(delete_sessions(library, chosen));
     }
-    const std::string count = report::counted(chosen.size(), "session");
     if (as_json) {
         print_json(json::Object{{"deleted", go_ahead},
                                 {"sessions", json::array_of(chosen, [](const Summary& s) { return s.id; })}});

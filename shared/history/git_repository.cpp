@@ -1,0 +1,128 @@
+#include "history/git_repository.h"
+
+#include <algorithm>
+
+#include "base/directory.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "history/file_status.h"
+#include "history/settings.h"
+
+namespace aftertrace::history {
+namespace {
+
+constexpr std::string_view kBranchPrefix = "ref: refs/heads/";
+
+std::string git_file(const std::string& path, std::uint64_t max_bytes = 64 * 1024) {
+    const auto file = open_regular_file(path);
+    return file ? read_at(file->get(), 0, std::min(stamp_of(file->get()).size, max_bytes)).value_or("") : "";
+}
+
+/// The packed refs whose names start with `prefix`, or are it if it does not end in a slash.
+std::vector<GitId> packed_refs(const std::string& common, std::string_view prefix) {
+    std::vector<GitId> ids;
+    const std::string text = git_file(common + "/packed-refs", 256 * kMegabyte);
+    for (const std::string_view line : split(text, '\n')) {
+        const std::size_t space = line.find(' ');
+        const std::string_view name = line.substr(space + 1);
+        if (space != kNowhere && (prefix.ends_with('/') ? name.starts_with(prefix) : name == prefix)) {
+            ids.push_back(GitId::from_text(line.substr(0, space)));
+        }
+    }
+    return ids;
+}
+
+void add_loose_refs(const std::string& folder, std::vector<GitId>& ids) {
+    for (const DirectoryEntry& entry : entries_of(folder)) {
+        if (entry.is_directory) {
+            add_loose_refs(join_path(folder, entry.name), ids);
+        } else {
+            ids.push_back(GitId::from_text(trim(git_file(join_path(folder, entry.name)))));
+        }
+    }
+}
+
+}  // namespace
+
+std::optional<GitRepository> GitRepository::at(const std::string& folder) {
+    constexpr std::string_view kPointer = "gitdir: ";
+    std::string own = join_path(folder, ".git");
+    const FileStatus status = status_of(own);
+    if (status.mode == 0) {
+        return std::nullopt;
+    }
+    if (const std::string text = S_ISREG(status.mode) ? git_file(own) : ""; text.starts_with(kPointer)) {
+        own = resolve_path(folder, trim(std::string_view(text).substr(kPointer.size())));
+    }
+    if (status_of(own + "/HEAD").mode == 0) {
+        return std::nullopt;
+    }
+    const std::string common = resolve_path(own, trim(git_file(own + "/commondir")));
+    return GitRepository{folder, own, common};
+}
+
+std::optional<GitRepository> GitRepository::around(std::string_view folder) {
+    for (; folder.size() > 1 && folder.starts_with('/'); folder = parent_of(folder)) {
+        if (auto found = at(std::string(folder))) {
+            return found;
+        }
+    }
+    return std::nullopt;
+}
+
+std::uint8_t GitRepository::id_size() const {
+    return contains(to_lower(git_file(common + "/config")), "objectformat = sha256") ? 32 : 20;
+}
+
+std::string GitRepository::branch() const {
+    const std::string text = git_file(own_folder + "/HEAD");
+    const std::string_view name = text.starts_with(kBranchPrefix) ? trim(text).substr(kBranchPrefix.size() - 1) : "/";
+    // A repository with a reftable has this in HEAD, whatever its branch.
+    return name == "/.invalid" ? "" : std::string(name.substr(1));
+}
+
+GitId GitRepository::head() const {
+    const std::string name = branch();
+    if (name.empty()) {
+        return GitId::from_text(trim(git_file(own_folder + "/HEAD")));
+    }
+    if (const GitId loose = GitId::from_text(trim(git_file(common + "/refs/heads/" + name))); loose.size != 0) {
+        return loose;
+    }
+    const std::vector<GitId> packed = packed_refs(common, "refs/heads/" + name);
+    return packed.empty() ? GitId{} : packed.front();
+}
+
+std::optional<std::vector<GitId>> GitRepository::remote_tips() const {
+    if (status_of(common + "/reftable").mode != 0) {
+        return std::nullopt;
+    }
+    std::vector<GitId> tips = packed_refs(common, "refs/remotes/");
+    add_loose_refs(common + "/refs/remotes", tips);
+    std::erase(tips, GitId{});
+    return tips;
+}
+
+std::uint64_t GitRepository::reflog_size() const {
+    return status_of(own_folder + "/logs/HEAD").size;
+}
+
+std::vector<ReflogEntry> GitRepository::reflog_between(std::uint64_t begin, std::uint64_t end) const {
+    std::vector<ReflogEntry> entries;
+    const auto file = open_regular_file(own_folder + "/logs/HEAD");
+    if (!file || end <= begin || end - begin > kMegabyte) {
+        return entries;
+    }
+    const std::string text = read_at(file->get(), begin, end - begin).value_or("");
+    for (const std::string_view line : split(text, '\n')) {
+        const std::vector<std::string_view> words = split(line, ' ');
+        const std::size_t tab = line.find('\t');
+        if (words.size() > 2 && GitId::from_text(words[0]).size != 0 && GitId::from_text(words[1]).size != 0) {
+            entries.push_back({GitId::from_text(words[0]), GitId::from_text(words[1]),
+                               std::string(tab == kNowhere ? "" : line.substr(tab + 1))});
+        }
+    }
+    return entries;
+}
+
+}  // namespace aftertrace::history
