@@ -4,12 +4,15 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/lines.h"
 #include "base/text.h"
 #include "evidence/log_reader.h"
+#include "evidence/scrub_note.h"
 #include "evidence/wire.h"
 #include "record/record.h"
+#include "store/locked_log.h"
 
 namespace aftertrace::signer {
 namespace {
@@ -100,12 +103,19 @@ Result<std::string> Archive::append(const std::string& session, std::string_view
     ASSIGN_OR_RETURN(Signed before, last_signed(session));
     record::ChainHead chain = before.chain;
     Lateness lateness;
+    std::string kept_lines;
     for (const std::string_view line : split(lines.substr(0, lines.size() - 1), '\n')) {
         const auto parts = record::split_line(line);
         if (!parts || !evidence::extend(chain, *parts)) {
             return evidence::history_changed(before.chain.seq);
         }
         lateness.see(*parts);
+        // A record that was scrubbed before it came here is taken as it comes, like any other new one.
+        ASSIGN_OR_RETURN(const std::string vouched,
+                         evidence::is_vouched_for(*parts, session, statement_signer_->public_key())
+                             ? std::string(line)
+                             : evidence::scrubbed_line(*parts, {}, session, *statement_signer_));
+        kept_lines.append(vouched).push_back('\n');
     }
     if (used_ + lines.size() > quota) {
         return fail("the signer's quota for this user is used up; its administrator can prune or raise quota_mib");
@@ -116,7 +126,7 @@ Result<std::string> Archive::append(const std::string& session, std::string_view
     ASSIGN_OR_RETURN(const Directory folder, store_.session_folder(session, IfMissing::Create));
     ASSIGN_OR_RETURN(const Fd log, folder.open_file(store::kLogFile, O_WRONLY | O_APPEND | O_CREAT));
     const bool kept =
-        ftruncate(log.get(), static_cast<off_t>(size)) == 0 && write_all(log.get(), lines) && fsync(log.get()) == 0;
+        ftruncate(log.get(), static_cast<off_t>(size)) == 0 && write_all(log.get(), kept_lines) && fsync(log.get()) == 0;
     const Status stored = kept ? Status() : fail_errno("keep", "the signer's copy");
     used_ = used_ - std::min(used_, charged) + charge_for(session);
     RETURN_IF_ERROR(stored);
@@ -125,6 +135,38 @@ Result<std::string> Archive::append(const std::string& session, std::string_view
     std::string head = statement_signer_->head(session, chain, std::move(before.late));
     RETURN_IF_ERROR(ledger().put_head(session, head, Durability::Synced));
     return head;
+}
+
+Status Archive::scrub(const std::string& session, const json::Array& records) {
+    std::map<std::uint64_t, std::vector<record::Replacement>> wanted;
+    for (const json::Value& each : records) {
+        for (const json::Value& item : each["replacements"].items()) {
+            wanted[static_cast<std::uint64_t>(each["seq"].integer())].push_back(record::read_replacement(item));
+        }
+    }
+    ASSIGN_OR_RETURN(const Signed last, last_signed(session));
+    if (wanted.empty() || wanted.begin()->first == 0 || wanted.rbegin()->first > last.chain.seq) {
+        return fail("refused: the signer has no such record to scrub");
+    }
+    ASSIGN_OR_RETURN(const auto locked, store::LockedSession::open(store_, session, IfMissing::Fail, kSecond));
+    ASSIGN_OR_RETURN(const Fd log, store_.open_log(session));
+    std::vector<store::LockedSession::Change> changes;
+    Result<std::string> scrubbed;
+    RETURN_IF_ERROR(for_each_line(log.get(), 0, [&](std::string_view line, std::uint64_t offset) {
+        const auto parts = record::split_line(line);
+        if (parts && wanted.contains(parts->seq)) {
+            scrubbed = evidence::scrubbed_line(*parts, wanted[parts->seq], session, *statement_signer_);
+            changes.push_back({offset, line.size(), scrubbed.value_or("")});
+        }
+        return scrubbed.has_value();
+    }));
+    RETURN_IF_ERROR(scrubbed);
+    // The quota does not apply: a secret must be able to leave, and a value can be scrubbed only once.
+    const std::uint64_t charged = charge_for(session);
+    RETURN_IF_ERROR(store_.forget_cached(session));
+    RETURN_IF_ERROR(locked.rewrite_log(changes));
+    used_ = used_ - std::min(used_, charged) + charge_for(session);
+    return {};
 }
 
 Result<std::string> Archive::read(const std::string& session, std::uint64_t offset) const {

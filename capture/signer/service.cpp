@@ -75,6 +75,7 @@ Service::Outcome Service::dispatch(ConnectionId from, const platform::Peer& peer
         Route{&Service::prune, Access::Administrator, false},
         Route{&Service::resolve, Access::Owner, false},
         Route{&Service::resolutions, Access::OwnerOrTrusted, false},
+        Route{&Service::scrub, Access::Owner, true},
     };
     static_assert(kRoutes.size() == kEnumNames<Operation>.size());
 
@@ -264,6 +265,16 @@ Service::Outcome Service::resolutions(const Request& request) {
     ASSIGN_OR_RETURN(const Archive* archive, archive_of(request.user));
     ASSIGN_OR_RETURN(std::string lines, read_if_present(archive->root().path_of(store::kSystemResolutionsFile)));
     return json::Object{{"lines", std::move(lines)}};
+}
+
+Service::Outcome Service::scrub(const Request& request) {
+    ASSIGN_OR_RETURN(Archive * archive, archive_of(request.user));
+    const json::Array& records = request.fields["records"].items();
+    const Status scrubbed = archive->scrub(request.session, records);
+    log_line(fmt::format("session {} of user {}: {}", request.session, request.user,
+                         scrubbed ? fmt::format("scrubbed {} records", records.size()) : scrubbed.error().message));
+    RETURN_IF_ERROR(scrubbed);
+    return json::Object{};
 }
 
 }  // namespace aftertrace::signer

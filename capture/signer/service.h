@@ -74,6 +74,7 @@ private:
     Outcome prune(const Request& request);
     Outcome resolve(const Request& request);
     Outcome resolutions(const Request& request);
+    Outcome scrub(const Request& request);
 
     ServiceSettings settings_;
     evidence::StatementSigner statement_signer_;

@@ -6,6 +6,7 @@
 #include "config/main_file.h"
 #include "config/toml.h"
 #include "evidence/resolution_file.h"
+#include "store/sweep.h"
 #include "store/writer.h"
 
 namespace aftertrace::approvals {
@@ -37,15 +38,20 @@ Status add_resolutions(const Locations& locations, std::span<const store::Resolu
     const config::Node config = config::salvage_toml(config::main_file_path(locations)).root;
     ASSIGN_OR_RETURN(store::Writer writer, store::Writer::open_read_only(locations, config));
     RETURN_IF_ERROR(writer.store().require_ownership());
+    const std::set<std::string> exempt = store::not_secrets(writer.store().root(), config);
+    bool is_secret_again = false;
     json::Array items;
     for (store::Resolution resolution : resolutions) {
         if (resolution.note.size() > kMaxNoteBytes) {
             return fail("the note is longer than {} bytes", kMaxNoteBytes);
         }
         resolution.note = writer.redactor().redact_text(resolution.note);
+        is_secret_again |= resolution.status != store::ResolutionStatus::NotSecret && exempt.contains(resolution.id);
         items.push_back(store::resolution_item(resolution));
     }
-    return store_resolutions(writer.store().root(), config, std::move(items));
+    RETURN_IF_ERROR(store_resolutions(writer.store().root(), config, std::move(items)));
+    // Its value was recorded as it is meanwhile.
+    return is_secret_again ? store::Sweep::start_again(writer.store().root()) : Status();
 }
 
 }  // namespace aftertrace::approvals

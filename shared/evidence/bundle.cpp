@@ -4,11 +4,16 @@
 
 #include "base/lines.h"
 #include "base/text.h"
+#include "config/main_file.h"
+#include "config/toml.h"
 #include "evidence/auditor.h"
 #include "evidence/checkpoint.h"
 #include "evidence/log_reader.h"
+#include "evidence/session_scrub.h"
 #include "json/parse.h"
 #include "json/write.h"
+#include "record/scrub.h"
+#include "store/writer.h"
 
 namespace aftertrace::evidence {
 namespace {
@@ -45,6 +50,19 @@ Status require_sound(const Verification& verification) {
     }
     const auto& problems = verification.problems.empty() ? verification.sessions.at(0).problems : verification.problems;
     return fail("cannot make a bundle of a session that does not verify: {}", problems.front().message);
+}
+
+/// Signs what is unsigned, and scrubs, since a bundle cannot hide a secret as a reader does and still verify.
+Status prepare_session(store::Writer& reader, const config::Node& config, const std::string& session, bool may_sign) {
+    // Root gets a bundle of what the owner had signed.
+    if (!reader.store().require_ownership()) {
+        return {};
+    }
+    ASSIGN_OR_RETURN(const Checkpointer checkpointer, Checkpointer::open(reader.store(), config));
+    RETURN_IF_ERROR(may_sign ? checkpointer.sign_to_end(session) : Status());
+    // If this fails, the bundle is refused at the first record that would show a secret.
+    (void)scrub_session(checkpointer, session, reader.redactor());
+    return {};
 }
 
 /// Takes a bundle's lines after the first.
@@ -109,13 +127,12 @@ std::optional<BundleCheck> start_check(std::string_view line) {
 }  // namespace
 
 Result<std::string> make_bundle(const Locations& locations, const std::string& session, Content content) {
-    ASSIGN_OR_RETURN(const store::Store store, store::Store::open(locations.store, IfMissing::Fail));
-    ASSIGN_OR_RETURN(const auto signer, signer_settings(locations));
-    ASSIGN_OR_RETURN(const Checkpointer checkpointer, Checkpointer::open(store, signer));
+    const config::Node config = config::salvage_toml(config::main_file_path(locations)).root;
+    ASSIGN_OR_RETURN(store::Writer reader, store::Writer::open_read_only(locations, config));
     ASSIGN_OR_RETURN(const Auditor auditor, Auditor::open(locations, {}));
     // The signer cannot vouch for approvals from before its time, so such a session keeps the signature that it has.
     const bool predates_signer = auditor.predates_signer(auditor.statements(session).value_or(Statements{}));
-    const Status signed_to_end = predates_signer ? Status() : checkpointer.sign_to_end(session);
+    const Status signed_to_end = prepare_session(reader, config, session, !predates_signer);
     // Verification goes first, because it says better what is wrong.
     RETURN_IF_ERROR(require_sound(auditor.verify({session})));
     RETURN_IF_ERROR(signed_to_end);
@@ -130,14 +147,19 @@ Result<std::string> make_bundle(const Locations& locations, const std::string& s
         text.append(answer).push_back('\n');
     }
     const std::uint64_t signed_through = head->chain().seq;
-    ASSIGN_OR_RETURN(const LogReader log, LogReader::open(store, session));
+    ASSIGN_OR_RETURN(const LogReader log, LogReader::open(reader.store(), session));
+    bool shows_secret = false;
     RETURN_IF_ERROR(log.read_from(0, [&](std::string_view line, bool) {
         const auto link = Link::of_log_line(line);
         if (link) {
+            shows_secret = content == Content::Disclosed && record::mask_line(line, reader.redactor());
             text.append(content == Content::Withheld ? withheld_line(*link) : std::string(line)).push_back('\n');
         }
-        return !link || link->seq < signed_through;
+        return !shows_secret && (!link || link->seq < signed_through);
     }));
+    if (shows_secret) {
+        return fail("session {} holds a known secret that could not be scrubbed; `aftertrace scrub` says why", session);
+    }
     return text;
 }
 

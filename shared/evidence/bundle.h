@@ -15,7 +15,8 @@ constexpr auto enum_names(Content) {
     return names("withheld", "disclosed");
 }
 
-/// The text of one session's bundle. `session` is a whole id. Records that are still unsigned are signed first.
+/// The text of one session's bundle. `session` is a whole id. Records that are still unsigned are signed first, and
+/// known secrets are scrubbed.
 /// A session that does not verify is an error.
 Result<std::string> make_bundle(const Locations& locations, const std::string& session, Content content);
 

@@ -1,7 +1,10 @@
 #include "evidence/chain_check.h"
 
 #include <algorithm>
+#include <set>
 
+#include "base/text.h"
+#include "evidence/scrub_note.h"
 #include "json/parse.h"
 #include "record/record.h"
 
@@ -43,7 +46,8 @@ std::optional<Link> Link::of_log_line(std::string_view line) {
     if (!parts || parts->version > record::kFormatVersion) {
         return std::nullopt;
     }
-    return Link{parts->seq, parts->head, parts->body, record::commitment(parts->salt, parts->body), parts->hash};
+    const record::BodyAndNote content = record::split_note(*parts);
+    return Link{parts->seq, parts->head, content.body, chain_commitment(*parts), parts->hash, content.note};
 }
 
 ChainCheck::ChainCheck(const std::string& session)
@@ -162,6 +166,9 @@ void ChainCheck::report_unparsed() {
 void ChainCheck::tally(const Link& link, std::uint64_t line) {
     const auto source = from_name<record::Source>(record::peek_head(link.head, "source"));
     (source && is_witnessed(*source) ? evidence_.witnessed : evidence_.imported) += 1;
+    if (!link.note.empty()) {
+        scrubbed_.push_back({link.seq, line, std::string(link.note)});
+    }
     const auto kind = from_name<Kind>(record::peek_head(link.head, "kind"));
     if (kind == Kind::Hold || kind == Kind::Decision) {
         tally_guard(link, line);
@@ -233,6 +240,32 @@ void ChainCheck::check_head(const Statement& head) {
     }
 }
 
+void ChainCheck::check_scrub_notes(const PinnedKey& key) {
+    std::set<std::string> secrets;
+    Millis last_time = 0;
+    for (const Scrubbed& record : scrubbed_) {
+        const auto note = Statement::read(record.note, Claim::Scrub);
+        if (!note || note->key != key || !is_note_for(*note, evidence_.session, record.seq)) {
+            report(Fault::Edited, record.seq, record.line,
+                   fmt::format("{} was edited: its scrub note was not signed for it with the expected key",
+                               place(record.seq, record.line)));
+            continue;
+        }
+        last_time = std::max(last_time, note->time());
+        for (const json::Value& fingerprint : note->fields["secrets"].items()) {
+            secrets.emplace(fingerprint.string());
+        }
+    }
+    if (last_time != 0) {
+        const std::uint64_t first = scrubbed_.front().seq;
+        const std::string others = scrubbed_.size() == 1 ? "" : fmt::format(" and {} more", scrubbed_.size() - 1);
+        remark(Remark::Scrubbed, first, scrubbed_.front().line,
+               fmt::format("scrubbed of {} in record {}{}, under notes signed by {}",
+                           join(std::vector(secrets.begin(), secrets.end()), ", "), first, others,
+                           to_rfc3339(last_time)));
+    }
+}
+
 void ChainCheck::finish(const PinnedKey& key) {
     // Any record that seems to be missing may be among the lines that could not be read.
     if (met_newer_format_) {
@@ -244,6 +277,7 @@ void ChainCheck::finish(const PinnedKey& key) {
         report_unparsed();
     }
     report_holes();
+    check_scrub_notes(key);
     if (head) {
         check_head(*head);
     }

@@ -19,6 +19,7 @@ struct Link {
     std::string_view body;  ///< empty when withheld
     crypto::Digest commitment{};
     crypto::Digest hash{};
+    std::string_view note;  ///< of a scrubbed record, whose word `commitment` takes
 
     /// Nothing for a line that is no whole record.
     static std::optional<Link> of_log_line(std::string_view line);
@@ -66,6 +67,11 @@ private:
         bool could_be_torn = true;
         bool ended = true;
     };
+    struct Scrubbed {
+        std::uint64_t seq = 0;
+        std::uint64_t line = 0;
+        std::string note;
+    };
     struct Answered {
         std::uint64_t seq = 0;
         std::uint64_t line = 0;
@@ -79,6 +85,7 @@ private:
     void report_unparsed();
     void report_holes();
     void check_head(const Statement& head);
+    void check_scrub_notes(const PinnedKey& key);
     void tally(const Link& link, std::uint64_t line);
     void tally_guard(const Link& link, std::uint64_t line);
 
@@ -94,6 +101,7 @@ private:
     std::optional<crypto::Digest> other_last_hash_;
     std::vector<Hole> holes_;
     UnparsedLines unparsed_;
+    std::vector<Scrubbed> scrubbed_;
     std::vector<Answered> answered_;
 };
 

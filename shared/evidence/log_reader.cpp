@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/lines.h"
+#include "evidence/scrub_note.h"
 
 namespace aftertrace::evidence {
 
@@ -69,7 +70,7 @@ Status LogReader::sync() const {
 
 bool extend(record::ChainHead& chain, const record::LineParts& next) {
     if (next.seq != chain.seq + 1 ||
-        record::link_hash(chain.hash, record::commitment(next.salt, next.body), next.head) != next.hash) {
+        record::link_hash(chain.hash, chain_commitment(next), next.head) != next.hash) {
         return false;
     }
     chain = {next.seq, next.hash};

@@ -12,6 +12,7 @@
 #include "evidence/log_reader.h"
 #include "evidence/resolution_file.h"
 #include "store/locked_log.h"
+#include "store/sweep.h"
 
 namespace aftertrace::evidence {
 namespace {
@@ -69,6 +70,8 @@ Result<Restored> restore_one(const store::Store& store, const SignerClient& sign
     const Ledger ledger(store.root());
     RETURN_IF_ERROR(ledger.put_head(session, known.head, Durability::Synced));
     RETURN_IF_ERROR(ledger.put_answers(session, known.answers));
+    // The copy may hold a secret that was learnt after the last sweep had passed it.
+    RETURN_IF_ERROR(store::Sweep::start_again(store.root()));
     return restored;
 }
 

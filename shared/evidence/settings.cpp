@@ -1,9 +1,7 @@
 #include "evidence/settings.h"
 
-#include <cerrno>
 #include <limits>
 
-#include "base/file.h"
 #include "base/text.h"
 #include "config/main_file.h"
 #include "config/toml.h"
@@ -48,19 +46,9 @@ Result<SignerSettings> parse_signer_settings(const config::Node& table) {
 }
 
 Result<std::optional<SignerSettings>> signer_settings(const config::Node& config) {
-    const auto text = read_file(kSystemSettingsFile);
-    if (!text && text.error().code == ENOENT) {
-        const config::Node* table = config.find("signer");
-        if (table == nullptr) {
-            return std::nullopt;
-        }
-        return parse_signer_settings(*table);
-    }
-    RETURN_IF_ERROR(text);
-    ASSIGN_OR_RETURN(const config::Node system, config::parse_toml(*text, kSystemSettingsFile));
-    const config::Node* table = system.find("signer");
-    if (table == nullptr) {
-        return fail("{}: the [signer] table is missing; `aftertrace-signer init` prints it", kSystemSettingsFile);
+    ASSIGN_OR_RETURN(const auto table, store::signer_table(config));
+    if (!table) {
+        return std::nullopt;
     }
     return parse_signer_settings(*table);
 }

@@ -2,7 +2,7 @@
 
 #include <cerrno>
 
-#include "evidence/checkpoint.h"
+#include "evidence/scrub.h"
 #include "store/losses.h"
 
 namespace aftertrace::evidence {
@@ -21,7 +21,7 @@ void finish_turn(store::Writer& writer, const Locations& locations, const config
     for (const std::string& lost : store::record_losses(writer)) {
         (void)checkpointer->sign(lost, Durability::Synced);
     }
-    (void)locations;
+    (void)scrub_after_turn(*checkpointer, locations, config, session);
 }
 
 }  // namespace aftertrace::evidence

@@ -32,9 +32,9 @@ constexpr auto enum_names(Fault) {
 }
 
 /// What is worth knowing, and is no sign of tampering.
-enum class Remark : std::uint8_t { Unsigned, SignedLate, TornLine, LostEvents, Pruned };
+enum class Remark : std::uint8_t { Unsigned, SignedLate, TornLine, LostEvents, Pruned, Scrubbed };
 constexpr auto enum_names(Remark) {
-    return names("unsigned", "signed_late", "torn_line", "lost_events", "pruned");
+    return names("unsigned", "signed_late", "torn_line", "lost_events", "pruned", "scrubbed");
 }
 
 template <class Kind>

@@ -28,10 +28,11 @@ enum class Operation : std::uint8_t {
     Prune,
     Resolve,
     Resolutions,
+    Scrub,
 };
 constexpr auto enum_names(Operation) {
     return names("hello", "sessions", "statements", "append", "copy", "note_prune", "hold", "held", "answer",
-                 "allowances", "revoke", "prune", "resolve", "resolutions");
+                 "allowances", "revoke", "prune", "resolve", "resolutions", "scrub");
 }
 
 inline constexpr std::int64_t kProtocolVersion = 1;

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "library/archive.h"
+#include "redact/known_file.h"
 
 namespace aftertrace::library {
 namespace {
@@ -41,7 +42,7 @@ std::optional<T> Cache::read(const std::string& name) const {
 }
 
 template <class T>
-void Cache::write(const std::string& name, const T& value) const {
+void Cache::write(const std::string& name, const T& value, std::uint64_t generation) const {
     if (!is_ours(store_->root())) {
         return;
     }
@@ -58,6 +59,9 @@ void Cache::write(const std::string& name, const T& value) const {
     if (!writer.finish() ||
         renameat(folder->descriptor(), temporary.c_str(), folder->descriptor(), name.c_str()) != 0) {
         (void)folder->remove(temporary);
+    } else if (redact::generation(store_->root()) != generation) {
+        // It may quote a secret that was learnt meanwhile, and the scrub may have passed already.
+        (void)folder->remove(name);
     }
 }
 
@@ -66,7 +70,7 @@ std::optional<FoldedLog> Cache::read_log(const std::string& session) const {
 }
 
 void Cache::write_log(const std::string& session, const FoldedLog& folded) const {
-    write(session, folded);
+    write(session, folded, folded.generation);
 }
 
 void Cache::forget_log(const std::string& session) const {
@@ -79,8 +83,8 @@ std::vector<CatalogEntry> Cache::read_catalog() const {
     return read<std::vector<CatalogEntry>>(store::kCatalogFile).value_or(std::vector<CatalogEntry>());
 }
 
-void Cache::write_catalog(const std::vector<CatalogEntry>& entries) const {
-    write(store::kCatalogFile, entries);
+void Cache::write_catalog(const std::vector<CatalogEntry>& entries, std::uint64_t generation) const {
+    write(store::kCatalogFile, entries, generation);
 }
 
 }  // namespace aftertrace::library

@@ -21,13 +21,14 @@ public:
     void forget_log(const std::string& session) const;
 
     std::vector<CatalogEntry> read_catalog() const;
-    void write_catalog(const std::vector<CatalogEntry>& entries) const;
+    void write_catalog(const std::vector<CatalogEntry>& entries, std::uint64_t generation) const;
 
 private:
     template <class T>
     std::optional<T> read(const std::string& name) const;
+    /// `generation` is that of the secrets which the value is free of.
     template <class T>
-    void write(const std::string& name, const T& value) const;
+    void write(const std::string& name, const T& value, std::uint64_t generation) const;
 
     const store::Store* store_;
     std::string key_;

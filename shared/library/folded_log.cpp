@@ -21,12 +21,13 @@ bool is_start_of_record(std::string_view bytes) {
 }
 
 /// False at a line that this version must not guess at.
-bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, std::string_view line, std::uint64_t offset) {
+bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, SecretMask& mask, std::string_view line, std::uint64_t offset) {
     session::Session& session = folded.session();
     if (line.empty()) {
         return true;
     }
-    const auto record = record::parse_record(line);
+    std::optional<std::string> masked = mask.apply(line);
+    const auto record = record::parse_record(masked ? *masked : line);
     if (!record && record.error().code == ENOTSUP) {
         session.problem = record.error().message;
         return false;
@@ -49,20 +50,21 @@ bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, std::string_view 
     // The next writer notes the same torn line.
     if (!after_bad_line || record->body["reason"].string() != "torn_line") {
         damaged += after_bad_line ? 1U : 0U;
-        analyze_record(folded.analyzer, rules, *record, {offset, static_cast<std::uint32_t>(line.size())});
+        const session::RecordRef in_log{offset, static_cast<std::uint32_t>(line.size())};
+        analyze_record(folded.analyzer, rules, *record, masked ? keep_in_memory(session, *std::move(masked)) : in_log);
     }
     return true;
 }
 
 /// What follows the last newline is being written if a writer holds the lock. Otherwise it is all there will be.
-void settle_tail(FoldedLog& folded, int log, const rules::RuleSet& rules) {
+void settle_tail(FoldedLog& folded, int log, const rules::RuleSet& rules, SecretMask& mask) {
     const auto lock = FileLock::acquire(log, 0);
     if (!lock || stamp_of(log) != folded.stamp) {
         folded.stamp.changed_ns = 0;  // look again next time
         return;
     }
     const std::string tail = read_at(log, folded.offset, folded.stamp.size - folded.offset).value_or("");
-    if (record::parse_record(tail) && fold_line(folded, rules, tail, folded.offset)) {
+    if (record::parse_record(tail) && fold_line(folded, rules, mask, tail, folded.offset)) {
         folded.offset += tail.size();
     } else {
         folded.torn_tail = tail.size();
@@ -72,8 +74,9 @@ void settle_tail(FoldedLog& folded, int log, const rules::RuleSet& rules) {
 
 }  // namespace
 
-FoldedLog start_folding(const std::string& session, const Locations& locations) {
+FoldedLog start_folding(const std::string& session, const Locations& locations, std::uint64_t generation) {
     FoldedLog folded;
+    folded.generation = generation;
     folded.session().id = session;
     folded.analyzer.analyzed.roots = effects::roots_of(locations, "");
     return folded;
@@ -87,7 +90,7 @@ bool continues(const FoldedLog& folded, int log) {
             bytes_before(log, folded.offset) == folded.last_bytes);
 }
 
-Result<bool> fold_rest(FoldedLog& folded, int log, const rules::RuleSet& rules,
+Result<bool> fold_rest(FoldedLog& folded, int log, const rules::RuleSet& rules, SecretMask& mask,
                        const std::function<bool()>& keep_going) {
     const FileStamp stamp = stamp_of(log);
     if (stamp == folded.stamp) {
@@ -101,18 +104,24 @@ Result<bool> fold_rest(FoldedLog& folded, int log, const rules::RuleSet& rules,
                              last_asked = offset;
                              wanted = keep_going();
                          }
-                         return wanted && fold_line(folded, rules, line, offset);
+                         return wanted && fold_line(folded, rules, mask, line, offset);
                      }));
     folded.torn_tail = 0;
     folded.tail_is_damaged = false;
     if (wanted) {
         folded.stamp = stamp;
         if (folded.offset < stamp.size && folded.session().problem.empty()) {
-            settle_tail(folded, log, rules);
+            settle_tail(folded, log, rules, mask);
         }
     }
     folded.last_bytes = bytes_before(log, folded.offset);
     return wanted;
+}
+
+session::RecordRef keep_in_memory(session::Session& session, std::string line) {
+    const session::RecordRef where{session.pending_lines.size(), static_cast<std::uint32_t>(line.size()), true};
+    session.pending_lines.push_back(std::move(line));
+    return where;
 }
 
 void add_gap(analysis::SessionAnalyzer& analyzer, const rules::RuleSet& rules, Millis time, json::Value body) {

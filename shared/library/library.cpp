@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <iterator>
 #include <map>
 #include <mutex>
 #include <numeric>
@@ -54,6 +55,7 @@ struct Library::State {
     std::map<std::string, SessionLoader> followed;
     std::set<std::string> new_lineages;   ///< of sessions whose forks have yet to be looked for
     Millis new_trails_since = INT64_MAX;  ///< the earliest start of a session whose changes to files are new
+    std::uint64_t known_secrets = 0;  ///< their generation at the last refresh
     bool catalog_read = false;
     bool catalog_unsaved = false;
     bool unpublished = true;
@@ -118,10 +120,11 @@ struct Library::State {
         }
         if (!analyzed) {
             return CatalogEntry{.summary = {.id = id, .problem = analyzed.error().message},
-                                .hints = {.sources = context->sources_of(id, "", ""), .reviewed = hints.reviewed}};
+                                .hints = {.sources = context->sources_of(id, "", ""), .generation = known_secrets, .reviewed = hints.reviewed}};
         }
         const session::Session& session = (*analyzed)->session;
         hints.sources = loader.sources();
+        hints.generation = loader.generation();
         hints.has_pending_records = !session.pending_lines.empty();
         return CatalogEntry{.summary = summary_of(**analyzed, settings->prices),
                             .transcript = session.transcript,
@@ -131,10 +134,14 @@ struct Library::State {
                             .suspects = known == nullptr ? std::vector<Suspect>() : known->suspects};
     }
 
+    /// By something other than its own files.
+    bool is_outdated(const CatalogEntry& entry) const {
+        return entry.hints.reviewed != reviewed_in(entry.summary.id) || entry.hints.generation != known_secrets;
+    }
+
     bool is_stale(const std::string& id, const Sources& present) const {
         const CatalogEntry* known = entry_of(id);
-        return known == nullptr ? present != Sources()
-                                : present != known->hints.sources || reviewed_in(id) != known->hints.reviewed;
+        return known == nullptr ? present != Sources() : present != known->hints.sources || is_outdated(*known);
     }
 
     /// Those whose files changed, most recently written first, so that a first look shows what matters soonest.
@@ -265,8 +272,15 @@ struct Library::State {
     }
 
     Status refresh(std::vector<std::string> ids, const OnSummaries& on_progress) {
+        if (context) {
+            const store::Sweep sweep = store::Sweep::read(context->store.root());
+            known_secrets = sweep.generation;
+            if (carry_over_clean(entries, *context, sweep)) {
+                unpublished = catalog_unsaved = true;
+            }
+        }
         for (const CatalogEntry& entry : entries) {
-            if (entry.hints.reviewed != reviewed_in(entry.summary.id)) {
+            if (is_outdated(entry)) {
                 ids.push_back(entry.summary.id);
             }
         }
@@ -335,13 +349,14 @@ Result<bool> Library::refresh(const OnSummaries& on_progress) {
     std::vector<std::string> ids;
     if (state.context) {
         ASSIGN_OR_RETURN(ids, state.context->store.session_ids());
+        std::ranges::copy(store::sessions_with_losses(locations().store), std::back_inserter(ids));
     }
     for (const CatalogEntry& entry : state.entries) {
         ids.push_back(entry.summary.id);
     }
     auto changed = publish(state.refresh(std::move(ids), on_progress));
     if (changed && state.context && state.catalog_unsaved && steady_now() >= state.next_catalog_write) {
-        state.context->cache.write_catalog(state.entries);
+        state.context->cache.write_catalog(state.entries, state.known_secrets);
         state.catalog_unsaved = false;
         state.next_catalog_write = steady_now() + kBetweenCatalogWrites;
     }

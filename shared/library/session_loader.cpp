@@ -7,6 +7,7 @@
 #include "library/clobbers.h"
 #include "library/forks.h"
 #include "library/last_test.h"
+#include "store/sweep.h"
 
 namespace aftertrace::library {
 namespace {
@@ -29,6 +30,16 @@ bool trim_to_new(record::Draft& draft, const session::Session& session) {
         draft.body.take("output");
     }
     return draft.head.kind != Kind::Call || !session.calls[known].input.exists();
+}
+
+/// Whether what was folded still holds for this log and this generation of secrets, which it then takes on.
+bool can_go_on(FoldedLog& folded, int log, std::uint64_t generation, SecretMask& mask) {
+    if (!continues(folded, log) ||
+        (folded.generation != generation && (!folded.session().pending_lines.empty() || !mask.leaves_alone(log)))) {
+        return false;
+    }
+    folded.generation = generation;
+    return true;
 }
 
 void mark_reviewed(analysis::AnalyzedSession& analyzed, const std::vector<std::string>& reviewed) {
@@ -62,12 +73,16 @@ Sources SessionLoader::present_sources() const {
 }
 
 Result<analysis::AnalyzedPtr> SessionLoader::update(const LoadHints& hints, const OnPartial& on_progress) {
-    if (analyzed_ && hints.means_the_same(hints_) && present_sources() == sources_) {
+    const store::Sweep sweep = store::Sweep::read(context_->store.root());
+    if (analyzed_ && hints.means_the_same(hints_) && present_sources() == sources_ && generation() == sweep.generation) {
         return analyzed_;
     }
     analyzed_.reset();
     hints_ = hints;
-    RETURN_IF_ERROR(read_log(on_progress));
+    const bool found_clean = hints.generation == sweep.generation && !hints.has_pending_records &&
+                             hints.sources.log == context_->store.log_stamp(id_);
+    SecretMask mask(context_->locations, context_->config, found_clean || sweep.has_cleaned(id_));
+    RETURN_IF_ERROR(read_log(sweep.generation, mask, on_progress));
     sources_ = present_sources();
     sources_.log = folded_->stamp;
     const bool nothing_newer = hints.sources == sources_ && !hints.has_pending_records;
@@ -78,27 +93,27 @@ Result<analysis::AnalyzedPtr> SessionLoader::update(const LoadHints& hints, cons
     return analyzed_;
 }
 
-Status SessionLoader::read_log(const OnPartial& on_progress) {
+Status SessionLoader::read_log(std::uint64_t generation, SecretMask& mask, const OnPartial& on_progress) {
     const auto log = context_->store.open_log(id_);
     if (!log && log.error().code == ENOENT && store::noted_losses(context_->locations.store, id_).events > 0) {
-        folded_ = start_folding(id_, context_->locations);
+        folded_ = start_folding(id_, context_->locations, generation);
         return {};
     }
     RETURN_IF_ERROR(log);
-    if (folded_ && continues(*folded_, log->get())) {
-        return fold_with_progress(log->get(), on_progress, false);
+    if (folded_ && can_go_on(*folded_, log->get(), generation, mask)) {
+        return fold_with_progress(log->get(), mask, on_progress, false);
     }
     transcript_.reset();
-    folded_ = start_folding(id_, context_->locations);
+    folded_ = start_folding(id_, context_->locations, generation);
     if (on_progress && stamp_of(log->get()).size > kLongLog) {
-        RETURN_IF_ERROR(fold_with_progress(log->get(), on_progress, true));
+        RETURN_IF_ERROR(fold_with_progress(log->get(), mask, on_progress, true));
     }
     std::uint64_t cached_offset = 0;
-    if (auto cached = context_->cache.read_log(id_); cached && continues(*cached, log->get())) {
+    if (auto cached = context_->cache.read_log(id_); cached && can_go_on(*cached, log->get(), generation, mask)) {
         cached_offset = cached->offset;
         folded_ = std::move(cached);
     }
-    RETURN_IF_ERROR(fold_with_progress(log->get(), on_progress, false));
+    RETURN_IF_ERROR(fold_with_progress(log->get(), mask, on_progress, false));
     // Now, before any transcript line is mixed in; and only when it saves more than it costs.
     if (folded_->offset - cached_offset > std::max(cached_offset / 32, kShortLog)) {
         context_->cache.write_log(id_, *folded_);
@@ -106,7 +121,7 @@ Status SessionLoader::read_log(const OnPartial& on_progress) {
     return {};
 }
 
-Status SessionLoader::fold_with_progress(int log, const OnPartial& on_progress, bool first_rows_only) {
+Status SessionLoader::fold_with_progress(int log, SecretMask& mask, const OnPartial& on_progress, bool first_rows_only) {
     Millis next_snapshot = folded_->offset == 0 ? 0 : steady_now() + kBetweenSnapshots;
     bool cancelled = false;
     const auto keep_going = [&] {
@@ -116,7 +131,7 @@ Status SessionLoader::fold_with_progress(int log, const OnPartial& on_progress, 
         }
         return !cancelled && !first_rows_only;
     };
-    RETURN_IF_ERROR(fold_rest(*folded_, log, context_->rules, keep_going));
+    RETURN_IF_ERROR(fold_rest(*folded_, log, context_->rules, mask, keep_going));
     return cancelled ? Failure(Error{"cancelled", ECANCELED}) : Status();
 }
 
@@ -145,10 +160,7 @@ void SessionLoader::read_transcript() {
             redacting->prepare(std::move(draft)).append_line(line, unchained);
             line.pop_back();
             if (const auto record = record::parse_record(line)) {
-                const session::RecordRef where{session.pending_lines.size(), static_cast<std::uint32_t>(line.size()),
-                                               true};
-                session.pending_lines.push_back(std::move(line));
-                analyze_record(folded_->analyzer, context_->rules, *record, where);
+                analyze_record(folded_->analyzer, context_->rules, *record, keep_in_memory(session, std::move(line)));
             }
         }
     }

@@ -40,11 +40,12 @@ public:
 
     /// These describe the last analysis.
     const Sources& sources() const { return sources_; }
+    std::uint64_t generation() const { return folded_->generation; }
     Lineage lineage() const;
 
 private:
-    Status read_log(const OnPartial& on_progress);
-    Status fold_with_progress(int log, const OnPartial& on_progress, bool first_rows_only);
+    Status read_log(std::uint64_t generation, SecretMask& mask, const OnPartial& on_progress);
+    Status fold_with_progress(int log, SecretMask& mask, const OnPartial& on_progress, bool first_rows_only);
     Sources present_sources() const;
     void read_transcript();
     analysis::AnalyzedPtr present() const;

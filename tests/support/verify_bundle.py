@@ -12,6 +12,7 @@ from nacl.signing import VerifyKey
 WITHHELD = re.compile(rb'(?P<head>.*?),"commitment":"(?P<commitment>[0-9a-f]{64})","hash":"(?P<hash>[0-9a-f]{64})"}')
 DISCLOSED = re.compile(rb'(?P<head>.*?),"body":(?P<body>.*),"salt":"(?P<salt>[0-9a-f]{32})",'
                        rb'"hash":"(?P<hash>[0-9a-f]{64})"}')
+SCRUBBED = re.compile(rb'(?P<body>.*),"scrub":(?P<note>{[^{}]*})')
 STATEMENT = re.compile(rb'(.*),"sig":"([0-9a-f]{128})"}')
 
 
@@ -40,6 +41,17 @@ def read_statement(line, kind, session, key):
     return fields
 
 
+def commitment_of(record, seq, session, key):
+    """Of a disclosed record. For a scrubbed one, the signed note gives the original's."""
+    scrubbed = SCRUBBED.fullmatch(record["body"])
+    if not scrubbed:
+        return digest(unhex(record["salt"]), record["body"])
+    note = read_statement(scrubbed["note"], "scrub", session, key)
+    expect((note["seq"], note["commitment"]) == (seq, digest(unhex(record["salt"]), scrubbed["body"]).hex()),
+           f"record {seq} is not what its scrub note vouches for")
+    return bytes.fromhex(note["original"])
+
+
 def verify(data, pinned_key=None):
     """Returns the records' heads, or raises ValueError."""
     opening, head_line, *rest = data.splitlines()
@@ -59,7 +71,7 @@ def verify(data, pinned_key=None):
         withheld = bundle["content"] == "withheld"
         parts = (WITHHELD if withheld else DISCLOSED).fullmatch(line)
         expect(parts, f"record {seq} is malformed")
-        commitment = unhex(parts["commitment"]) if withheld else digest(unhex(parts["salt"]), parts["body"])
+        commitment = unhex(parts["commitment"]) if withheld else commitment_of(parts, seq, session, key)
         chain = digest(chain, commitment, parts["head"])
         heads.append(json.loads(parts["head"] + b"}"))
         expect(chain == unhex(parts["hash"]) and heads[-1]["seq"] == seq, f"record {seq} breaks the chain")

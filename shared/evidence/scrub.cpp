@@ -1,0 +1,201 @@
+#include "evidence/scrub.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <limits>
+#include <mutex>
+
+#include "base/parallel.h"
+#include "evidence/session_scrub.h"
+#include "evidence/signer_client.h"
+#include "record/scrub.h"
+#include "store/sweep.h"
+#include "store/writer.h"
+
+namespace aftertrace::evidence {
+namespace {
+
+/// For looking at other sessions at a turn's end. One that needs a scrub is then finished, however long it is.
+constexpr Millis kSlice = 25;
+constexpr Millis kBetweenRetries = 10 * kMinute;
+constexpr Millis kNoDeadline = std::numeric_limits<Millis>::max();
+
+/// In a session's folder: what was known, and who signed, when one of its own turns last found it clean. The sweep
+/// cannot stand in for this, since it may pass a session just before a record that was redacted earlier arrives.
+constexpr const char* kScrubbedFile = "scrubbed";
+
+/// The sessions of the store and of the signer, sorted.
+Result<std::vector<std::string>> names_to_sweep(const Checkpointer& checkpointer) {
+    ASSIGN_OR_RETURN(std::vector<std::string> found, checkpointer.store().session_ids());
+    if (checkpointer.signer()) {
+        ASSIGN_OR_RETURN(const auto copies, SignerClient(*checkpointer.signer(), geteuid()).sessions());
+        found.insert(found.end(), copies.begin(), copies.end());
+    }
+    std::sort(found.begin(), found.end());
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return found;
+}
+
+/// The catalog also quotes transcript lines that were never in a log.
+void scrub_catalog(const store::Store& store, redact::Redactor& redactor) {
+    if (const auto cache = store.root().child(store::kCacheFolder, IfMissing::Fail)) {
+        if (record::scrub_text(cache->read(store::kCatalogFile).value_or(""), redactor)) {
+            (void)cache->remove(store::kCatalogFile);
+        }
+    }
+}
+
+/// One turn's share of the scrubbing.
+class Slice {
+public:
+    Slice(const Checkpointer& checkpointer, redact::Redactor& redactor, store::Sweep sweep)
+        : checkpointer_(checkpointer), redactor_(redactor), sweep_(std::move(sweep)) {}
+
+    Status scrub_own(const std::string& session) {
+        RETURN_IF_ERROR(look_and_scrub(session, 0, kNoDeadline));
+        clean_ = session;
+        return {};
+    }
+
+    Status sweep_on() {
+        const Millis deadline = steady_now() + kSlice;
+        if (sweep_.done) {
+            retry(deadline);
+        } else {
+            ASSIGN_OR_RETURN(const auto all, names_to_sweep(checkpointer_));
+            while (step(all, deadline) && steady_now() < deadline) {
+            }
+        }
+        if (sweep_.done) {
+            scrub_catalog(checkpointer_.store(), redactor_);
+        }
+        return sweep_.write(checkpointer_.store().root());
+    }
+
+private:
+    /// Returns where it stopped, if time ran out.
+    Result<std::optional<std::uint64_t>> look_and_scrub(const std::string& name, std::uint64_t offset,
+                                                        Millis deadline) {
+        if (name == clean_) {
+            return std::nullopt;
+        }
+        ASSIGN_OR_RETURN(const Look look, look_for_secrets(checkpointer_, name, redactor_, offset, deadline));
+        if (look.needs_scrub) {
+            RETURN_IF_ERROR(scrub_session(checkpointer_, name, redactor_));
+        }
+        return look.stopped_at;
+    }
+
+    /// Returns whether there is more to do.
+    bool step(const std::vector<std::string>& all, Millis deadline) {
+        const auto name = std::lower_bound(all.begin(), all.end(), sweep_.next);
+        if (name == all.end() || (!sweep_.wraps && !sweep_.stop.empty() && *name >= sweep_.stop)) {
+            sweep_.done = !std::exchange(sweep_.wraps, false);
+            sweep_.next.clear();
+            sweep_.offset = 0;
+            return !sweep_.done;
+        }
+        const auto stopped_at = look_and_scrub(*name, *name == sweep_.next ? sweep_.offset : 0, deadline);
+        if (!stopped_at) {
+            sweep_.left.push_back(*name);
+        }
+        sweep_.offset = stopped_at.value_or(std::nullopt).value_or(0);
+        // No name holds a space, so the second sorts between this name and the next.
+        sweep_.next = sweep_.offset > 0 ? *name : *name + " ";
+        return true;
+    }
+
+    void retry(Millis deadline) {
+        std::vector<std::string> failed;
+        while (!sweep_.left.empty() && steady_now() < deadline) {
+            if (!look_and_scrub(sweep_.left.front(), 0, kNoDeadline)) {
+                failed.push_back(sweep_.left.front());
+            }
+            sweep_.left.erase(sweep_.left.begin());
+        }
+        sweep_.left.insert(sweep_.left.end(), failed.begin(), failed.end());
+        sweep_.retry_at = failed.empty() ? 0 : now() + kBetweenRetries;
+    }
+
+    const Checkpointer& checkpointer_;
+    redact::Redactor& redactor_;
+    store::Sweep sweep_;
+    std::string clean_;
+};
+
+Result<ScrubReport> scrub_all(const store::Store& store, const Locations& locations, const config::Node& config) {
+    RETURN_IF_ERROR(store.require_ownership());
+    store::Sweep sweep{.generation = store::Sweep::read(store.root()).generation};
+    ScrubReport report;
+    if (sweep.generation == 0) {
+        return report;
+    }
+    ASSIGN_OR_RETURN(const Checkpointer checkpointer, Checkpointer::open(store, config));
+    ASSIGN_OR_RETURN(const auto all, names_to_sweep(checkpointer));
+    std::vector<store::Writer> readers;
+    while (readers.size() < worker_count()) {
+        ASSIGN_OR_RETURN(store::Writer reader, store::Writer::open_read_only(locations, config));
+        readers.push_back(std::move(reader));
+    }
+    std::mutex mutex;
+    parallel_for(all.size(), [&](std::size_t index, std::size_t worker) {
+        const auto changed = scrub_session(checkpointer, all[index], readers[worker].redactor());
+        const std::lock_guard lock(mutex);
+        if (!changed) {
+            sweep.left.push_back(all[index]);
+            report.problems.push_back(fmt::format("cannot scrub {}: {}", all[index], changed.error().message));
+        } else if (*changed > 0) {
+            report.sessions += 1;
+            report.records += *changed;
+        }
+    });
+    scrub_catalog(store, readers.front().redactor());
+    std::sort(report.problems.begin(), report.problems.end());
+    // If this fails, later turns only look again.
+    (void)sweep.write(store.root());
+    return report;
+}
+
+}  // namespace
+
+Result<ScrubReport> scrub_store(const Locations& locations, const config::Node& config) {
+    const auto store = store::Store::open(locations.store, IfMissing::Fail);
+    if (!store && store.error().code == ENOENT) {
+        return ScrubReport{};
+    }
+    RETURN_IF_ERROR(store);
+    return scrub_all(*store, locations, config);
+}
+
+Result<ScrubReport> scrub_store_if_due(const Locations& locations, const config::Node& config) {
+    ASSIGN_OR_RETURN(const store::Store store, store::Store::open(locations.store, IfMissing::Fail));
+    const store::Sweep sweep = store::Sweep::read(store.root());
+    return sweep.done && sweep.left.empty() ? ScrubReport{} : scrub_all(store, locations, config);
+}
+
+Status scrub_after_turn(const Checkpointer& checkpointer, const Locations& locations, const config::Node& config,
+                        const std::string& session) {
+    store::Sweep sweep = store::Sweep::read(checkpointer.store().root());
+    if (sweep.generation == 0) {
+        return {};
+    }
+    ASSIGN_OR_RETURN(const Directory folder, checkpointer.store().session_folder(session, IfMissing::Fail));
+    const std::string mark =
+        fmt::format("{} {}\n", sweep.generation, name_of(checkpointer.signer() ? Mode::System : Mode::Dev));
+    const bool own_is_due = folder.read(kScrubbedFile).value_or("") != mark;
+    const bool sweep_is_due = !sweep.done || (!sweep.left.empty() && sweep.retry_at <= now());
+    if (!own_is_due && !sweep_is_due) {
+        return {};
+    }
+    // Opened after the generation was read, so it knows all that the generation stands for.
+    ASSIGN_OR_RETURN(store::Writer reader, store::Writer::open_read_only(locations, config));
+    Slice slice(checkpointer, reader.redactor(), std::move(sweep));
+    if (own_is_due && slice.scrub_own(session)) {
+        (void)folder.replace(kScrubbedFile, mark, Durability::Buffered);
+    }
+    return sweep_is_due ? slice.sweep_on() : Status();
+}
+
+}  // namespace aftertrace::evidence
