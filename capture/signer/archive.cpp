@@ -125,8 +125,8 @@ Result<std::string> Archive::append(const std::string& session, std::string_view
     const std::uint64_t charged = charge_for(session);
     ASSIGN_OR_RETURN(const Directory folder, store_.session_folder(session, IfMissing::Create));
     ASSIGN_OR_RETURN(const Fd log, folder.open_file(store::kLogFile, O_WRONLY | O_APPEND | O_CREAT));
-    const bool kept =
-        ftruncate(log.get(), static_cast<off_t>(size)) == 0 && write_all(log.get(), kept_lines) && fsync(log.get()) == 0;
+    const bool kept = ftruncate(log.get(), static_cast<off_t>(size)) == 0 && write_all(log.get(), kept_lines) &&
+                      fsync(log.get()) == 0;
     const Status stored = kept ? Status() : fail_errno("keep", "the signer's copy");
     used_ = used_ - std::min(used_, charged) + charge_for(session);
     RETURN_IF_ERROR(stored);

@@ -259,10 +259,10 @@ void ChainCheck::check_scrub_notes(const PinnedKey& key) {
     if (last_time != 0) {
         const std::uint64_t first = scrubbed_.front().seq;
         const std::string others = scrubbed_.size() == 1 ? "" : fmt::format(" and {} more", scrubbed_.size() - 1);
-        remark(Remark::Scrubbed, first, scrubbed_.front().line,
-               fmt::format("scrubbed of {} in record {}{}, under notes signed by {}",
-                           join(std::vector(secrets.begin(), secrets.end()), ", "), first, others,
-                           to_rfc3339(last_time)));
+        remark(
+            Remark::Scrubbed, first, scrubbed_.front().line,
+            fmt::format("scrubbed of {} in record {}{}, under notes signed by {}",
+                        join(std::vector(secrets.begin(), secrets.end()), ", "), first, others, to_rfc3339(last_time)));
     }
 }
 

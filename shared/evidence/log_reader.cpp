@@ -69,8 +69,7 @@ Status LogReader::sync() const {
 }
 
 bool extend(record::ChainHead& chain, const record::LineParts& next) {
-    if (next.seq != chain.seq + 1 ||
-        record::link_hash(chain.hash, chain_commitment(next), next.head) != next.hash) {
+    if (next.seq != chain.seq + 1 || record::link_hash(chain.hash, chain_commitment(next), next.head) != next.hash) {
         return false;
     }
     chain = {next.seq, next.hash};

@@ -35,8 +35,8 @@ std::optional<DirtyLine> examine_line(std::string_view line, const std::string& 
                                       redact::Redactor& redactor) {
     const auto parts = record::split_line(line);
     auto found = parts ? record::find_replacements(*parts, redactor) : std::nullopt;
-    const bool is_dirty =
-        found ? !found->empty() || has_foreign_note(*parts, session, signer) : record::mask_line(line, redactor).has_value();
+    const bool is_dirty = found ? !found->empty() || has_foreign_note(*parts, session, signer)
+                                : record::mask_line(line, redactor).has_value();
     if (!is_dirty) {
         return std::nullopt;
     }
@@ -222,9 +222,8 @@ bool side_files_need_scrub(const Directory& folder, redact::Redactor& redactor) 
 Result<std::uint64_t> scrub_session(const Checkpointer& checkpointer, const std::string& session,
                                     redact::Redactor& redactor) {
     auto changed = SessionScrub(checkpointer, session, redactor).run();
-    const bool was_pruned_meanwhile =
-        !changed && changed.error().code == ENOENT && !checkpointer.signer() &&
-        !checkpointer.store().log_stamp(session).exists();
+    const bool was_pruned_meanwhile = !changed && changed.error().code == ENOENT && !checkpointer.signer() &&
+                                      !checkpointer.store().log_stamp(session).exists();
     return was_pruned_meanwhile ? 0 : std::move(changed);
 }
 

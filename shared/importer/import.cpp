@@ -11,6 +11,7 @@
 #include "base/path.h"
 #include "config/main_file.h"
 #include "evidence/checkpoint.h"
+#include "evidence/scrub.h"
 #include "ingest/llmsnitch/sessions.h"
 #include "ingest/transcript_copy.h"
 #include "library/library.h"
@@ -106,10 +107,17 @@ public:
         find_jobs(places, writer);
         // All secrets are learnt before any record is written, so the order of the files makes no difference.
         RETURN_IF_ERROR(for_each_job([&](Job& job, store::Writer& own) { return learn(job, own, writer.store()); }));
+        // Now, because the records to come need no look.
+        (void)evidence::scrub_store_if_due(locations_, config_);
         const auto signer = evidence::Checkpointer::open(writer.store(), config_);
         RETURN_IF_ERROR(for_each_job([&](Job& job, store::Writer& own) { return write(job, own, signer); }));
         if (signer) {
             signer->sign_interrupted_imports();
+        }
+        // With the signer down the import still stands, and readers hide what is left.
+        for (std::string& problem :
+             evidence::scrub_store_if_due(locations_, config_).value_or(evidence::ScrubReport()).problems) {
+            report_.problems.push_back(std::move(problem));
         }
         if (report_.sessions_changed > 0) {
             const std::jthread syncing([&writer] { writer.store().sync_everything(); });

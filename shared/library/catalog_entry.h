@@ -62,7 +62,7 @@ struct Clobber {
 
 /// What loading a session needs to be told, because its own files do not say.
 struct LoadHints {
-    Sources sources;  ///< as they were for the catalog's summary
+    Sources sources;               ///< as they were for the catalog's summary
     std::uint64_t generation = 0;  ///< of the secrets that were known then
     bool has_pending_records = false;
     std::vector<std::string> ancestors;  ///< the earlier sessions that have some of its responses

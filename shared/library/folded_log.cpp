@@ -21,7 +21,8 @@ bool is_start_of_record(std::string_view bytes) {
 }
 
 /// False at a line that this version must not guess at.
-bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, SecretMask& mask, std::string_view line, std::uint64_t offset) {
+bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, SecretMask& mask, std::string_view line,
+               std::uint64_t offset) {
     session::Session& session = folded.session();
     if (line.empty()) {
         return true;

@@ -34,7 +34,7 @@ bool continues(const FoldedLog& folded, int log);
 
 /// Reads on to the end. `keep_going` is asked every so often; when it says no, this returns false.
 Result<bool> fold_rest(FoldedLog& folded, int log, const rules::RuleSet& rules, SecretMask& mask,
- const std::function<bool()>& keep_going);
+                       const std::function<bool()>& keep_going);
 
 /// For a record that the log does not have yet, or has with a secret in it.
 session::RecordRef keep_in_memory(session::Session& session, std::string line);

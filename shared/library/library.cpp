@@ -55,7 +55,7 @@ struct Library::State {
     std::map<std::string, SessionLoader> followed;
     std::set<std::string> new_lineages;   ///< of sessions whose forks have yet to be looked for
     Millis new_trails_since = INT64_MAX;  ///< the earliest start of a session whose changes to files are new
-    std::uint64_t known_secrets = 0;  ///< their generation at the last refresh
+    std::uint64_t known_secrets = 0;      ///< their generation at the last refresh
     bool catalog_read = false;
     bool catalog_unsaved = false;
     bool unpublished = true;
@@ -120,7 +120,9 @@ struct Library::State {
         }
         if (!analyzed) {
             return CatalogEntry{.summary = {.id = id, .problem = analyzed.error().message},
-                                .hints = {.sources = context->sources_of(id, "", ""), .generation = known_secrets, .reviewed = hints.reviewed}};
+                                .hints = {.sources = context->sources_of(id, "", ""),
+                                          .generation = known_secrets,
+                                          .reviewed = hints.reviewed}};
         }
         const session::Session& session = (*analyzed)->session;
         hints.sources = loader.sources();

@@ -74,7 +74,8 @@ Sources SessionLoader::present_sources() const {
 
 Result<analysis::AnalyzedPtr> SessionLoader::update(const LoadHints& hints, const OnPartial& on_progress) {
     const store::Sweep sweep = store::Sweep::read(context_->store.root());
-    if (analyzed_ && hints.means_the_same(hints_) && present_sources() == sources_ && generation() == sweep.generation) {
+    if (analyzed_ && hints.means_the_same(hints_) && present_sources() == sources_ &&
+        generation() == sweep.generation) {
         return analyzed_;
     }
     analyzed_.reset();
@@ -121,7 +122,8 @@ Status SessionLoader::read_log(std::uint64_t generation, SecretMask& mask, const
     return {};
 }
 
-Status SessionLoader::fold_with_progress(int log, SecretMask& mask, const OnPartial& on_progress, bool first_rows_only) {
+Status SessionLoader::fold_with_progress(int log, SecretMask& mask, const OnPartial& on_progress,
+                                         bool first_rows_only) {
     Millis next_snapshot = folded_->offset == 0 ? 0 : steady_now() + kBetweenSnapshots;
     bool cancelled = false;
     const auto keep_going = [&] {

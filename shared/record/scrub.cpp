@@ -69,7 +69,8 @@ std::vector<redact::KnownValue> values_to_scrub(std::string_view text, redact::R
 bool overlaps_marker(const Replacement& replacement, std::string_view text) {
     const std::uint64_t from = replacement.begin - std::min<std::uint64_t>(replacement.begin, redact::kMaxMarkerLength);
     for (std::size_t at = from; at < replacement.end; ++at) {
-        if (const std::size_t length = redact::marker_length(text.substr(at)); length > 0 && at + length > replacement.begin) {
+        if (const std::size_t length = redact::marker_length(text.substr(at));
+            length > 0 && at + length > replacement.begin) {
             return true;
         }
     }

@@ -38,9 +38,14 @@ Sweep Sweep::read(const Directory& root) {
 }
 
 Status Sweep::write(const Directory& root) const {
-    const json::Value saved = json::Object{
-        {"generation", generation}, {"done", done}, {"next", next},                 {"offset", offset},
-        {"wraps", wraps},           {"stop", stop}, {"left", json::array_of(left)}, {"retry_at", retry_at}};
+    const json::Value saved = json::Object{{"generation", generation},
+                                           {"done", done},
+                                           {"next", next},
+                                           {"offset", offset},
+                                           {"wraps", wraps},
+                                           {"stop", stop},
+                                           {"left", json::array_of(left)},
+                                           {"retry_at", retry_at}};
     return root.replace(kSweepFile, json::write(saved) + "\n", Durability::Buffered);
 }
 

@@ -15,10 +15,10 @@ namespace aftertrace::store {
 struct Sweep {
     std::uint64_t generation = 0;
     bool done = true;
-    std::string next;          ///< the name to go on at
-    std::uint64_t offset = 0;  ///< how much of that log is clean
-    bool wraps = false;        ///< after the last name comes the first
-    std::string stop;          ///< the name before which the last round ends; empty for a whole round
+    std::string next;               ///< the name to go on at
+    std::uint64_t offset = 0;       ///< how much of that log is clean
+    bool wraps = false;             ///< after the last name comes the first
+    std::string stop;               ///< the name before which the last round ends; empty for a whole round
     std::vector<std::string> left;  ///< what could not be scrubbed
     Millis retry_at = 0;            ///< when to try those again
 

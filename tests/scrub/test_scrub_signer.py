@@ -83,7 +83,8 @@ def test_the_signer_refuses_to_erase_anything_else(machine):
         begin = command.index(text)
         replacement = {"string": strings(record["body"]).index(command), "begin": begin, "end": begin + len(text),
                        "fingerprint": fingerprint}
-        return machine.ask(uid, "scrub", user=AGENT, session="s1", records=[{"seq": seq, "replacements": [replacement]}])
+        records = [{"seq": seq, "replacements": [replacement]}]
+        return machine.ask(uid, "scrub", user=AGENT, session="s1", records=records)
 
     refusals = [ask(command), ask("/srv/customer-data"), ask(f"data {value}"), ask("9f3a7c1e5b2d"), ask(value, seq=99),
                 ask(value, fingerprint="] make test"), ask(value, uid=APPROVER)]

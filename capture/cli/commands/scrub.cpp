@@ -130,19 +130,19 @@ Result<int> run_scrub(const Arguments& arguments) {
 }  // namespace
 
 Command scrub_command() {
-    return {.name = "scrub",
-            .group = Group::Maintain,
-            .summary = "Take every known secret out of the whole store now",
-            .details =
-                "A value that was recorded before it was known to be a secret becomes its marker, under a signed\n"
-                "note, so the store still verifies. The hook does this bit by bit at the end of each turn.\n"
-                "The agent's own transcripts, and reports that you exported, are not changed: rotate the secret.\n\n"
-                "Examples:\n"
-                "  aftertrace scrub\n"
-                "  aftertrace scrub --stdin < leaked-token.txt",
-            .options = {{.name = "--stdin", .help = "First learn the values on standard input, one a line"},
-                        json_option()},
-            .run = run_scrub};
+    return {
+        .name = "scrub",
+        .group = Group::Maintain,
+        .summary = "Take every known secret out of the whole store now",
+        .details =
+            "A value that was recorded before it was known to be a secret becomes its marker, under a signed\n"
+            "note, so the store still verifies. The hook does this bit by bit at the end of each turn.\n"
+            "The agent's own transcripts, and reports that you exported, are not changed: rotate the secret.\n\n"
+            "Examples:\n"
+            "  aftertrace scrub\n"
+            "  aftertrace scrub --stdin < leaked-token.txt",
+        .options = {{.name = "--stdin", .help = "First learn the values on standard input, one a line"}, json_option()},
+        .run = run_scrub};
 }
 
 }  // namespace aftertrace::cli
