@@ -1,0 +1,59 @@
+#include "analysis/observed.h"
+
+#include "base/path.h"
+#include "history/losses.h"
+
+namespace aftertrace::analysis {
+namespace {
+
+call::Action action_in(const history::Change& change) {
+    if (!change.before.has_content()) {
+        return call::Action::Created;
+    }
+    return change.after.has_content() ? call::Action::Modified : call::Action::Deleted;
+}
+
+}  // namespace
+
+ObservedChanges::ObservedChanges(const json::Value& body) {
+    const history::Observation seen = history::observation_from(body);
+    whole = seen.whole;
+    loss = history::describe_losses(seen.changes, seen.root);
+    root_ = seen.as_seen(seen.root);
+    unchanged_.insert(seen.unchanged.begin(), seen.unchanged.end());
+    std::set<std::string_view> moved;
+    for (const history::Change& change : seen.changes) {
+        moved.insert(change.moved_from);
+    }
+    for (const history::Change& change : seen.changes) {
+        if (!change.before.has_content() && !change.after.has_content()) {
+            continue;
+        }
+        effects::FileEffect effect{.path = seen.as_seen(change.path),
+                                   .action = action_in(change),
+                                   .evidence = effects::TouchSource::Observed,
+                                   .conditional = !change.doubt.empty()};
+        const bool is_first = changed_.insert(effect.path).second;
+        if (!change.moved_from.empty()) {
+            effect.renamed_to = std::exchange(effect.path, seen.as_seen(change.moved_from));
+            effect.action = call::Action::Renamed;
+        }
+        if (is_first && !moved.contains(change.path)) {
+            touches.push_back(std::move(effect));
+        }
+    }
+}
+
+bool ObservedChanges::supersedes(const effects::FileEffect& told, bool succeeded) const {
+    if (told.action == call::Action::Read) {
+        return false;
+    }
+    if (told.glob) {
+        return whole && is_within(told.path, root_);
+    }
+    const auto below = changed_.lower_bound(told.path + "/");
+    return changed_.contains(told.path) || (below != changed_.end() && is_within(*below, told.path)) ||
+           (succeeded && unchanged_.contains(told.path));
+}
+
+}  // namespace aftertrace::analysis

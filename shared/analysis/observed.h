@@ -1,0 +1,32 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "effects/effects.h"
+#include "json/value.h"
+
+namespace aftertrace::analysis {
+
+/// What file history saw of a call, from one `changes` record.
+class ObservedChanges {
+public:
+    explicit ObservedChanges(const json::Value& body);
+
+    /// Whether the look knows better than a touch that was inferred or reported. An attempt that failed is still worth
+    /// listing, so only one that `succeeded` gives way to a file that did not change.
+    bool supersedes(const effects::FileEffect& told, bool succeeded) const;
+
+    /// One that may be someone else's is `conditional`.
+    std::vector<effects::FileEffect> touches;
+    bool whole = false;  ///< none of the call's commands is unknown any more
+    std::string loss;    ///< the detail of an unrecoverable-loss finding; empty if there is none
+
+private:
+    std::string root_;
+    std::set<std::string, std::less<>> changed_;
+    std::set<std::string, std::less<>> unchanged_;
+};
+
+}  // namespace aftertrace::analysis
