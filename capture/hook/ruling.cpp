@@ -146,6 +146,9 @@ Result<Ruling> rule_on(const Event& event) {
     if (event.entries.front().secrets().size() >= redact::kMaxSightings && !judgement.effects.hosts.empty()) {
         return fail("the call reaches a host, and holds too many secrets to tell where each came from");
     }
+    if (!judgement.effects.hosts.empty()) {
+        RETURN_IF_ERROR(event.writer->check_memory());
+    }
     Ruling ruling = ruling_from(std::move(judgement.findings));
     if (ruling.decision == rules::Decision::Hold && !history.file_secrets.empty() && !judgement.effects.hosts.empty()) {
         ruling = reconsider(event, rule_set, call, history, judgement.effects.hosts);

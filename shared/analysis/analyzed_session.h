@@ -4,8 +4,11 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "analysis/secret_rank.h"
+#include "analysis/sent_secrets.h"
 #include "analysis/test_runs.h"
 #include "rules/rule_set.h"
 #include "session/session.h"
@@ -42,15 +45,20 @@ constexpr auto enum_names(Role) {
     return names("seen", "used");
 }
 
+/// The kind of a sighting that stands for whatever a file holds.
+inline constexpr std::string_view kWholeFileKind = "file";
+
 struct SecretSighting {
     std::string kind;
-    std::string fingerprint;
+    std::string fingerprint;  ///< empty for what was sent in a variable or a file
     std::string name;
     Role role = Role::Seen;
     Millis time = 0;
     Index call = kNone;              ///< kNone in a prompt, a message or a process's arguments
-    std::vector<std::string> files;  ///< for Seen: what the call read
+    std::vector<std::string> files;  ///< for Seen, what the call read; for Used, what it wrote or sent
     std::vector<std::string> hosts;  ///< for Used: where the call connects
+    Standing standing = Standing::Printed;
+    redact::Look look = redact::Look::Random;
 };
 
 struct AnalyzedCall {
@@ -75,6 +83,7 @@ struct AnalyzedSession {
     SharedVector<Touch> touches;
     SharedVector<SessionFinding> findings;
     SharedVector<SecretSighting> secrets;
+    std::vector<SentFile> staged;  ///< added to git, and not yet pushed
     TestRun last_test;
     std::uint64_t damaged_lines = 0;  ///< unreadable or missing, and not for a crash in mid-write
 

@@ -1,12 +1,13 @@
 #include "analysis/analyzer.h"
 
 #include <algorithm>
+#include <optional>
 
+#include "analysis/secret_tracker.h"
 #include "analysis/test_runs.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "clients/client.h"
-#include "record/entry.h"
 
 namespace aftertrace::analysis {
 namespace {
@@ -52,7 +53,7 @@ public:
         const bool had_failed = known != kNone && session_.calls[known].outcome == Outcome::Failed;
         const session::FoldResult added = fold(analyzed_.session, analyzer_.memory, record_, where);
         call_ = added.call;
-        secrets_ = record::secrets_of(record_.body);
+        secrets_.emplace(analyzed_, rules_, record_, call_);
         while (analyzed_.calls.size() < session_.calls.size()) {
             analyzed_.calls.push_back({});
         }
@@ -68,9 +69,9 @@ public:
         }
         const Kind kind = record_.head.kind;
         if (added.message || kind == Kind::Unparsed || kind == Kind::Event) {
-            add_sightings("", Role::Seen, {});
+            secrets_->add_sightings("", Role::Seen, {});
         } else if (kind == Kind::RunStart || kind == Kind::Process) {
-            add_sightings("", Role::Used, {});
+            secrets_->add_sightings("", Role::Used, {});
         }
         while (analyzer_.activities_analyzed < session_.processes.activities.size()) {
             analyze_activity(analyzer_.activities_analyzed++);
@@ -97,13 +98,13 @@ private:
     }
 
     void analyze_input(const call::Request& request) {
-        rules::CallHistory history{.memory = &analyzer_.rule_memory};
-        for (const record::SecretUse& use : secrets_) {
-            if (use.from_file && use.sighting.field == "input") {
-                history.file_secrets.push_back(use.sighting.fingerprint);
-            }
+        const effects::ToolCall call{request, analyzed_.roots};
+        rules::CallHistory history{.file_secrets = secrets_->file_secrets(), .memory = &analyzer_.rule_memory};
+        rules::Judgement judgement = rules_.judge(call, history);
+        if (const auto in_files = secrets_->add_sent(call, !judgement.effects.hosts.empty()); !in_files.empty()) {
+            history.file_secrets.insert(history.file_secrets.end(), in_files.begin(), in_files.end());
+            judgement = rules_.judge(call, history);
         }
-        rules::Judgement judgement = rules_.judge({request, analyzed_.roots}, history);
         analyzer_.rule_memory.expect(session_.calls[call_].id, std::move(judgement.changes));
         const Millis time = session_.calls[call_].started;
         analyzed_.calls.edit(call_) = {static_cast<Index>(analyzed_.touches.size()),
@@ -116,7 +117,7 @@ private:
         for (rules::Finding& finding : judgement.findings) {
             add_risk({std::move(finding), time, call_});
         }
-        add_sightings("input", Role::Used, judgement.effects.hosts);
+        secrets_->add_sightings("input", Role::Used, judgement.effects.hosts);
     }
 
     void settle_rule_memory() {
@@ -141,7 +142,7 @@ private:
                 add_touch({std::move(change), time, call_});
             }
         }
-        add_sightings("output", Role::Seen, {});
+        secrets_->add_sightings("output", Role::Seen, {});
     }
 
     /// Firmer evidence for a touch that the input told of replaces it, so that one change is listed once.
@@ -242,36 +243,13 @@ private:
         analyzed_.findings.push_back(std::move(risk));
     }
 
-    /// Of one field of the body, or of all.
-    void add_sightings(std::string_view field, Role role, const std::vector<std::string>& hosts) {
-        for (const record::SecretUse& use : secrets_) {
-            const redact::Sighting& seen = use.sighting;
-            if (field.empty() || seen.field == field) {
-                analyzed_.secrets.push_back({seen.kind, seen.fingerprint, seen.name, role, record_.head.time, call_,
-                                             role == Role::Seen ? files_read() : std::vector<std::string>(), hosts});
-            }
-        }
-    }
-
-    std::vector<std::string> files_read() const {
-        const AnalyzedCall told = call_ == kNone ? AnalyzedCall{} : analyzed_.calls[call_];
-        std::vector<std::string> read;
-        std::vector<std::string> others;
-        for (Index index = told.first_touch; index < told.first_touch + told.touch_count; ++index) {
-            const effects::FileEffect& effect = analyzed_.touches[index].effect;
-            (effect.action == Action::Read ? read : others).push_back(effect.path);
-        }
-        // An edit's result shows the file too.
-        return read.empty() ? others : read;
-    }
-
     SessionAnalyzer& analyzer_;
     AnalyzedSession& analyzed_;
     const session::Session& session_;
     const rules::RuleSet& rules_;
     const record::Record& record_;
     Index call_ = kNone;
-    std::vector<record::SecretUse> secrets_;
+    std::optional<SecretTracker> secrets_;
 };
 
 }  // namespace

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include "base/path.h"
 #include "base/text.h"
 #include "doctor/checks.h"
+#include "redact/marker.h"
 
 namespace aftertrace::doctor {
 namespace {
@@ -17,6 +19,7 @@ constexpr std::size_t kMaxLinesShown = 10;
 struct Spot {
     std::size_t line = 0;
     std::string kind;
+    std::string fingerprint;
 };
 
 /// Walks a text and its redacted form side by side, since one marker may stand for many lines.
@@ -36,9 +39,9 @@ std::vector<Spot> spots_in(std::string_view text, std::string_view redacted) {
             text.remove_prefix(kMarker.size());
             continue;
         }
-        if (spots.empty() || spots.back().line != line) {
-            spots.push_back({line, std::string(redacted.substr(0, redacted.find(':')))});
-        }
+        const std::size_t colon = redacted.find(':');
+        spots.push_back({line, std::string(redacted.substr(0, colon)),
+                         std::string(redacted.substr(colon + 1, redact::kFingerprintDigits))});
         redacted.remove_prefix(redacted.find(']') + 1);
     }
     return spots;
@@ -65,6 +68,12 @@ public:
             } else {
                 search(entry.name);
             }
+        }
+        if (!unlikely_.empty()) {
+            results_.push_back(
+                {.verdict = Grade::Ok,
+                 .message =
+                     fmt::format("Unlikely to be real, as fixtures and placeholders are: {} found", unlikely_.size())});
         }
         return std::move(results_);
     }
@@ -95,12 +104,32 @@ private:
         }
         const auto size = static_cast<std::size_t>(status.st_size);
         const std::string text = read_at(file->get(), 0, std::min(size, kLargestFile)).value_or("");
-        report(path, spots_in(text, redactor_.redact_text(text)));
+        report(path, likely_spots(path, text));
         if (size > kLargestFile) {
             results_.push_back(about(Grade::Warn, redactor_.redact_text(path), "",
                                      "only its first 16 MB were searched for tokens",
                                      "Move it out of the project if it may hold any"));
         }
+    }
+
+    /// One for each line. The others are only counted.
+    std::vector<Spot> likely_spots(const std::string& path, const std::string& text) {
+        const redact::RedactedText redacted = redactor_.redact_file(path, text);
+        std::set<std::string_view> likely;
+        for (const redact::Sighting& sighting : redacted.sightings()) {
+            if (redact::is_likely_in(sighting.look, path, context_.project)) {
+                likely.insert(sighting.fingerprint);
+            } else {
+                unlikely_.insert(sighting.fingerprint);
+            }
+        }
+        std::vector<Spot> spots;
+        for (Spot& spot : likely.empty() ? std::vector<Spot>() : spots_in(text, redacted.text())) {
+            if (likely.contains(spot.fingerprint) && (spots.empty() || spots.back().line != spot.line)) {
+                spots.push_back(std::move(spot));
+            }
+        }
+        return spots;
     }
 
     void report(const std::string& path, const std::vector<Spot>& spots) {
@@ -122,6 +151,7 @@ private:
     redact::Redactor redactor_;
     std::vector<std::string> client_folders_ = clients::client_folders(context_.locations);
     std::deque<DirectoryEntry> waiting_;
+    std::set<std::string> unlikely_;
     CheckResults results_;
 };
 

@@ -88,13 +88,13 @@ Answer<std::vector<analysis::SecretFlow>> secret_flows(const library::Snapshot& 
             return {};
         }
         ASSIGN_OR_RETURN(const auto analyzed, snapshot.analyze(summary.id));
-        std::vector<analysis::SecretFlow> own = secret_flows(*analyzed);
+        std::vector<analysis::SecretFlow> own = unmerged_flows(*analyzed);
         const bool in_selection = is_selected(selection, summary);
         const std::lock_guard lock(mutex);
         std::move(own.begin(), own.end(), std::back_inserter(flows));
         for (const analysis::SecretSighting& sighting : analyzed->secrets) {
             if (in_selection && selection.scope.includes(sighting.time)) {
-                selected.insert(sighting.fingerprint);
+                selected.insert(analysis::key_of(sighting));
             }
             for (std::string& path : analysis::transcripts_of(*analyzed, sighting)) {
                 transcripts[sighting.fingerprint].insert(std::move(path));
@@ -102,8 +102,10 @@ Answer<std::vector<analysis::SecretFlow>> secret_flows(const library::Snapshot& 
         }
         return {};
     });
-    std::erase_if(flows, [&](const analysis::SecretFlow& flow) { return !selected.contains(flow.fingerprint); });
     flows = analysis::merge_flows(std::move(flows));
+    std::erase_if(flows, [&](const analysis::SecretFlow& flow) {
+        return std::ranges::none_of(flow.steps, [&](const auto& step) { return selected.contains(step.key); });
+    });
     for (analysis::SecretFlow& flow : flows) {
         const std::set<std::string>& paths = transcripts[flow.fingerprint];
         std::copy_if(paths.begin(), paths.end(), std::back_inserter(flow.transcripts),

@@ -15,6 +15,12 @@ json::Value secret_json(const SecretUse& use) {
     if (!use.sighting.name.empty()) {
         item.set("name", use.sighting.name);
     }
+    if (!use.sighting.file.empty()) {
+        item.set("file", use.sighting.file);
+    }
+    if (use.sighting.look != redact::Look::Random) {
+        item.set("look", name_of(use.sighting.look));
+    }
     if (use.from_file) {
         item.set("from_file", true);
     }
@@ -34,12 +40,14 @@ std::vector<SecretUse> secrets_of(const json::Value& body) {
     std::vector<SecretUse> uses;
     for (const json::Value& item : body["secrets"].items()) {
         const auto text = [&item](std::string_view key) { return std::string(item[key].string()); };
-        uses.push_back({{text("kind"), text("fingerprint"), text("name"), text("field")}, item["from_file"].is_true()});
+        const auto look = from_name<redact::Look>(item["look"].string()).value_or(redact::Look::Random);
+        uses.push_back({{text("kind"), text("fingerprint"), text("name"), text("field"), text("file"), look},
+                        item["from_file"].is_true()});
     }
     return uses;
 }
 
-Entry::Entry(Head head, const redact::Redacted& body, redact::Redactor& redactor, const FromFile& from_file)
+Entry::Entry(Head head, const redact::Redacted& body, redact::Redactor& redactor, const Describe& describe)
     : head_(std::move(head)), body_(json::write(body.value())), salt_(crypto::random_bytes<sizeof(Salt)>()) {
     for (std::string* text : {&head_.call, &head_.tool, &head_.agent, &head_.rule, &head_.approver}) {
         if (!text->empty()) {
@@ -54,7 +62,7 @@ Entry::Entry(Head head, const redact::Redacted& body, redact::Redactor& redactor
         if (secrets_.size() == redact::kMaxSightings) {
             break;
         }
-        secrets_.push_back({sighting, from_file && from_file(sighting)});
+        secrets_.push_back(describe ? describe(sighting) : SecretUse{sighting});
     }
     if (!secrets_.empty()) {
         body_.pop_back();

@@ -13,7 +13,7 @@ namespace aftertrace::record {
 /// An item of a body's `secrets` array.
 struct SecretUse {
     redact::Sighting sighting;
-    bool from_file = false;  ///< an agent had read this value from a file
+    bool from_file = false;  ///< a real secret, from a file, a secret store or the environment
 };
 
 std::vector<SecretUse> secrets_of(const json::Value& body);
@@ -21,12 +21,14 @@ std::vector<SecretUse> secrets_of(const json::Value& body);
 /// A redacted record that waits for its place in a chain: the only thing that a log accepts.
 class Entry {
 public:
-    using FromFile = std::function<bool(const redact::Sighting&)>;
+    /// Adds what the store knows of a secret.
+    using Describe = std::function<SecretUse(const redact::Sighting&)>;
 
     /// The redactor also cleans the head, whose names and ids come from outside too.
-    Entry(Head head, const redact::Redacted& body, redact::Redactor& redactor, const FromFile& from_file = {});
+    Entry(Head head, const redact::Redacted& body, redact::Redactor& redactor, const Describe& describe = {});
 
     const Head& head() const { return head_; }
+    /// At most redact::kMaxSightings.
     const std::vector<SecretUse>& secrets() const { return secrets_; }
     /// The redacted body, as JSON.
     const std::string& body() const { return body_; }

@@ -4,16 +4,14 @@
 #include <vector>
 
 #include "base/path.h"
+#include "base/word_list.h"
 #include "redact/alphabet.h"
 #include "redact/names.h"
 #include "redact/scan.h"
 #include "shell/options.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::redact {
 namespace {
-
-using shell::has_word;
 
 /// A program that keeps secrets under names of the user's choosing, so that its arguments need not say "secret".
 struct SecretStore {
@@ -105,7 +103,7 @@ bool has_argument(const shell::Command& command, std::string_view words) {
 }
 
 bool opens_store(const shell::Command& command) {
-    const SecretStore* store = shell::NameIndex<kSecretStores>::find(command.program);
+    const SecretStore* store = NameIndex<kSecretStores>::find(command.program);
     return (store != nullptr && (store->verbs.empty() || has_argument(command, store->verbs))) ||
            has_argument(command, "--with-decryption --show-secrets --reveal");
 }
@@ -246,7 +244,7 @@ bool stores_secret(const shell::Command& command) {
         return false;
     }
     const std::vector<std::string_view> words = plain_words(command);
-    const bool is_store = shell::NameIndex<kSecretStores>::find(command.program) != nullptr;
+    const bool is_store = NameIndex<kSecretStores>::find(command.program) != nullptr;
     return has_argument(command, "--password-stdin --with-token --with-api-key SecureString") ||
            ((is_store || !secret_among(words).empty()) && has_verb(words, kSetters));
 }

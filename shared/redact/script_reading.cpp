@@ -6,16 +6,14 @@
 #include <utility>
 
 #include "base/path.h"
+#include "base/word_list.h"
 #include "redact/alphabet.h"
 #include "redact/names.h"
 #include "redact/requests.h"
 #include "shell/options.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::redact {
 namespace {
-
-using shell::has_word;
 
 /// What a command prints. Nothing stands for no output, or for none that could be taken for a secret.
 using Printed = std::optional<Expectation>;
@@ -49,7 +47,7 @@ public:
     ScriptReading run() && {
         shell::walk(provenance_.script, {}, [this](const shell::Command& command) {
             visit(command);
-            return std::vector<std::string>();
+            return shell::Inside{};
         });
         const Printed unread = printed_.size() == kMaxCommandsRead ? Printed(Expectation{}) : std::nullopt;
         reading_.output = both(take({0, printed_.size()}), unread).value_or(Expectation{});

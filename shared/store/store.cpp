@@ -9,11 +9,11 @@
 
 #include "base/text.h"
 #include "platform/system.h"
+#include "store/fingerprint_key.h"
 
 namespace aftertrace::store {
 namespace {
 
-constexpr const char* kKeyFile = "fingerprint.key";
 constexpr std::size_t kMaxSessionIdLength = 128;
 
 }  // namespace
@@ -33,17 +33,7 @@ Result<Store> Store::open(const std::string& path, IfMissing if_missing) {
 }
 
 Result<crypto::Key> Store::fingerprint_key(IfMissing if_missing) const {
-    auto text = root_.read(kKeyFile);
-    if (!text && text.error().code == ENOENT && if_missing == IfMissing::Create) {
-        RETURN_IF_ERROR(root_.create(kKeyFile, to_hex(crypto::random_bytes<sizeof(crypto::Key)>()) + "\n"));
-        text = root_.read(kKeyFile);
-    }
-    RETURN_IF_ERROR(text);
-    crypto::Key key{};
-    if (!from_hex(trim(*text), key)) {
-        return fail("{} is damaged; delete it to start a new key", root_.path_of(kKeyFile));
-    }
-    return key;
+    return read_fingerprint_key(root_, if_missing);
 }
 
 Status Store::require_ownership() const {

@@ -6,12 +6,11 @@
 #include <cerrno>
 
 #include "base/text.h"
-#include "clients/client.h"
-#include "effects/effects.h"
-#include "store/file_secrets.h"
+#include "store/draft_redactor.h"
 #include "store/locked_log.h"
 #include "store/log_tail.h"
 #include "store/losses.h"
+#include "store/resolutions.h"
 
 namespace aftertrace::store {
 namespace {
@@ -20,42 +19,19 @@ namespace {
 constexpr Millis kLockTimeout = 3 * kSecond;
 constexpr std::size_t kRoomForHeadAndHashes = 512;
 
-bool is_in_output(const redact::Sighting& sighting) {
-    return sighting.field == "output";
-}
-
 }  // namespace
 
 struct Writer::State {
     State(Store opened, const Result<crypto::Key>& stored_key, const Locations& locations, const config::Node& config,
           bool may_write)
         : store(std::move(opened)),
-          // With a damaged key, recording goes on as in a new store: the patterns apply, but sightings do not link.
+          // With no key at all, recording goes on as in a new store: the patterns apply, but sightings do not link.
           key(stored_key ? *stored_key : crypto::random_bytes<sizeof(crypto::Key)>()),
+          memory(stored_key ? Status() : Failure(stored_key.error())),
           redactor(key, stored_key ? &store.root() : nullptr, config),
-          file_secrets(store.root()),
-          home(locations.home),
-          writable(may_write) {}
-
-    redact::Redacted redact(record::Draft& draft) {
-        redact::Redacted body = redactor.redact(std::move(draft.body));
-        const auto& sightings = body.sightings();
-        if (std::any_of(sightings.begin(), sightings.end(), is_in_output) && reads_a_file(draft, body.value())) {
-            for (const redact::Sighting& sighting : sightings) {
-                if (is_in_output(sighting)) {
-                    file_secrets.add(sighting.fingerprint);
-                }
-            }
-        }
-        return body;
-    }
-
-    bool reads_a_file(const record::Draft& result, const json::Value& body) const {
-        const json::Value asked =
-            json::Object{{"input", body.has("input") ? body["input"] : result.call_input}, {"cwd", body["cwd"]}};
-        const call::Request request = clients::client_named(result.head.client).request(result.head.tool, asked);
-        const auto files = effects::effects_of({request, {.home = home}}).files;
-        return std::any_of(files.begin(), files.end(), [](const auto& f) { return f.action == effects::Action::Read; });
+          drafts(store.root(), redactor, locations),
+          writable(may_write) {
+        redactor.leave_alone([this, config] { return not_secrets(store.root(), config); });
     }
 
     void add_gap(std::string& lines, record::ChainHead& chain, record::Source source, Millis time, json::Value body) {
@@ -114,9 +90,9 @@ struct Writer::State {
 
     Store store;
     crypto::Key key;
+    Status memory;
     redact::Redactor redactor;
-    FileSecrets file_secrets;
-    std::string home;
+    DraftRedactor drafts;
     bool writable;
 };
 
@@ -157,10 +133,10 @@ std::string Writer::session_id_for(std::string_view given) {
 }
 
 record::Entry Writer::prepare(record::Draft draft) {
-    const redact::Redacted body = state_->redact(draft);
+    const redact::Redacted body = state_->drafts.redact(draft);
     draft.head.time = draft.head.time == 0 ? now() : draft.head.time;
     return {std::move(draft.head), body, state_->redactor,
-            [this](const redact::Sighting& sighting) { return state_->file_secrets.contains(sighting.fingerprint); }};
+            [this](const redact::Sighting& sighting) { return state_->drafts.use_of(sighting); }};
 }
 
 std::vector<record::Entry> Writer::prepare(std::vector<record::Draft> drafts) {
@@ -173,15 +149,25 @@ std::vector<record::Entry> Writer::prepare(std::vector<record::Draft> drafts) {
 }
 
 void Writer::learn(record::Draft draft) {
-    state_->redact(draft);
+    state_->drafts.redact(draft);
+}
+
+void Writer::learn_file(const std::string& path, std::string_view text) {
+    state_->drafts.learn_file(path, text);
+}
+
+Status Writer::check_memory() const {
+    return state_->memory;
 }
 
 Status Writer::save_learnt() {
     if (!state_->writable) {
         return fail("the store is open for reading only");
     }
+    // In this order, so that a file is not marked as read before its secrets are noted.
+    const Status noted = state_->drafts.save();
     RETURN_IF_ERROR(state_->redactor.save_learnt());
-    return state_->file_secrets.save();
+    return noted;
 }
 
 Result<record::ChainHead> Writer::append(const std::string& session, std::span<const record::Entry> entries,

@@ -37,6 +37,12 @@ public:
     /// Learns a draft's secrets, and where they were read, without making a record.
     void learn(record::Draft draft);
 
+    /// The same for a file's text, whose secrets then count as read from it.
+    void learn_file(const std::string& path, std::string_view text);
+
+    /// An error if secrets seen before cannot be recognised, because the store has no usable key.
+    Status check_memory() const;
+
     /// Shares what was learnt with other writers. append() does this too.
     Status save_learnt();
 

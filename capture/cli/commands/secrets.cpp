@@ -10,7 +10,8 @@ using report::Tone;
 
 /// Where it came from and every use. Seeing it again tells nothing new, so that is only counted.
 void print_flow(const analysis::SecretFlow& flow, bool every_step) {
-    std::string text = painted(report::secret_title(flow), flow.was_used() ? Tone::Bad : Tone::Strong) + "\n";
+    const bool is_urgent = flow.rank == analysis::Rank::Rotate && flow.was_used();
+    std::string text = painted(report::secret_title(flow), is_urgent ? Tone::Bad : Tone::Strong) + "\n";
     std::size_t seen = 0;
     for (const analysis::FlowStep& step : flow.steps) {
         const bool used = step.role == analysis::Role::Used;
@@ -41,11 +42,23 @@ Result<int> run_secrets(const Arguments& arguments) {
         return kSuccess;
     }
     std::uint64_t used = 0;
+    std::uint64_t unlikely = 0;
     for (const analysis::SecretFlow& flow : flows) {
-        print_flow(flow, arguments.has("--all"));
-        used += flow.was_used() ? 1U : 0U;
+        const bool is_unlikely = flow.rank == analysis::Rank::Unlikely;
+        if (!is_unlikely || arguments.has("--all")) {
+            print_flow(flow, arguments.has("--all"));
+        }
+        unlikely += is_unlikely ? 1U : 0U;
+        used += !is_unlikely && flow.was_used() ? 1U : 0U;
     }
-    print(fmt::format("{} to rotate; {} used.\n", report::counted(flows.size(), "secret"), report::grouped(used)));
+    print(fmt::format("{} to rotate; {} used.\n", report::counted(flows.size() - unlikely, "secret"),
+                      report::grouped(used)));
+    if (unlikely > 0 && !arguments.has("--all")) {
+        print(painted(fmt::format("{} unlikely, such as fixtures and placeholders; --all lists them.",
+                                  report::grouped(unlikely)),
+                      Tone::Dim) +
+              "\n");
+    }
     return kSuccess;
 }
 
@@ -56,11 +69,12 @@ Command secrets_command() {
             .summary = "List the keys to rotate, where each came from and where it went",
             .details =
                 "The store holds fingerprints, never values. Secrets that were sent come first. A secret that turned "
-                "up in the chosen sessions is shown with its whole history, in those sessions and any other.\n\n"
+                "up in the chosen sessions is shown with its whole history, in those sessions and any other. "
+                "Fixtures, placeholders and what the agent made up are ranked unlikely, and only counted.\n\n"
                 "  aftertrace secrets --since 7d",
             .options = with_scope_options({session_option("all"),
                                            session_filter_option(),
-                                           {.name = "--all", .help = "List every time that a secret was seen"}}),
+                                           {.name = "--all", .help = "List unlikely secrets too, and every sighting"}}),
             .run = run_secrets};
 }
 

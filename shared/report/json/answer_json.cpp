@@ -61,8 +61,10 @@ json::Value finding_json(const analysis::FindingRow& flagged) {
 
 json::Value secret_json(const analysis::SecretFlow& flow) {
     return json::Object{{"kind", flow.kind},
-                        {"fingerprint", flow.fingerprint},
+                        {"fingerprint", text_or_null(flow.fingerprint)},
                         {"name", flow.names.empty() ? json::Value() : json::Value(flow.names[0])},
+                        {"rank", name_of(flow.rank)},
+                        {"reason", text_or_null(flow.reason)},
                         {"used", flow.was_used()},
                         {"hosts", json::array_of(flow.hosts)},
                         {"transcripts", json::array_of(flow.transcripts)},

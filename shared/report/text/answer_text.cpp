@@ -7,20 +7,6 @@
 #include "report/text/units.h"
 
 namespace aftertrace::report {
-namespace {
-
-constexpr std::size_t kMaxNamed = 4;
-
-std::string some_of(std::vector<std::string> items) {
-    if (items.size() > kMaxNamed) {
-        const std::size_t more = items.size() - kMaxNamed + 1;
-        items.resize(kMaxNamed);
-        items.back() = fmt::format("{} more", more);
-    }
-    return join(items, ", ");
-}
-
-}  // namespace
 
 std::string touch_path(const analysis::FileTouch& touch) {
     const effects::FileEffect& effect = touch.effect;
@@ -67,42 +53,6 @@ std::string_view outcome_remark(const analysis::Origin& origin) {
         return "";
     }
     return origin.outcome == session::Outcome::Unknown ? "no result" : name_of(origin.outcome);
-}
-
-std::string secret_title(const analysis::SecretFlow& flow) {
-    return flow.names.empty() ? fmt::format("{} ({})", flow.kind, flow.fingerprint)
-                              : fmt::format("{} ({}, {})", flow.names[0], flow.kind, flow.fingerprint);
-}
-
-std::string flow_step_text(const analysis::FlowStep& step) {
-    const bool in_call = step.origin.call != session::kNone;
-    if (step.role == analysis::Role::Used) {
-        const std::string hosts = some_of(step.hosts);
-        if (step.origin.outcome == session::Outcome::Denied) {
-            return hosts.empty() ? "in a call that was denied" : fmt::format("meant for {}, but denied", hosts);
-        }
-        return !hosts.empty() ? "sent to " + hosts : in_call ? "used in a call" : "given to a process";
-    }
-    if (step.files.empty()) {
-        return in_call ? "seen in a call's output" : "given in a prompt or message";
-    }
-    std::vector<std::string> files;
-    for (const std::string& file : step.files) {
-        files.emplace_back(relative_to(file, step.origin.project));
-    }
-    return "read from " + some_of(std::move(files));
-}
-
-std::string secret_advice(const analysis::SecretFlow& flow) {
-    const char* const why = !flow.hosts.empty() ? "it was sent over the network"
-                            : flow.was_used()   ? "the agent used it"
-                                                : "the agent saw it, though no recorded call used it";
-    if (flow.transcripts.empty()) {
-        return fmt::format("Rotate it: {}. Claude Code's own transcript, wherever it is kept, still holds the value.",
-                           why);
-    }
-    return fmt::format("Rotate it: {}. Claude Code's own transcript still holds the value: {}", why,
-                       some_of(flow.transcripts));
 }
 
 }  // namespace aftertrace::report

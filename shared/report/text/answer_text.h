@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <string>
 
-#include "analysis/secret_flows.h"
 #include "analysis/touches.h"
 #include "report/text/finding_text.h"
+#include "report/text/secret_text.h"
 #include "report/text/table.h"
 
 // How answers are worded, so that the terminal, the viewer and reports agree. Paths and names are as recorded.
@@ -28,14 +28,5 @@ std::string folded_text(std::uint64_t touches);
 
 /// The call's outcome, unless it went well or there is no call.
 std::string_view outcome_remark(const analysis::Origin& origin);
-
-/// "API_TOKEN (github_token, 1a2b3c4d)"
-std::string secret_title(const analysis::SecretFlow& flow);
-
-/// "read from scripts/domains.env", "sent to api.example.com", "given in a prompt or message"
-std::string flow_step_text(const analysis::FlowStep& step);
-
-/// What to do about it, and that Claude Code's own transcript still holds the value.
-std::string secret_advice(const analysis::SecretFlow& flow);
 
 }  // namespace aftertrace::report

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/analyzed_session.h"
+#include "record/entry.h"
+
+namespace aftertrace::analysis {
+
+/// Turns one record's secrets into sightings.
+class SecretTracker {
+public:
+    /// `call` is the one that the record is about, or kNone.
+    SecretTracker(AnalyzedSession& analyzed, const rules::RuleSet& rules, const record::Record& record, Index call);
+
+    /// The real secrets in the call's input that came from a file.
+    std::vector<std::string> file_secrets() const;
+
+    /// Of one field of the body, or of all. The call's touches must be in place.
+    void add_sightings(std::string_view field, Role role, const std::vector<std::string>& hosts);
+
+    /// For a value that these files showed outside any call.
+    void add_shown(const std::vector<std::string>& files);
+
+    /// Adds the secrets that the call sends in a variable or in a file. Returns the real ones among them that are in
+    /// a file which no rule calls sensitive.
+    std::vector<std::string> add_sent(const effects::ToolCall& call, bool reaches_host);
+
+private:
+    void add(const record::SecretUse& use, Role role, std::vector<std::string> files,
+             const std::vector<std::string>& hosts);
+    Standing standing_of(const record::SecretUse& use, Role role, const std::vector<std::string>& files) const;
+    std::vector<std::string> files_touched(Role role) const;
+    bool is_real(const std::string& fingerprint) const;
+    std::vector<SecretSighting> secrets_in(const SentFile& file) const;
+    void add_sent_variable(SentVariable variable);
+
+    AnalyzedSession& analyzed_;
+    const rules::RuleSet& rules_;
+    const record::Record& record_;
+    Index call_;
+    std::vector<record::SecretUse> secrets_;
+};
+
+}  // namespace aftertrace::analysis

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "effects/effects.h"
+
+// Secrets that leave in a call which does not spell them out.
+namespace aftertrace::analysis {
+
+struct SentVariable {
+    std::string name;
+    std::string file;  ///< that the call loaded it from; empty for one that was exported before
+    std::vector<std::string> hosts;
+};
+
+/// Also a path that was handed to `git add`, with no hosts yet.
+struct SentFile {
+    std::string path;
+    bool is_folder = false;
+    bool skips_ignored = false;  ///< so that an env file within it stays behind
+    bool changes_only = false;   ///< what the session did not change in it was sent long ago
+    std::vector<std::string> hosts;
+};
+
+struct Sent {
+    std::vector<SentVariable> variables;
+    std::vector<SentFile> files;
+};
+
+/// `staged` carries what was added to git from one call to a later one that pushes it.
+Sent sent_by(const effects::ToolCall& call, std::vector<SentFile>& staged);
+
+}  // namespace aftertrace::analysis

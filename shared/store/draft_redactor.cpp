@@ -1,0 +1,136 @@
+#include "store/draft_redactor.h"
+
+#include <utility>
+
+#include "base/path.h"
+#include "base/unicode.h"
+#include "clients/client.h"
+#include "effects/effects.h"
+
+namespace aftertrace::store {
+namespace {
+
+using record::Kind;
+
+bool changes_files(const call::Request& request) {
+    return request.kind == call::ToolKind::Edit || request.kind == call::ToolKind::Write;
+}
+
+/// Empty for a record that is about no call.
+call::Request request_of(const record::Draft& draft) {
+    const clients::Client& client = clients::client_named(draft.head.client);
+    if (draft.head.tool.empty()) {
+        return {};
+    }
+    if (draft.body.has("input")) {
+        return client.request(draft.head.tool, draft.body);
+    }
+    return client.request(draft.head.tool, json::Object{{"input", draft.call_input}, {"cwd", draft.body["cwd"]}});
+}
+
+redact::Provenance provenance_of(const record::Draft& draft, const call::Request& request) {
+    const json::Value& body = draft.body;
+    redact::Provenance provenance{.script = request.script ? request.script->text : "",
+                                  .tool = request.mcp ? request.mcp->server + " " + request.mcp->tool : "",
+                                  .files = draft.files,
+                                  .input_shows_files = changes_files(request),
+                                  .everything_shows_files = !draft.files.empty(),
+                                  .is_prompt = draft.head.kind == Kind::Prompt,
+                                  .has_random_word = !draft.files.empty() || redact::holds_random_word(body["input"]) ||
+                                                     redact::holds_random_word(body["output"]) ||
+                                                     redact::holds_random_word(body["text"])};
+    for (const call::NamedFile& file : request.files) {
+        provenance.files.push_back(file.path);
+    }
+    for (const char* key : {"path", "file_path"}) {
+        if (request.mcp && request.mcp->arguments[key].is_string()) {
+            provenance.files.emplace_back(request.mcp->arguments[key].string());
+        }
+    }
+    return provenance;
+}
+
+}  // namespace
+
+DraftRedactor::DraftRedactor(const Directory& store, redact::Redactor& redactor, Locations locations)
+    : redactor_(redactor),
+      locations_(std::move(locations)),
+      file_secrets_(store, redactor),
+      nearby_(redactor, file_secrets_, locations_.home) {}
+
+/// Most calls hold no random word, and for those no file is looked at.
+void DraftRedactor::learn_nearby(const record::Draft& draft, const call::Request& request,
+                                 const redact::Provenance& provenance) {
+    constexpr int kDepthAtStart = 2;
+    nearby_.learn_environment();
+    const std::string_view cwd = draft.body["cwd"].string();
+    if (!cwd.starts_with('/')) {
+        return;
+    }
+    if (!record::is_witnessed(draft.head.source)) {
+        if (folders_learnt_.emplace(cwd).second) {
+            nearby_.learn_all_files(cwd, 0);
+        }
+        return;
+    }
+    if (draft.head.kind == Kind::SessionStart || draft.head.kind == Kind::Prompt) {
+        nearby_.learn_all_files(cwd, draft.head.kind == Kind::SessionStart ? kDepthAtStart : 0);
+    } else if (provenance.has_random_word && draft.head.kind != Kind::Stop) {
+        nearby_.learn_usual_files(cwd);
+    }
+    nearby_.learn_named_files(provenance.script, cwd);
+    if (draft.head.kind == Kind::Call && request.kind == call::ToolKind::Edit && provenance.has_random_word) {
+        for (const call::NamedFile& file : request.files) {
+            nearby_.learn_edited_file(resolve_path(cwd, expand_home(file.path, locations_.home)));
+        }
+    }
+}
+
+bool DraftRedactor::is_sensitive(std::string_view path, std::string_view cwd) {
+    if (!rules_) {
+        rules_ = rules::RuleSet::load(locations_.config).value_or(rules::RuleSet::built_in());
+    }
+    const std::string whole = resolve_path(cwd, expand_home(path, locations_.home));
+    return !rules_->sensitive_kind(whole, effects::roots_of(locations_, std::string(cwd))).empty();
+}
+
+ShownFiles DraftRedactor::files_shown(const record::Draft& draft, const call::Request& request, std::string cwd) const {
+    ShownFiles shown{draft.files, std::move(cwd), !draft.files.empty()};
+    const effects::Roots roots{.home = locations_.home};
+    for (effects::FileEffect& file : effects::effects_of({request, roots}).files) {
+        if (file.action == effects::Action::Read || changes_files(request)) {
+            shown.paths.push_back(std::move(file.path));
+        }
+    }
+    return shown;
+}
+
+redact::Redacted DraftRedactor::redact(record::Draft& draft) {
+    const std::string cwd(draft.body["cwd"].string());
+    const call::Request request = request_of(draft);
+    redact::Provenance provenance = provenance_of(draft, request);
+    provenance.is_sensitive = [&](std::string_view path) { return is_sensitive(path, cwd); };
+    learn_nearby(draft, request, provenance);
+    redact::Redacted body = redactor_.redact(std::move(draft.body), provenance);
+    if (!body.sightings().empty()) {
+        if (draft.head.kind == Kind::Call) {
+            file_secrets_.note_made_up(body.sightings());
+        }
+        file_secrets_.add_shown(body.sightings(), files_shown(draft, request, cwd));
+    }
+    return body;
+}
+
+void DraftRedactor::learn_file(const std::string& path, std::string_view text) {
+    file_secrets_.add_file(path, redactor_.redact_file(path, without_byte_order_mark(text)));
+}
+
+record::SecretUse DraftRedactor::use_of(const redact::Sighting& sighting) const {
+    record::SecretUse use{sighting, file_secrets_.contains(sighting.fingerprint)};
+    if (use.from_file) {
+        file_secrets_.describe(use.sighting);
+    }
+    return use;
+}
+
+}  // namespace aftertrace::store

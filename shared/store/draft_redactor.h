@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "call/request.h"
+#include "record/entry.h"
+#include "redact/provenance.h"
+#include "rules/rule_set.h"
+#include "store/file_secrets.h"
+#include "store/nearby_secrets.h"
+
+namespace aftertrace::store {
+
+/// Redacts a draft by what its call says of it, and keeps track of where its secrets came from. It cannot move.
+class DraftRedactor {
+public:
+    /// `store` and `redactor` must outlive it.
+    DraftRedactor(const Directory& store, redact::Redactor& redactor, Locations locations);
+    DraftRedactor(const DraftRedactor&) = delete;
+    DraftRedactor& operator=(const DraftRedactor&) = delete;
+
+    /// Takes the draft's body.
+    redact::Redacted redact(record::Draft& draft);
+
+    /// Its secrets count as read from that file.
+    void learn_file(const std::string& path, std::string_view text);
+
+    /// As a record lists it.
+    record::SecretUse use_of(const redact::Sighting& sighting) const;
+
+    Status save() { return file_secrets_.save(); }
+
+private:
+    void learn_nearby(const record::Draft& draft, const call::Request& request, const redact::Provenance& provenance);
+    ShownFiles files_shown(const record::Draft& draft, const call::Request& request, std::string cwd) const;
+    bool is_sensitive(std::string_view path, std::string_view cwd);
+
+    redact::Redactor& redactor_;
+    Locations locations_;
+    FileSecrets file_secrets_;
+    NearbySecrets nearby_;
+    std::set<std::string, std::less<>> folders_learnt_;
+    std::optional<rules::RuleSet> rules_;
+};
+
+}  // namespace aftertrace::store
