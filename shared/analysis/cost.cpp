@@ -13,6 +13,58 @@ using session::Session;
 
 constexpr const char* kReportedModel = "(llmsnitch's estimate)";
 
+struct Stretch {
+    Millis from = 0;
+    Millis until = 0;  ///< exclusive
+};
+
+/// The times that the last running total counts. A client carries on from the total that it wrote at its last exit, so
+/// a run that crashed is in none.
+class Coverage {
+public:
+    explicit Coverage(const Session& session) {
+        std::vector<Millis> prompts;
+        for (const session::Message& prompt : session.prompts) {
+            prompts.push_back(prompt.time);
+        }
+        std::ranges::sort(prompts);
+        Millis earlier_duration = 0;
+        for (const session::RunningTotal& total : session.usage.totals) {
+            // A total has no time of its own. It is written before the next prompt, so it counts all until then.
+            const auto next_prompt = std::ranges::upper_bound(prompts, total.time);
+            // The first total of a fork carries on from its parent's, so it is older than its run.
+            const bool is_first_of_fork =
+                stretches_.empty() && (session.forked_at != 0 || !session.forked_from.empty());
+            stretches_.push_back({is_first_of_fork ? 0 : start_of_run(session.usage, total, earlier_duration),
+                                  next_prompt == prompts.end() ? INT64_MAX : *next_prompt});
+            earlier_duration = total.duration;
+        }
+    }
+
+    bool includes(Millis time) const {
+        const auto stretch = std::ranges::upper_bound(stretches_, time, {}, &Stretch::until);
+        return stretch != stretches_.end() && time >= stretch->from;
+    }
+
+    bool ends_after(Millis time) const { return !stretches_.empty() && time < stretches_.back().until; }
+
+private:
+    /// No later than the run that wrote the total began.
+    static Millis start_of_run(const session::Usage& usage, const session::RunningTotal& total,
+                               Millis earlier_duration) {
+        Millis start = total.since;
+        if (total.duration > earlier_duration) {
+            start = std::max(start, total.time - (total.duration - earlier_duration));
+        }
+        for (const Millis restart : usage.restarts) {
+            start = restart <= total.time ? std::max(start, restart) : start;
+        }
+        return start;
+    }
+
+    std::vector<Stretch> stretches_;
+};
+
 /// What the last running total holds beyond the responses that are known, model by model.
 std::vector<Charge> overhead_of(const Session& session) {
     const session::Usage& usage = session.usage;
@@ -20,11 +72,7 @@ std::vector<Charge> overhead_of(const Session& session) {
     for (const Charge& charge : usage.totals.back().charges) {
         beyond[canonical_model(charge.model)] += charge.tokens;
     }
-    // The total has no time of its own. It is written before the next prompt, so it covers every response until then.
-    Millis covers_until = INT64_MAX;
-    for (const session::Message& prompt : session.prompts) {
-        covers_until = prompt.time > usage.totals.back().time ? std::min(covers_until, prompt.time) : covers_until;
-    }
+    const Coverage coverage(session);
     std::map<std::string, session::Tokens> known;
     const auto count = [&known](const std::vector<Charge>& charges) {
         for (const Charge& charge : charges) {
@@ -34,7 +82,7 @@ std::vector<Charge> overhead_of(const Session& session) {
     count(usage.inherited_total.charges);
     for (const session::Response& response : usage.responses) {
         const bool counted = response.inherited && response.time <= usage.inherited_total.time;
-        if (!counted && response.time < covers_until) {
+        if (!counted && coverage.includes(response.time)) {
             count(response.charges);
         }
     }
@@ -69,6 +117,43 @@ void for_each_own_charge(const Session& session, const Prices& prices, const Vis
     }
 }
 
+/// Whether the model was asked something whose price is in no record.
+bool lacks_usage(const Session& session) {
+    const session::Usage& usage = session.usage;
+    if (usage.known_missing || std::ranges::any_of(session.agents, &session::Agent::relayed)) {
+        return true;
+    }
+    const Coverage coverage(session);
+    for (const session::Response& response : usage.responses) {
+        const bool in_crashed_run = coverage.ends_after(response.time) && !coverage.includes(response.time);
+        if (!response.inherited && (response.unfinished || in_crashed_run)) {
+            return true;
+        }
+    }
+    // A compaction has no response of its own, and shows only in a running total.
+    for (const session::Mark& mark : session.marks) {
+        const bool is_own = mark.time > session.inherited_until;
+        if (mark.kind == session::MarkKind::Compaction && is_own && !coverage.includes(mark.time)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool model_was_at_work(const Session& session) {
+    for (const session::Call& call : session.calls) {
+        if (call.initiator == session::Initiator::Agent) {
+            return true;
+        }
+    }
+    for (const session::Mark& mark : session.marks) {
+        if (mark.kind == session::MarkKind::Stop) {
+            return true;
+        }
+    }
+    return !session.messages.empty();
+}
+
 std::string agent_name(const Session& session, const CostStep& step) {
     if (step.agent == session::kNone) {
         return step.overhead ? kOverheadAgent : kMainAgent;
@@ -98,6 +183,7 @@ Cost cost_of(const Session& session, const Prices& prices) {
             add_once(cost.unpriced_models, model);
         }
     });
+    cost.complete = cost.unpriced_models.empty() && (cost.known ? !lacks_usage(session) : !model_was_at_work(session));
     return cost;
 }
 

@@ -10,7 +10,7 @@
 namespace aftertrace::analysis {
 
 inline constexpr const char* kMainAgent = "main";
-/// Stands for the agent of compaction and other calls that Claude Code makes for itself.
+/// Stands for the agent of compaction and other calls that a client makes for itself.
 inline constexpr const char* kOverheadAgent = "overhead";
 
 /// Never straddles a day in any time zone.
@@ -27,8 +27,9 @@ struct CostRow {
 
 /// A session's own spend: subagents included, inherited responses not.
 struct Cost {
-    bool known = false;  ///< false when there is no usage at all
-    double usd = 0;      ///< a lower bound when a model is unpriced
+    bool known = false;    ///< false when there is no usage at all
+    bool complete = true;  ///< false when some usage is missing, unfinished or unpriced
+    double usd = 0;        ///< a lower bound unless it is complete
     session::Tokens tokens;
     std::vector<std::string> unpriced_models;
     std::vector<CostRow> rows;

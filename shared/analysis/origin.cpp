@@ -14,6 +14,7 @@ Origin origin_of(const AnalyzedSession& analyzed, Millis time, Index call, Index
         origin.summary = made.summary;
         origin.agent_id = made.agent == kNone ? "" : session.agents[made.agent].id;
         origin.outcome = made.outcome;
+        origin.may_have_run = made.may_have_run();
         origin.inherited = made.inherited;
     } else if (activity != kNone) {
         const Index process = session.processes.activities[activity].process;

@@ -18,6 +18,7 @@ struct Origin {
     std::string summary;  ///< of the call; without one, the command of the process that was observed
     std::string agent_id;
     session::Outcome outcome = session::Outcome::Unknown;
+    bool may_have_run = true;  ///< see session::Call
     bool inherited = false;
 };
 

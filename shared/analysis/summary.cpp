@@ -11,6 +11,10 @@ namespace {
 
 using session::Outcome;
 
+bool was_refused(const session::Call& call) {
+    return call.outcome == Outcome::Denied && !call.may_have_run();
+}
+
 void describe_own_part(const session::Session& session, Summary& summary) {
     for (const session::Message& prompt : session.prompts) {
         summary.prompts += prompt.inherited ? 0 : 1;
@@ -27,6 +31,9 @@ void describe_own_part(const session::Session& session, Summary& summary) {
 }  // namespace
 
 void Tally::add(const session::Call& call) {
+    if (call.initiator != session::Initiator::Agent) {
+        return;
+    }
     ++calls;
     ok += call.outcome == Outcome::Ok ? 1U : 0U;
     failed += call.outcome == Outcome::Failed ? 1U : 0U;
@@ -73,12 +80,15 @@ Summary summary_of(const AnalyzedSession& analyzed, const Prices& prices) {
     Summary summary{.id = session.id,
                     .client = session.client,
                     .cwd = session.cwd,
+                    .project = project_of(session),
+                    .branch = session.workspace.branch,
                     .title = title_of(session),
                     .forked_from = session.forked_from,
                     .within_run = session.is_run ? "" : session.processes.run,
                     .started = session.started,
                     .last_activity = session.last_activity,
                     .ended = session.ended,
+                    .waiting = session.waiting,
                     .is_run = session.is_run,
                     .imported = session.witnessed_records == 0,
                     .pending_records = session.pending_lines.size(),
@@ -103,7 +113,7 @@ Summary summary_of(const AnalyzedSession& analyzed, const Prices& prices) {
             ++summary.reviewed_findings;
         } else if (!analyzed.is_inherited(risk.call)) {
             ++summary.findings;
-            const bool denied = risk.call != kNone && session.calls[risk.call].outcome == Outcome::Denied;
+            const bool denied = risk.call != kNone && was_refused(session.calls[risk.call]);
             if (risk.finding.severity > summary.worst.severity ||
                 (risk.finding.severity == summary.worst.severity && summary.worst_was_denied && !denied)) {
                 summary.worst_was_denied = denied;

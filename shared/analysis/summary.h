@@ -10,7 +10,7 @@
 
 namespace aftertrace::analysis {
 
-/// A session's own calls, by outcome.
+/// A session's own calls, by outcome. Only the agent's count.
 struct Tally {
     std::uint64_t calls = 0;
     std::uint64_t ok = 0;
@@ -33,12 +33,15 @@ struct Summary {
     std::string id;
     std::string client;  ///< see clients::client_named()
     std::string cwd;
-    std::string title;  ///< the first prompt of its own, or the command of a run
+    std::string project;  ///< the repository's main folder, or else `cwd`
+    std::string branch;
+    std::string title;  ///< see title_of()
     std::string forked_from;
     std::string within_run;  ///< the run that observed this Claude Code session
     Millis started = 0;
     Millis last_activity = 0;
     bool ended = false;
+    bool waiting = false;  ///< for its person
     bool is_run = false;
     bool imported = false;  ///< no record of it was witnessed
     Tally tally;

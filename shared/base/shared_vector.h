@@ -45,6 +45,13 @@ public:
         own(blocks_.size() - 1).push_back(std::move(item));
     }
 
+    void pop_back() {
+        own(blocks_.size() - 1).pop_back();
+        if (blocks_.back()->empty()) {
+            blocks_.pop_back();
+        }
+    }
+
 private:
     using Block = std::vector<T>;
     static constexpr std::size_t kBlock = 512;

@@ -37,6 +37,7 @@ struct NamedFile {
     bool exact = true;  ///< false where the path only bounds what is touched, as in a search
     bool recursive = false;
     bool glob = false;
+    bool uploaded = false;  ///< it is sent to the request's addresses
 };
 
 /// Only its server knows what the arguments mean.
@@ -61,6 +62,7 @@ struct Request {
     std::string leaves_sandbox;              ///< the argument that asks for that, if one does
     std::optional<std::string> extra_hosts;  ///< those that it asks the sandbox to open
     std::string permission_mode;
+    bool has_unknown_effects = false;  ///< it can do more than the members above tell
 };
 
 inline constexpr std::size_t kSummaryColumns = 200;

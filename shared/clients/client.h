@@ -1,12 +1,14 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/environment.h"
+#include "base/file.h"
 #include "call/dialogue.h"
 #include "call/diff.h"
 #include "call/response.h"
@@ -32,6 +34,8 @@ public:
 
     // Hooks.
     virtual HookEvent read_hook(json::Value payload, std::string_view event_hint) const = 0;
+    /// Whether a payload is this client's, for a hook whose command line names none.
+    virtual bool sent(const json::Value& /*payload*/) const { return true; }
     virtual EventRole role_of(std::string_view event) const = 0;
     /// What a hook prints to have a call refused.
     virtual std::string denial(std::string_view reason) const = 0;
@@ -40,6 +44,8 @@ public:
     // Calls. `body` is a record's; `input` and `output` are those members of one.
     virtual call::Request request(std::string_view tool, const json::Value& body) const = 0;
     virtual call::Response response(std::string_view tool, const json::Value& body) const = 0;
+    /// What a hook and a transcript both say of a call, where no id joins the two. Empty for a call that has one.
+    virtual std::string identity_of(std::string_view /*tool*/, const json::Value& /*input*/) const { return {}; }
     /// A command as it was typed; other members as `name: value`.
     virtual std::string input_text(std::string_view tool, const json::Value& input) const = 0;
     /// What the tool printed or returned, without the envelope.
@@ -54,7 +60,12 @@ public:
         return {};
     }
 
+    /// What a record means where its kind misleads, such as a prompt that nobody typed. Nothing for any other.
+    virtual std::optional<record::Record> reclassified(const record::Record& /*stored*/) const { return std::nullopt; }
+
     // Transcripts.
+    /// A transcript as JSON lines, however it is packed on the disk.
+    virtual Result<Fd> open_transcript(const std::string& path) const { return open_regular_file(path); }
     /// The sessions in a file or anywhere under a folder, in a fixed order.
     virtual std::vector<TranscriptFiles> find_transcripts(const std::string& path) const = 0;
     /// The subagents' files that can be found from the main one.

@@ -13,6 +13,7 @@ struct EventRole {
     bool before_call = false;  ///< the only time at which a call can be refused
     bool checks_settings = false;
     bool ends_turn = false;
+    bool begins_turn = false;
 };
 
 /// A hook's payload, read.
@@ -22,6 +23,8 @@ struct HookEvent {
     std::string cwd;
     std::string transcript;
     std::vector<record::Draft> drafts;
+    /// Files that the client is about to show the model with no call, as written. Some may not exist.
+    std::vector<std::string> shown_files;
 };
 
 /// What can be picked out of a payload that cannot be parsed. Its one draft has a tool's name at most.

@@ -26,6 +26,7 @@ struct TranscriptPart {
     bool from_start = true;
     record::Source source = record::Source::Transcript;
     Millis last_time = 0;  ///< dates lines that have no time of their own
+    json::Value state;     ///< of the parser that stopped here
 };
 
 /// Turns the lines of one transcript file into drafts. Each body has `line`, the id of the line that it came from.
@@ -38,6 +39,13 @@ public:
 
     /// Hands over what was held back in case later lines added to it.
     virtual void flush(std::vector<record::Draft>& drafts) = 0;
+
+    /// What a later parser needs to go on from here. It is stored, so it must be small.
+    virtual json::Value state() const { return {}; }
+
+    /// How many of the last lines a later parser must be shown again first: for what is too large or too secret for
+    /// state(), such as the input of a call that has no result yet.
+    virtual std::size_t lines_needed_again() const { return 0; }
 
     /// The time on the file's first dated line, which in a fork can be later than the copied lines after it.
     virtual Millis first_time() const = 0;

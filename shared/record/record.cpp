@@ -9,8 +9,10 @@
 namespace aftertrace::record {
 
 std::string stored_key(std::string key) {
-    return is_one_of(key, {"event", "input", "output", "text", "secrets", "repairs"}) ? "payload_" + key
-                                                                                      : std::move(key);
+    const bool is_ours =
+        is_one_of(key, {"event", "input", "output", "text", "secrets", "repairs", "line", "inherited_from", "workspace",
+                        "initiator", "ran", "rewritten", "corrects", "after_restart"});
+    return is_ours ? "payload_" + key : std::move(key);
 }
 
 Result<Record> parse_record(std::string_view line) {

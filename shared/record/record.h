@@ -41,11 +41,17 @@ enum class Kind : std::uint8_t {
     RunEnd,
     Process,
     Changes,
+    CallStart,
+    Thinking,
+    Mark,
+    Context,
+    About,
 };
 constexpr auto enum_names(Kind) {
     return names("event", "unparsed", "gap", "session_start", "session_end", "prompt", "message", "stop", "call",
                  "result", "permission_request", "agent_start", "agent_stop", "compaction", "usage", "usage_total",
-                 "cursor", "settings", "hold", "decision", "run_start", "run_end", "process", "changes");
+                 "cursor", "settings", "hold", "decision", "run_start", "run_end", "process", "changes", "call_start",
+                 "thinking", "mark", "context", "about");
 }
 
 /// Hook and Run records were witnessed as they happened. The others were copied from files that anyone could edit.

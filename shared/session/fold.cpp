@@ -1,7 +1,7 @@
 #include "session/fold.h"
 
 #include <algorithm>
-#include <cstdlib>
+#include <utility>
 
 #include "base/path.h"
 #include "base/unicode.h"
@@ -25,6 +25,44 @@ void keep_earliest(Millis& moment, Millis candidate) {
     }
 }
 
+void note_workspace(const FoldContext& step, const json::Value& told) {
+    Workspace& workspace = step.session.workspace;
+    FoldMemory& memory = step.memory;
+    // Where it began counts, and a hook knew that better than the disk does at an import.
+    const bool is_first_hook = step.is_live() && (memory.workspace_time == 0 || step.head.time < memory.workspace_time);
+    memory.workspace_time = is_first_hook ? step.head.time : memory.workspace_time;
+    for (const auto& [key, folder] : {std::pair("home", &workspace.home), std::pair("project", &workspace.project),
+                                      std::pair("tree", &workspace.tree)}) {
+        if (told[key].string().starts_with('/') && (is_first_hook || folder->empty())) {
+            *folder = resolve_path("", told[key].string());
+        }
+    }
+    if (told.has("branch") && step.head.time >= memory.branch_time) {
+        workspace.branch = one_line(told["branch"].string(), call::kSummaryColumns);
+        memory.branch_time = step.head.time;
+    }
+    for (const json::Value& added : told["added"].items()) {
+        std::string folder = resolve_path("", added.string());
+        if (folder.starts_with('/') && std::ranges::find(workspace.added, folder) == workspace.added.end()) {
+            workspace.added.push_back(std::move(folder));
+        }
+    }
+}
+
+/// Whether the session has ended, or waits for its person, by the latest record that a hook made.
+void note_state(const FoldContext& step) {
+    const Kind kind = step.head.kind;
+    if (!step.is_live() || kind == Kind::Process || kind == Kind::Gap || step.head.time < step.memory.state_time) {
+        return;
+    }
+    step.memory.state_time = step.head.time;
+    step.session.ended = kind == Kind::SessionEnd || kind == Kind::RunEnd;
+    if (kind != Kind::Settings && kind != Kind::Event && kind != Kind::AgentStop) {
+        step.session.waiting = kind == Kind::Stop || kind == Kind::PermissionRequest ||
+                               step.body["mark"].string() == name_of(MarkKind::Interrupt);
+    }
+}
+
 void note_place_and_time(const FoldContext& step) {
     Session& session = step.session;
     ++session.records;
@@ -35,119 +73,54 @@ void note_place_and_time(const FoldContext& step) {
     if (const std::string_view transcript = step.body["transcript_path"].string(); transcript.starts_with('/')) {
         session.transcript = transcript;
     }
-    if (step.head.kind == Kind::Cursor) {
+    if (const json::Value* workspace = step.body.find("workspace")) {
+        note_workspace(step, *workspace);
+    }
+    if (step.head.kind == Kind::Cursor || step.head.kind == Kind::About) {
         return;
     }
     const std::string_view cwd = step.body["cwd"].string();
-    if (!cwd.empty() && (session.cwd.empty() || step.head.time < session.started)) {
+    if (!cwd.empty() && (session.cwd.empty() || step.head.time < step.memory.cwd_time)) {
         session.cwd = resolve_path("", cwd);
+        step.memory.cwd_time = step.head.time;
     }
     keep_earliest(session.started, step.head.time);
     session.last_activity = std::max(session.last_activity, step.head.time);
-    if (step.is_live() && step.head.kind != Kind::Process && step.head.kind != Kind::Gap) {
-        session.ended = step.head.kind == Kind::SessionEnd || step.head.kind == Kind::RunEnd;
+    note_state(step);
+}
+
+void fold_about(const FoldContext& step) {
+    FoldMemory& memory = step.memory;
+    step.session.usage.known_missing = step.session.usage.known_missing || step.body["usage_missing"].is_true();
+    const bool by_owner = step.body["named_by"].string() == "owner";
+    if (step.body.has("title") &&
+        std::pair(by_owner, step.head.time) >= std::pair(memory.named_by_owner, memory.name_time)) {
+        step.session.name = one_line(step.body["title"].string(), call::kSummaryColumns);
+        memory.named_by_owner = by_owner;
+        memory.name_time = step.head.time;
     }
 }
 
-/// The same prompt from the other source, or from a second hook.
-Index twin_of_prompt(const FoldContext& step, const Message& prompt) {
-    constexpr Millis kSamePrompt = 30 * kMinute;  // a queued prompt waits for the turn before it
-    const SharedVector<Message>& prompts = step.session.prompts;
-    if (prompt.live && !prompts.empty() && prompts.back().live && prompts.back().summary == prompt.summary &&
-        prompt.time - prompts.back().time < kEchoWindow &&
-        (step.session.calls.empty() || step.session.calls.back().started <= prompts.back().time)) {
-        return static_cast<Index>(prompts.size() - 1);
+void fold_session_start(const FoldContext& step) {
+    const std::string_view source = step.body["source"].string();
+    // A fork's transcript may begin with copied lines, but its hook fires when it really begins.
+    if (source == "fork") {
+        step.session.forked_at = step.head.time;
+    } else if (source == "resume") {
+        step.session.usage.restarts.push_back(step.head.time);
     }
-    std::vector<Index>& unpaired = step.memory.unpaired_prompts;
-    auto nearest = unpaired.end();
-    Millis distance = prompt.live ? kEchoWindow : kSamePrompt;
-    for (auto candidate = unpaired.begin(); candidate != unpaired.end(); ++candidate) {
-        const Message& other = prompts[*candidate];
-        if (other.live != prompt.live && other.summary == prompt.summary &&
-            std::abs(other.time - prompt.time) < distance) {
-            distance = std::abs(other.time - prompt.time);
-            nearest = candidate;
-        }
-    }
-    if (nearest == unpaired.end()) {
-        return kNone;
-    }
-    const Index twin = *nearest;
-    unpaired.erase(nearest);
-    return twin;
-}
-
-/// Returns whether it was new.
-bool fold_message(const FoldContext& step) {
-    constexpr std::size_t kMaxUnpaired = 1024;
-    Message message{.id = std::string(step.body["line"].string()),
-                    .summary = one_line(step.body["text"].string(), call::kSummaryColumns),
-                    .time = step.head.time,
-                    .record = step.where,
-                    .agent = agent_of(step),
-                    .live = step.is_live(),
-                    .inherited = step.body.has("inherited_from")};
-    if (!message.id.empty()) {
-        if (step.memory.messages.find(message.id) != kNone) {
-            return false;
-        }
-        step.memory.messages.add(message.id, 0);
-    }
-    if (step.head.kind == Kind::Message) {
-        step.session.messages.push_back(std::move(message));
-        return true;
-    }
-    if (twin_of_prompt(step, message) != kNone) {
-        return false;
-    }
-    std::vector<Index>& unpaired = step.memory.unpaired_prompts;
-    if (unpaired.size() == kMaxUnpaired) {
-        unpaired.erase(unpaired.begin());
-    }
-    unpaired.push_back(static_cast<Index>(step.session.prompts.size()));
-    step.session.prompts.push_back(std::move(message));
-    return true;
 }
 
 void fold_agent(const FoldContext& step) {
-    // Compaction ends as if it were a subagent, with no start.
-    if (step.head.agent.empty() ||
-        (step.head.kind == Kind::AgentStop && step.memory.agents.find(step.head.agent) == kNone)) {
+    // Compaction ends as if it were a subagent, with no start and no type.
+    const bool is_nameless_stop = step.head.kind == Kind::AgentStop && step.body["agent_type"].string().empty();
+    if (step.head.agent.empty() || (is_nameless_stop && step.memory.agents.find(step.head.agent) == kNone)) {
         return;
     }
     Agent& agent = step.session.agents[agent_of(step)];
     fill(agent.description, step.body["description"]);
     fill(agent.parent_call, step.body["parent_call"]);
-}
-
-void fold_response(const FoldContext& step) {
-    Usage& usage = step.session.usage;
-    const std::string_view id = step.body["response"].string();
-    Response response{hash_id(id), step.head.time, charges_from(step.body), agent_of(step),
-                      step.body.has("inherited_from")};
-    if (response.inherited) {
-        step.session.forked_from = step.body["inherited_from"].string();
-        step.session.inherited_until = std::max(step.session.inherited_until, response.time);
-    }
-    if (const Index known = id.empty() ? kNone : usage.response_ids.find(id); known == kNone) {
-        if (!id.empty()) {
-            usage.response_ids.add(id, static_cast<Index>(usage.responses.size()));
-        }
-        usage.responses.push_back(std::move(response));
-    } else if (total_tokens(response.charges) > total_tokens(usage.responses[known].charges)) {
-        usage.responses.edit(known).charges = std::move(response.charges);
-    }
-}
-
-void fold_running_total(const FoldContext& step) {
-    Usage& usage = step.session.usage;
-    RunningTotal total{step.head.time, charges_from(step.body)};
-    if (step.body.has("reported_usd")) {
-        usage.reported_usd = step.body["reported_usd"].number();
-    } else if (usage.totals.empty() || total.time > usage.totals.back().time ||
-               total_tokens(total.charges) > total_tokens(usage.totals.back().charges)) {
-        usage.totals.push_back(std::move(total));
-    }
+    agent.relayed = agent.relayed || step.body["relayed"].is_true();
 }
 
 void fold_cursor(const FoldContext& step) {
@@ -156,10 +129,12 @@ void fold_cursor(const FoldContext& step) {
     if (bad_lines == 0) {
         return;
     }
+    step.session.usage.known_missing = true;
     SharedVector<Mark>& marks = step.session.marks;
     if (step.memory.bad_lines_mark == kNone) {
         step.memory.bad_lines_mark = static_cast<Index>(marks.size());
         marks.push_back({.kind = MarkKind::Gap, .time = step.session.last_activity, .record = step.where});
+        step.memory.marks.push_back({});
     }
     marks.edit(step.memory.bad_lines_mark).text = fmt::format("transcript lines that could not be read: {}", bad_lines);
 }
@@ -182,7 +157,56 @@ void mark_until(SharedVector<Item>& items, Time Item::*time, Millis until) {
     }
 }
 
+void mark_missing_agents(Session& session) {
+    std::vector<std::int64_t> recorded(session.agents.size());
+    for (const Call& call : session.calls) {
+        if (call.agent != kNone) {
+            ++recorded[call.agent];
+        }
+    }
+    for (Index index = 0; index < session.agents.size(); ++index) {
+        const Agent& agent = session.agents[index];
+        const Index parent = find_call(session, agent.parent_call);
+        const std::int64_t missing = agent.reported_calls - recorded[index];
+        if (parent == kNone || session.calls[parent].inherited || (agent.has_records && missing <= 0)) {
+            continue;
+        }
+        std::string text = missing > 0
+                               ? fmt::format("{} of a subagent's {} calls are missing: its transcript was not found",
+                                             missing, agent.reported_calls)
+                               : "a subagent's work is missing: its transcript was not found";
+        session.marks.push_back(
+            {.kind = MarkKind::Gap, .time = session.calls[parent].started, .text = std::move(text), .call = parent});
+        session.usage.known_missing = true;
+    }
+}
+
 }  // namespace
+
+bool is_new_line(const FoldContext& step, std::string_view part) {
+    const std::string_view line = step.body["line"].string();
+    if (line.empty()) {
+        return true;
+    }
+    const std::string key = fmt::format("{} {} {}", name_of(step.head.kind), line, part);
+    const bool is_new = step.memory.lines.find(key) == kNone;
+    if (is_new) {
+        step.memory.lines.add(key, 0);
+    }
+    return is_new;
+}
+
+std::uint64_t digest_of(const json::Value& value) {
+    constexpr std::uint64_t kMix = 0x9E3779B97F4A7C15;
+    std::uint64_t digest = hash_id(value.is_number() ? value.spelling() : value.string()) + (value.is_true() ? 1U : 0U);
+    for (const json::Value& item : value.items()) {
+        digest = digest * kMix + digest_of(item);
+    }
+    for (const json::Member& member : value.members()) {
+        digest += (hash_id(member.key) ^ digest_of(member.value)) * kMix;
+    }
+    return digest;
+}
 
 Index agent_of(const FoldContext& step) {
     if (step.head.agent.empty()) {
@@ -195,6 +219,7 @@ Index agent_of(const FoldContext& step) {
         step.session.agents.push_back({.id = step.head.agent});
     }
     Agent& agent = step.session.agents[index];
+    agent.has_records = true;
     fill(agent.type, step.body["agent_type"]);
     keep_earliest(agent.started, step.head.time);
     agent.ended = std::max(agent.ended, step.head.time);
@@ -207,12 +232,23 @@ FoldResult fold(Session& session, FoldMemory& memory, const record::Record& reco
     FoldResult added;
     switch (record.head.kind) {
         case Kind::Call:
+        case Kind::CallStart:
         case Kind::Result:
         case Kind::PermissionRequest:
             return fold_call(step);
         case Kind::Prompt:
         case Kind::Message:
+        case Kind::Thinking:
             return {.message = fold_message(step)};
+        case Kind::Mark:
+            return {.message = fold_mark(step, kNone)};
+        case Kind::Context:
+            return {.context = is_new_line(step, record.body["path"].string())};
+        case Kind::Changes:
+            return {.call = fold_changes(step)};
+        case Kind::About:
+            fold_about(step);
+            return {};
         case Kind::AgentStart:
         case Kind::AgentStop:
             fold_agent(step);
@@ -238,10 +274,7 @@ FoldResult fold(Session& session, FoldMemory& memory, const record::Record& reco
             fold_run_start(step);
             break;
         case Kind::SessionStart:
-            // A fork's transcript may begin with copied lines, but its hook fires when it really begins.
-            if (record.body["source"].string() == "fork") {
-                session.forked_at = record.head.time;
-            }
+            fold_session_start(step);
             break;
         default:
             break;
@@ -255,7 +288,9 @@ void mark_inherited(Session& session) {
         mark_until(session.calls, &Call::started, session.inherited_until);
         mark_until(session.prompts, &Message::time, session.inherited_until);
         mark_until(session.messages, &Message::time, session.inherited_until);
+        mark_until(session.thoughts, &Message::time, session.inherited_until);
     }
+    mark_missing_agents(session);
 }
 
 }  // namespace aftertrace::session

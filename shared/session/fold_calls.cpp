@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "call/request.h"
 #include "session/fold_parts.h"
@@ -19,17 +20,13 @@ std::string summary_of_input(const FoldContext& step) {
 Index find_by_input(const FoldContext& step) {
     const SharedVector<Call>& calls = step.session.calls;
     const std::string summary = summary_of_input(step);
-    Index found = kNone;
     for (auto index = static_cast<Index>(calls.size()); index-- > 0 && calls.size() - index <= kOpenCalls;) {
         const Call& call = calls[index];
         if (!call.result.exists() && call.tool == step.head.tool && call.summary == summary) {
-            found = index;
-            if (!call.asked_permission) {
-                break;
-            }
+            return index;
         }
     }
-    return found;
+    return kNone;
 }
 
 /// A transcript's call takes the place of the same call imported earlier from a source that has no ids.
@@ -56,8 +53,9 @@ Index adopt_call_without_id(const FoldContext& step) {
             .kind = call.kind,
             .summary = summary,
             .started = step.head.time,
-            .input = step.where,
+            .input = call.input,
             .agent = agent_of(step)};
+    step.memory.calls.edit(index) = {};
     return index;
 }
 
@@ -65,6 +63,9 @@ Index find_or_add(const FoldContext& step) {
     Session& session = step.session;
     const std::string& id = step.head.call;
     const bool closes_a_call = id.empty() && step.head.kind == Kind::Result;
+    if (closes_a_call && step.body.has("initiator") && step.memory.last_user_call != kNone) {
+        return step.memory.last_user_call;
+    }
     Index index = closes_a_call ? find_by_input(step) : find_call(session, id);
     if (index != kNone) {
         return index;
@@ -76,6 +77,7 @@ Index find_or_add(const FoldContext& step) {
         session.calls.push_back({.id = id.empty() ? fmt::format("call-{}", index + 1) : id,
                                  .started = step.head.time,
                                  .agent = agent_of(step)});
+        step.memory.calls.push_back({});
     }
     if (lacks_id) {
         step.memory.calls_without_id.push_back(index);
@@ -84,109 +86,228 @@ Index find_or_add(const FoldContext& step) {
     return index;
 }
 
-/// With no better sign, an error after a permission request, and no word of the call running, is the refusal.
-bool looks_refused(const Call& call, Outcome outcome, Certainty certainty) {
-    const bool unexplained = (certainty == Certainty::Repeat && outcome == Outcome::Unknown) ||
-                             (certainty == Certainty::Transcript && outcome == Outcome::Failed);
-    return unexplained && call.asked_permission && call.certainty < Certainty::Hook;
+void settle(const FoldContext& step, Index index) {
+    Call& call = step.session.calls.edit(index);
+    const CallMemory& known = step.memory.calls[index];
+    settle_outcome(call, known.evidence);
+    call.input_unknown = known.rewritten && !call.requested_input.exists() && !known.evidence.hook.given;
 }
 
-/// An old transcript flags every error alike, so it does not overrule a hook that knew which kind it was.
-bool is_vaguer(const Call& call, Outcome outcome) {
-    const bool knew_the_kind = call.outcome == Outcome::Denied || call.outcome == Outcome::Cancelled;
-    return outcome == Outcome::Failed && call.certainty == Certainty::Hook && knew_the_kind;
+/// The call that a request for permission is about: the latest like it that was waiting at the time.
+void note_permission_request(const FoldContext& step, const EarlyRequest& request) {
+    constexpr std::size_t kMaxEarlyRequests = 64;
+    const SharedVector<Call>& calls = step.session.calls;
+    for (auto index = static_cast<Index>(calls.size()); index-- > 0 && calls.size() - index <= kOpenCalls;) {
+        const Call& call = calls[index];
+        const bool was_waiting = call.started <= request.time && (call.ended == 0 || call.ended >= request.time);
+        if (was_waiting && !call.asked_permission && call.tool == request.tool &&
+            step.memory.calls[index].subject_digest == request.subject_digest) {
+            step.session.calls.edit(index).asked_permission = true;
+            settle(step, index);
+            return;
+        }
+    }
+    std::vector<EarlyRequest>& early = step.memory.early_requests;
+    if (early.size() == kMaxEarlyRequests) {
+        early.erase(early.begin());
+    }
+    early.push_back(request);
 }
 
-void settle_outcome(Call& call, Outcome reported, Certainty certainty) {
-    const Outcome outcome = looks_refused(call, reported, certainty) ? Outcome::Denied : reported;
-    if (certainty > call.certainty && !is_vaguer(call, outcome)) {
-        call.outcome = outcome;
-        call.certainty = certainty;
+void retry_early_requests(const FoldContext& step, const Call& call) {
+    const auto could_be_its = [&call](const EarlyRequest& request) { return request.time >= call.started; };
+    if (std::ranges::any_of(step.memory.early_requests, could_be_its)) {
+        for (const EarlyRequest& request : std::exchange(step.memory.early_requests, {})) {
+            note_permission_request(step, request);
+        }
     }
 }
 
-Certainty certainty_of(const FoldContext& step, const call::Response& response) {
-    if (!step.is_live()) {
-        return Certainty::Transcript;
+Index task_named(FoldMemory& memory, std::string_view id) {
+    Index index = memory.task_ids.find(id);
+    if (index == kNone) {
+        index = static_cast<Index>(memory.tasks.size());
+        memory.task_ids.add(id, index);
+        memory.tasks.push_back({});
     }
-    return response.is_repeat ? Certainty::Repeat : Certainty::Hook;
+    return index;
 }
 
-/// Returns whether the result's output is the first, or better than the one before.
-bool take_result(const FoldContext& step, Call& call, Certainty certainty) {
-    const bool is_better = certainty == Certainty::Hook && call.certainty == Certainty::Repeat;
-    const bool first_output = step.body.has("output") && (!call.result.exists() || is_better);
-    if (first_output) {
-        call.result = step.where;
+void start_task(const FoldContext& step, Index call, std::string_view id) {
+    Task& task = step.memory.tasks.edit(task_named(step.memory, id));
+    task.call = call;
+    step.session.calls.edit(call).in_background = true;
+    step.memory.calls.edit(call).evidence.task_end = task.end;
+}
+
+void link_started_agent(const FoldContext& step, const Call& call, const call::Response& response) {
+    if (response.started_agent.empty()) {
+        return;
     }
+    const Index known = step.memory.agents.find(response.started_agent);
+    const bool had_records = known != kNone && step.session.agents[known].has_records;
+    const record::Head head{.time = call.started, .agent = response.started_agent};
+    Agent& agent = step.session.agents[agent_of({step.session, step.memory, head, {}, step.where})];
+    agent.has_records = had_records;
+    agent.parent_call = call.id;
+    agent.description = agent.description.empty() ? call.summary : agent.description;
+    agent.reported_calls = std::max(agent.reported_calls, response.agent_calls);
+}
+
+Report report_of(const FoldContext& step, const call::Response& response) {
+    Report report{.given = true, .outcome = step.head.outcome.value_or(Outcome::Unknown), .time = step.head.time};
+    if (const json::Value* told = step.body.find("ran"); told != nullptr && told->is_bool()) {
+        report.ran = told->is_true() ? Ran::Yes : Ran::No;
+    } else if (response.ran) {
+        report.ran = *response.ran ? Ran::Yes : Ran::No;
+    } else {
+        report.unsure = told != nullptr;
+    }
+    return report;
+}
+
+void take_report(const FoldContext& step, Index index, const call::Response& response) {
+    CallMemory& known = step.memory.calls.edit(index);
+    CallEvidence& evidence = known.evidence;
+    Report& live = response.is_repeat ? evidence.repeat : evidence.hook;
+    Report& copied = step.body.has("corrects") ? evidence.correction : evidence.transcript;
+    if (Report& report = step.is_live() ? live : copied; !report.given) {
+        report = report_of(step, response);
+    }
+    known.rewritten = known.rewritten || step.body["rewritten"].is_true();
+    if (step.body["after_restart"].is_true()) {
+        step.session.usage.restarts.push_back(step.head.time);
+    }
+}
+
+/// Returns whether the result's output is the first, or better than a repeat.
+bool take_output(const FoldContext& step, Index index, const call::Response& response) {
+    Call& call = step.session.calls.edit(index);
     if (!step.is_live() && (!call.transcript_result.exists() || call.transcript_result.pending)) {
         call.transcript_result = step.where;
     }
-    if (call.ended == 0) {
-        call.ended = std::max(step.head.time, call.started);
+    bool& is_repeat = step.memory.calls.edit(index).output_is_repeat;
+    if (!step.body.has("output") || (call.result.exists() && (!is_repeat || response.is_repeat))) {
+        return false;
     }
-    settle_outcome(call, step.head.outcome.value_or(Outcome::Unknown), certainty);
-    return first_output;
+    call.result = step.where;
+    is_repeat = response.is_repeat;
+    return true;
 }
 
-void link_started_agent(const FoldContext& step, const Call& call, const std::string& id) {
-    if (id.empty()) {
-        return;
+void describe_call(const FoldContext& step, Index index) {
+    Call& call = step.session.calls.edit(index);
+    call.live = call.live || step.is_live();
+    call.inherited = !call.live && (call.inherited || step.body.has("inherited_from"));
+    call.agent = call.agent == kNone ? agent_of(step) : call.agent;
+    if (call.tool.empty() && !step.head.tool.empty()) {
+        call.tool = step.head.tool;
+        call.kind = step.client().request(call.tool, {}).kind;
     }
-    const record::Head head{.time = call.started, .agent = id};
-    Agent& agent = step.session.agents[agent_of({step.session, step.memory, head, step.body, step.where})];
-    agent.parent_call = call.id;
-    agent.description = agent.description.empty() ? call.summary : agent.description;
+    if (const auto initiator = from_name<Initiator>(step.body["initiator"].string())) {
+        call.initiator = *initiator;
+        step.memory.last_user_call = *initiator == Initiator::User ? index : step.memory.last_user_call;
+    }
+    // The hook that came before the call dates it best, and then the transcript's line.
+    const InputSource known = step.memory.calls[index].input_source;
+    if (step.head.kind == Kind::Call && step.is_live() && known != InputSource::Hook) {
+        call.started = step.head.time;
+    } else if (step.is_live() || known != InputSource::Hook) {
+        call.started = std::min(call.started, step.head.time);
+    }
+}
+
+FoldResult fold_permission_request(const FoldContext& step) {
+    if (step.head.call.empty()) {
+        const call::Request request = step.client().request(step.head.tool, step.body);
+        note_permission_request(step, {step.head.tool, subject_digest(request), step.head.time});
+        return {};
+    }
+    const Index index = find_or_add(step);
+    describe_call(step, index);
+    step.session.calls.edit(index).asked_permission = true;
+    settle(step, index);
+    return {.call = index};
 }
 
 }  // namespace
 
 FoldResult fold_call(const FoldContext& step) {
     if (step.head.kind == Kind::PermissionRequest) {
-        const Index asked = step.head.call.empty() ? find_by_input(step) : find_call(step.session, step.head.call);
-        if (asked != kNone) {
-            step.session.calls.edit(asked).asked_permission = true;
-        }
-        return {.call = asked};
+        return fold_permission_request(step);
     }
     FoldResult added{.call = find_or_add(step)};
-    Call& call = step.session.calls.edit(added.call);
-    call.live = call.live || step.is_live();
-    call.inherited = !call.live && (call.inherited || step.body.has("inherited_from"));
-    if (call.tool.empty()) {
-        call.tool = step.head.tool;
-        call.kind = step.client().request(call.tool, {}).kind;
-    }
-    if (step.head.kind == Kind::Call) {
-        call.started = call.live && !step.is_live() ? call.started : std::min(call.started, step.head.time);
-    }
-    if (!call.input.exists() && step.body.has("input")) {
-        call.input = step.where;
-        added.request = step.client().request(call.tool, step.body);
-        call.summary = call::summary_of(*added.request, step.session.cwd);
-    }
-    if (step.head.kind == Kind::Result) {
+    describe_call(step, added.call);
+    const Call& call = step.session.calls.edit(added.call);
+    if (step.head.kind == Kind::CallStart) {
+        step.memory.calls.edit(added.call).evidence.started = true;
+    } else if (step.head.kind == Kind::Call) {
+        take_input(step, false, added);
+        retry_early_requests(step, call);
+    } else {
         call::Response response = step.client().response(call.tool, step.body);
-        link_started_agent(step, call, response.started_agent);
-        if (take_result(step, call, certainty_of(step, response))) {
+        take_input(step, response.is_repeat, added);
+        take_report(step, added.call, response);
+        link_started_agent(step, call, response);
+        if (!response.background_task.empty()) {
+            start_task(step, added.call, response.background_task);
+        }
+        if (!response.ended_task.empty()) {
+            end_task(step, response.ended_task, from_name<Outcome>(response.task_outcome).value_or(Outcome::Unknown));
+        }
+        if (take_output(step, added.call, response)) {
             added.response = std::move(response);
         }
     }
+    settle(step, added.call);
     return added;
 }
 
+Index fold_changes(const FoldContext& step) {
+    const SharedVector<Call>& calls = step.session.calls;
+    Index found = step.head.call.empty() ? kNone : find_call(step.session, step.head.call);
+    if (step.head.call.empty()) {
+        const Millis started = step.body["call_time"].integer();
+        for (auto index = static_cast<Index>(calls.size()); found == kNone && index-- > 0;) {
+            found = calls[index].tool == step.head.tool && calls[index].started == started ? index : kNone;
+        }
+    }
+    if (found != kNone) {
+        step.session.calls.edit(found).observations.push_back(step.where);
+    }
+    return found;
+}
+
 Index fold_guard(const FoldContext& step) {
-    const Index index = find_call(step.session, step.head.call);
-    if (index == kNone) {
+    if (step.head.call.empty()) {
         return kNone;
     }
+    const Index index = find_or_add(step);
+    describe_call(step, index);
     Call& call = step.session.calls.edit(index);
     call.held = call.held || step.head.kind == Kind::Hold;
-    if (step.head.outcome == Outcome::Denied) {
-        settle_outcome(call, Outcome::Denied, Certainty::Guard);
-        call.ended = std::max(step.head.time, call.started);
+    if (step.head.kind == Kind::Decision && step.body.has("hold")) {
+        call.released = std::max(call.released, step.head.time);
     }
+    if (step.head.outcome == Outcome::Denied) {
+        step.memory.calls.edit(index).evidence.guard = {
+            .given = true, .outcome = Outcome::Denied, .ran = Ran::No, .time = step.head.time};
+    }
+    settle(step, index);
     return index;
+}
+
+void end_task(const FoldContext& step, std::string_view id, Outcome outcome) {
+    Task& task = step.memory.tasks.edit(task_named(step.memory, id));
+    // The first word of its end counts: a task that has finished can still be told to stop.
+    if (task.end.given && task.end.time <= step.head.time) {
+        return;
+    }
+    task.end = {.given = true, .outcome = outcome, .time = step.head.time};
+    if (task.call != kNone) {
+        step.memory.calls.edit(task.call).evidence.task_end = task.end;
+        settle(step, task.call);
+    }
 }
 
 }  // namespace aftertrace::session

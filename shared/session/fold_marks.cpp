@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 
 #include "base/text.h"
@@ -54,56 +55,100 @@ std::pair<MarkKind, std::string> describe(const record::Head& head, const json::
             return {MarkKind::Hold, text};
         case Kind::Decision:
             return {MarkKind::Decision, text};
+        case Kind::Mark:
+            return {from_name<MarkKind>(body["mark"].string()).value_or(MarkKind::Other),
+                    body.has("summary") ? std::string(body["summary"].string()) : text};
         default:
             return {MarkKind::Other, with_detail("event", body["event"])};
     }
 }
 
-bool is_same_mark(const Mark& earlier, const Mark& mark, Millis window) {
-    return earlier.kind == mark.kind && earlier.text == mark.text && earlier.call == mark.call &&
-           std::abs(mark.time - earlier.time) < window;
+/// How far apart a hook and the transcript can date one thing; 0 where only one of them tells of it.
+Millis pairing_window(MarkKind kind) {
+    switch (kind) {
+        case MarkKind::Compaction:
+            return 10 * kMinute;  // the hook dates its start, and the transcript its end
+        case MarkKind::Notification:
+            return 30 * kMinute;  // it waits in a queue
+        case MarkKind::Interrupt:
+            return 10 * kSecond;
+        default:
+            return 0;
+    }
 }
 
-/// The transcript repeats a compaction when it ends, minutes after its start.
-bool repeats_a_compaction(const SharedVector<Mark>& marks, const Mark& mark) {
-    constexpr std::size_t kRecent = 32;
-    constexpr Millis kMaxCompaction = 10 * kMinute;
-    for (std::size_t index = marks.size() - std::min(marks.size(), kRecent); index < marks.size(); ++index) {
-        if (is_same_mark(marks[index], mark, kMaxCompaction)) {
-            return true;
+/// Whether it is an earlier mark again: from the other source, or from a second hook.
+bool is_repeat(const Mark& earlier, MarkMemory& known, const Mark& mark, const MarkMemory& arrival) {
+    const Millis distance = std::abs(mark.time - earlier.time);
+    if (known.live && arrival.live) {
+        return distance < kEchoWindow && known.digest == arrival.digest;
+    }
+    // A transcript has a notification when it is queued, and again when it is delivered.
+    if (mark.kind == MarkKind::Notification) {
+        return distance < pairing_window(mark.kind);
+    }
+    if (known.live == arrival.live || known.paired) {
+        return mark.kind == MarkKind::Compaction && distance < kEchoWindow;
+    }
+    known.paired = distance < pairing_window(mark.kind);
+    return known.paired;
+}
+
+/// Marks that could repeat each other share a key, and lie in the same or the next stretch of time.
+bool repeats_a_mark(const FoldContext& step, const Mark& mark, const MarkMemory& arrival) {
+    constexpr int kMaxInStretch = 64;
+    const std::string_view text = mark.kind == MarkKind::Interrupt ? std::string_view() : mark.text;
+    const std::string key =
+        fmt::format("{} {} {} {}", name_of(mark.kind), step.head.call, step.body["task"].string(), text);
+    const Millis own_stretch = mark.time / std::max(pairing_window(mark.kind), kEchoWindow);
+    std::string free_key;
+    for (const Millis stretch : {own_stretch, own_stretch - 1, own_stretch + 1}) {
+        for (int place = 0; place < kMaxInStretch; ++place) {
+            std::string candidate = fmt::format("{} {} {}", stretch, place, key);
+            const Index index = step.memory.mark_keys.find(candidate);
+            if (index == kNone) {
+                free_key = stretch == own_stretch ? std::move(candidate) : std::move(free_key);
+                break;
+            }
+            if (is_repeat(step.session.marks[index], step.memory.marks.edit(index), mark, arrival)) {
+                return true;
+            }
         }
+    }
+    if (!free_key.empty()) {
+        step.memory.mark_keys.add(free_key, static_cast<Index>(step.session.marks.size()));
     }
     return false;
 }
 
-/// A second hook repeats a mark at once, though the first may have recorded the settings in between.
-bool echoes_the_last(const SharedVector<Mark>& marks, const Mark& mark) {
-    if (marks.empty()) {
-        return false;
-    }
-    const bool settings_between =
-        marks.size() > 1 && marks.back().kind == MarkKind::Settings && mark.kind != MarkKind::Settings;
-    return is_same_mark(marks[marks.size() - (settings_between ? 2 : 1)], mark, kEchoWindow);
-}
-
-bool repeats_a_mark(const FoldContext& step, const Mark& mark) {
-    const bool copied_compaction = mark.kind == MarkKind::Compaction && !step.is_live();
-    return copied_compaction ? repeats_a_compaction(step.session.marks, mark)
-                             : echoes_the_last(step.session.marks, mark);
+/// Two hooks get the same payload, but what each adds to it can differ.
+std::uint64_t payload_digest(const FoldContext& step) {
+    const bool is_all_payload = step.head.kind == Kind::Event || step.head.kind == Kind::Mark;
+    return is_all_payload ? digest_of(step.body) : 0;
 }
 
 }  // namespace
 
-void fold_mark(const FoldContext& step, Index call) {
+bool fold_mark(const FoldContext& step, Index call) {
     const std::string_view event = step.body["event"].string();
     if (step.head.kind == Kind::Event && !event.empty() && event == step.client().profile().repeat_event) {
-        return;
+        return false;
+    }
+    if (!is_new_line(step)) {
+        return false;
+    }
+    if (const std::string_view task = step.body["task"].string(); step.head.kind == Kind::Mark && step.head.outcome) {
+        end_task(step, task, *step.head.outcome);
     }
     const auto [kind, text] = describe(step.head, step.body);
     Mark mark{kind, step.head.time, one_line(text, call::kSummaryColumns), step.where, call};
-    if (kind == MarkKind::Gap || !repeats_a_mark(step, mark)) {
-        step.session.marks.push_back(std::move(mark));
+    const MarkMemory arrival{.digest = payload_digest(step), .live = step.is_live()};
+    if (kind != MarkKind::Gap && repeats_a_mark(step, mark, arrival)) {
+        return false;
     }
+    step.session.marks.push_back(std::move(mark));
+    step.memory.marks.push_back(arrival);
+    return true;
 }
 
 }  // namespace aftertrace::session

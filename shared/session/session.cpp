@@ -9,6 +9,10 @@ Index find_call(const Session& session, std::string_view id) {
     return session.call_ids.find(id);
 }
 
+const std::string& project_of(const Session& session) {
+    return session.workspace.project.empty() ? session.cwd : session.workspace.project;
+}
+
 Index prompt_before(const Session& session, Millis moment) {
     Index found = kNone;
     for (Index index = 0; index < session.prompts.size(); ++index) {

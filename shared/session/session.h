@@ -23,12 +23,19 @@ struct RecordRef {
     std::uint64_t offset = 0;
     std::uint32_t length = 0;
     bool pending = false;
+    std::uint16_t seq_bits = 0;  ///< the low bits of its number, to find it again once a scrub has moved it
 
     bool exists() const { return length != 0; }
 };
 
-/// How firm the evidence for an outcome is, weakest first. Firmer evidence replaces it.
-enum class Certainty : std::uint8_t { NoResult, Repeat, Hook, Transcript, Guard };
+/// Whether a call ever started, whatever its outcome.
+enum class Ran : std::uint8_t { Unknown, Yes, No };
+
+/// Who made a call: the model, a person at the client's prompt, or a skill as it loaded.
+enum class Initiator : std::uint8_t { Agent, User, Skill };
+constexpr auto enum_names(Initiator) {
+    return names("agent", "user", "skill");
+}
 
 struct Call {
     std::string id;
@@ -36,23 +43,35 @@ struct Call {
     call::ToolKind kind = call::ToolKind::Other;
     std::string summary;  ///< the command, path or query, on one terminal-safe line
     Millis started = 0;
-    Millis ended = 0;  ///< 0 until there is a result
-    RecordRef input;
+    Millis ended = 0;           ///< 0 until there is a result
+    Millis released = 0;        ///< when a hold was answered
+    RecordRef input;            ///< as it ran
+    RecordRef requested_input;  ///< what the model asked for, where another hook rewrote it
     RecordRef result;
-    RecordRef transcript_result;  ///< says who allowed the call, and whether it ran sandboxed
-    Index agent = kNone;          ///< into Session::agents; kNone for the main agent
+    RecordRef transcript_result;          ///< says who allowed the call, and whether it ran sandboxed
+    std::vector<RecordRef> observations;  ///< the records of what file history saw it change
+    std::uint64_t input_digest = 0;       ///< equal for equal inputs, whatever the order of their members
+    Index agent = kNone;                  ///< into Session::agents; kNone for the main agent
     Outcome outcome = Outcome::Unknown;
-    Certainty certainty = Certainty::NoResult;
+    Ran ran = Ran::Unknown;
+    Initiator initiator = Initiator::Agent;
     bool live = false;       ///< a hook saw it
     bool inherited = false;  ///< copied from the session that this one forked from
     bool asked_permission = false;
-    bool held = false;  ///< the guard held it for a person
+    bool held = false;           ///< the guard held it for a person
+    bool in_background = false;  ///< it ran on after its result
+    bool input_unknown = false;  ///< another input ran than the one on record
+
+    /// Whether what it asked for counts as done. A call that is still held has done nothing yet.
+    bool may_have_run() const { return ran == Ran::Yes || (ran == Ran::Unknown && (!held || released != 0)); }
 };
 
-/// A person's prompt, or the assistant's words.
+/// A person's prompt, or the assistant's words or thinking.
 struct Message {
     std::string id;
     std::string summary;
+    std::string heading;       ///< of a prompt that is a pasted plan
+    std::uint64_t digest = 0;  ///< of a prompt's whole text
     Millis time = 0;
     RecordRef record;
     Index agent = kNone;
@@ -67,11 +86,29 @@ struct Agent {
     std::string parent_call;  ///< the id of the call that started it, when known
     Millis started = 0;
     Millis ended = 0;
+    std::int64_t reported_calls = 0;  ///< how many it made, by the result of the call that started it
+    bool has_records = false;         ///< false when only that result names it
+    bool relayed = false;             ///< known from its parent's transcript, which lacks its last response
 };
 
-enum class MarkKind : std::uint8_t { Start, End, Stop, Compaction, Gap, Settings, Hold, Decision, Other };
+enum class MarkKind : std::uint8_t {
+    Start,
+    End,
+    Stop,
+    Compaction,
+    Gap,
+    Settings,
+    Hold,
+    Decision,
+    Other,
+    Interrupt,
+    Rewind,
+    Notification,
+    ApiError,
+};
 constexpr auto enum_names(MarkKind) {
-    return names("start", "end", "stop", "compaction", "gap", "settings", "hold", "decision", "other");
+    return names("start", "end", "stop", "compaction", "gap", "settings", "hold", "decision", "other", "interrupt",
+                 "rewind", "notification", "api_error");
 }
 
 /// Something that happened between calls. A Gap is a place where the record is not whole.
@@ -83,11 +120,22 @@ struct Mark {
     Index call = kNone;
 };
 
+/// Where a session worked, as its records say. A member is empty when none does.
+struct Workspace {
+    std::string home;
+    std::string project;             ///< the repository's main folder
+    std::string tree;                ///< the top of the working tree, which differs for a worktree
+    std::string branch;              ///< the latest
+    std::vector<std::string> added;  ///< further folders that the person gave the agent
+};
+
 struct Session {
     std::string id;
     std::string client;   ///< as the first record to name one does; see clients::client_named()
     std::string cwd;      ///< where it began
     std::string command;  ///< for a session recorded by `run`
+    std::string name;     ///< from its owner, or else from its client
+    Workspace workspace;
     std::string transcript;
     std::string forked_from;
     std::string problem;         ///< why the log could not be read to its end
@@ -97,6 +145,7 @@ struct Session {
     Millis started = 0;
     Millis last_activity = 0;
     bool ended = false;
+    bool waiting = false;  ///< for its person: a turn is over, or a call needs permission
     bool is_run = false;
     std::uint64_t records = 0;
     std::uint64_t witnessed_records = 0;
@@ -105,6 +154,7 @@ struct Session {
     SharedVector<Call> calls;
     SharedVector<Message> prompts;
     SharedVector<Message> messages;
+    SharedVector<Message> thoughts;
     SharedVector<Mark> marks;
     std::vector<Agent> agents;
     Usage usage;
@@ -116,6 +166,9 @@ struct Session {
 };
 
 Index find_call(const Session& session, std::string_view id);
+
+/// The repository's main folder, or else where the session began.
+const std::string& project_of(const Session& session);
 
 /// The last prompt at or before a moment; kNone if there is none. It scans them all, so use story_of for many calls.
 Index prompt_before(const Session& session, Millis moment);

@@ -10,13 +10,16 @@ class Storyteller {
 public:
     explicit Storyteller(const Session& session) : session_(session), lanes_(session.agents.size() + 1) {}
 
-    std::vector<Step> tell() && {
+    std::vector<Step> tell(Thoughts thoughts) && {
         for (Index index = 0; index < session_.marks.size(); ++index) {
             if (session_.marks[index].call == kNone) {
                 lane_of(kNone).push_back({Step::Kind::Mark, index, session_.marks[index].time});
             }
         }
         add_words(Step::Kind::Prompt, session_.prompts);
+        if (thoughts == Thoughts::Include) {
+            add_words(Step::Kind::Thought, session_.thoughts);
+        }
         add_words(Step::Kind::Message, session_.messages);
         for (Index index = 0; index < session_.calls.size(); ++index) {
             lane_of(session_.calls[index].agent).push_back({Step::Kind::Call, index, session_.calls[index].started});
@@ -87,8 +90,8 @@ private:
 
 }  // namespace
 
-std::vector<Step> story_of(const Session& session) {
-    return Storyteller(session).tell();
+std::vector<Step> story_of(const Session& session, Thoughts thoughts) {
+    return Storyteller(session).tell(thoughts);
 }
 
 }  // namespace aftertrace::session

@@ -39,12 +39,16 @@ struct Response {
     std::vector<Charge> charges;
     Index agent = kNone;
     bool inherited = false;
+    bool unfinished = false;         ///< its counts are those with which it began
+    std::uint64_t request_hash = 0;  ///< tells apart responses to which a relay gave one id; 0 when unknown
 };
 
-/// Claude Code's running total, which includes calls that leave no response in the transcript.
+/// A client's running total, which includes calls that leave no response in the transcript.
 struct RunningTotal {
     Millis time = 0;
     std::vector<Charge> charges;
+    Millis since = 0;     ///< when the first run that it counts began; 0 when unknown
+    Millis duration = 0;  ///< of all the runs that it counts
 };
 
 struct Usage {
@@ -52,7 +56,9 @@ struct Usage {
     std::vector<RunningTotal> totals;
     /// In a fork: the parent's running total at the time, which this session's totals include.
     RunningTotal inherited_total;
-    double reported_usd = 0;  ///< another recorder's figure, for a session with no token counts
+    double reported_usd = 0;       ///< another recorder's figure, for a session with no token counts
+    std::vector<Millis> restarts;  ///< when the client is known to have been started again
+    bool known_missing = false;    ///< a record says that some usage was never reported
     IdIndex response_ids;
 };
 

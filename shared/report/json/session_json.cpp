@@ -20,10 +20,10 @@ private:
     json::Object members_;
 };
 
-json::Value call_json(const analysis::AnalyzedSession& analyzed, session::Index call,
-                      const library::CallDetail& detail) {
+json::Value call_json(const analysis::AnalyzedSession& analyzed, session::Index call, const library::Bodies& bodies) {
     const session::Call& made = analyzed.session.calls[call];
-    return Members(16)
+    const library::CallDetail detail = bodies.detail(made);
+    return Members(20)
         .add("id", made.id)
         .add("tool", made.tool)
         .add("kind", name_of(made.kind))
@@ -31,7 +31,10 @@ json::Value call_json(const analysis::AnalyzedSession& analyzed, session::Index 
         .add("started", time_or_null(made.started))
         .add("ended", time_or_null(made.ended))
         .add("outcome", name_of(made.outcome))
+        .add("ran", made.ran == session::Ran::Unknown ? json::Value() : json::Value(made.ran == session::Ran::Yes))
+        .add("initiator", name_of(made.initiator))
         .add("input", detail.input)
+        .add("requested_input", bodies.body(made.requested_input).take("input"))
         .add("output", detail.output)
         .add("cwd", text_or_null(detail.request.cwd))
         .add("allowed_by", text_or_null(detail.response.allowed_by))
@@ -79,6 +82,7 @@ json::Value summary_json(const analysis::Summary& summary) {
     return Members(32)
         .add("id", summary.id)
         .add("cwd", summary.cwd)
+        .add("project", summary.project)
         .add("title", summary.title)
         .add("started", time_or_null(summary.started))
         .add("last_activity", time_or_null(summary.last_activity))
@@ -90,6 +94,7 @@ json::Value summary_json(const analysis::Summary& summary) {
         .add("fail_rate", tally.fail_rate())
         .add("health", tally.health())
         .add("cost_usd", summary.cost.known ? json::Value(summary.cost.usd) : json::Value())
+        .add("cost_complete", summary.cost.complete)
         .add("unpriced_models", json::array_of(summary.cost.unpriced_models))
         .add("tokens", tokens_json(summary.cost.tokens))
         .add("live_calls", tally.live)
@@ -114,11 +119,11 @@ json::Value story_json(const analysis::AnalyzedSession& analyzed, const queries:
                        const library::Bodies& bodies) {
     const session::Session& session = analyzed.session;
     json::Value shown = json::Object{{"session", summary_json(story.summary)}};
-    shown.set("calls", json::array_of(story.calls, [&](session::Index call) {
-                  return call_json(analyzed, call, bodies.detail(session.calls[call]));
-              }));
+    shown.set("calls",
+              json::array_of(story.calls, [&](session::Index call) { return call_json(analyzed, call, bodies); }));
     shown.set("prompts", words_json(session, session.prompts, bodies));
     shown.set("messages", words_json(session, session.messages, bodies));
+    shown.set("thinking", words_json(session, session.thoughts, bodies));
     shown.set("marks", marks_json(session));
     return shown;
 }

@@ -63,9 +63,22 @@ std::string figures(const analysis::Summary& summary, std::span<const analysis::
     return table.render(style.terminal);
 }
 
+std::string_view initiator_note(const session::Call& call) {
+    if (call.initiator == session::Initiator::Agent) {
+        return "";
+    }
+    return call.initiator == session::Initiator::User ? " (by the user)" : " (by a skill)";
+}
+
 Table::Cell outcome_label(const session::Call& call) {
-    if (call.held && call.outcome == Outcome::Unknown) {
+    if (call.held && call.released == 0 && call.outcome == Outcome::Unknown) {
         return {"HELD", Tone::Warning};
+    }
+    if (call.outcome == Outcome::Unknown && call.ran == session::Ran::Yes) {
+        return {"ran", Tone::Dim};
+    }
+    if (call.outcome == Outcome::Cancelled && call.ran == session::Ran::Yes) {
+        return {"stopped", Tone::Warning};
     }
     if (call.outcome == Outcome::Failed || call.outcome == Outcome::Denied) {
         return {call.outcome == Outcome::Failed ? "FAILED" : "DENIED", tone_of(call.outcome)};
@@ -90,6 +103,8 @@ public:
                     break;
                 case Step::Kind::Message:
                     reply(step, session_.messages[step.index]);
+                    break;
+                case Step::Kind::Thought:
                     break;
                 case Step::Kind::Call:
                     call(step, session_.calls[step.index]);
@@ -154,7 +169,8 @@ private:
 
     void call(const Step& step, const session::Call& made) {
         const std::string id = style_.with_ids ? fmt::format("{} ", short_call_id(made.id)) : "";
-        const std::string start = fmt::format("{}{}{}: ", id, made.inherited ? "(inherited) " : "", made.tool);
+        const std::string start =
+            fmt::format("{}{}{}{}: ", id, made.inherited ? "(inherited) " : "", made.tool, initiator_note(made));
         const std::size_t room = std::max(room_at(step.depth), display_width(start) + kNarrowestSummary);
         line(
             step, outcome_label(made),

@@ -24,7 +24,7 @@ std::string cost_text(const analysis::Cost& cost, Billing billing) {
     if (!cost.known) {
         return "unknown";
     }
-    return (cost.unpriced_models.empty() ? "" : "at least ") + dollars(cost.usd, billing);
+    return (cost.complete ? "" : "at least ") + dollars(cost.usd, billing);
 }
 
 std::string duration(Millis length) {
