@@ -25,7 +25,9 @@ Repository describe_checkout(const std::string& tree) {
     return {.tree = tree,
             .main = file_name_of(common) == ".git" ? std::string(parent_of(common)) : tree,
             .branch = git_file_value(own + "/HEAD", "ref: refs/heads/"),
-            .default_branch = git_file_value(common + "/refs/remotes/origin/HEAD", "ref: refs/remotes/origin/")};
+            .default_branch = git_file_value(common + "/refs/remotes/origin/HEAD", "ref: refs/remotes/origin/"),
+            .own_folder = own,
+            .common = common};
 }
 
 }  // namespace

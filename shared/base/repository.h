@@ -10,6 +10,8 @@ struct Repository {
     std::string main;  ///< the repository's main folder, which differs for a linked worktree
     std::string branch;
     std::string default_branch;  ///< of the remote named origin
+    std::string own_folder;      ///< holds HEAD and the index
+    std::string common;          ///< holds objects and refs; another folder for a linked worktree
 };
 
 /// The checkout that holds an absolute folder; all empty when there is none.

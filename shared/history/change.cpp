@@ -85,7 +85,11 @@ std::vector<json::Value> record_bodies(const Observation& observation) {
     std::vector<json::Value> bodies{start};
     json::Array files;
     std::size_t bytes = 0;
-    for (const Change& change : observation.changes) {
+    for (Change change : observation.changes) {
+        // Git's hash has no key, so with a diff it would let anyone test guesses at a password.
+        for (Version* version : {&change.before, &change.after}) {
+            version->git = version->kept == Keeping::Redacted ? GitId{} : version->git;
+        }
         if (bytes > kMaxBodyBytes) {
             bodies.back().set("files", std::exchange(files, {}));
             bodies.push_back(start);

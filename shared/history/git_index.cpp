@@ -111,7 +111,7 @@ const GitIndex::Entry* GitIndex::first_from(std::string_view name) const {
 
 GitIndex::Tracked GitIndex::find(std::string_view path, const FileStatus& status) {
     load();
-    const std::string_view name = relative_to(path, repository_.top);
+    const std::string_view name = relative_to(path, repository_.tree);
     const Entry* entry = first_from(name);
     if (entry == nullptr || name_in(*entry) != name) {
         return {};
@@ -130,7 +130,7 @@ GitIndex::Tracked GitIndex::find(std::string_view path, const FileStatus& status
 
 bool GitIndex::tracks_under(std::string_view folder) {
     load();
-    const std::string prefix = std::string(relative_to(folder, repository_.top)) + "/";
+    const std::string prefix = std::string(relative_to(folder, repository_.tree)) + "/";
     const Entry* entry = first_from(prefix);
     return entry != nullptr && name_in(*entry).starts_with(prefix);
 }
@@ -151,7 +151,7 @@ GitIndex* GitIndexes::around(std::string_view folder) {
     }
     const auto repository = GitRepository::at(std::string(folder));
     GitIndex* index =
-        repository ? &by_top_.try_emplace(repository->top, *repository).first->second : around(parent_of(folder));
+        repository ? &by_top_.try_emplace(repository->tree, *repository).first->second : around(parent_of(folder));
     return by_folder_.emplace(folder, index).first->second;
 }
 

@@ -51,11 +51,11 @@ Version version_in_tree(std::string_view mode, std::string_view id) {
 Result<GitObjects> GitObjects::open(const Directory& history, const GitRepository& repository, Millis timeout) {
     GitObjects objects;
     objects.program_ = find_program("git");
-    if (objects.program_.empty() || is_within(objects.program_, repository.top)) {
+    if (objects.program_.empty() || is_within(objects.program_, repository.tree)) {
         return fail("git is not installed");
     }
     ASSIGN_OR_RETURN(const std::string ours, empty_repository(history, repository.id_size()));
-    objects.top_ = repository.top;
+    objects.top_ = repository.tree;
     objects.timeout_ = timeout;
     objects.environment_ = {"GIT_DIR=" + ours,
                             "GIT_OBJECT_DIRECTORY=" + repository.common + "/objects",

@@ -11,8 +11,6 @@
 namespace aftertrace::history {
 namespace {
 
-constexpr std::string_view kBranchPrefix = "ref: refs/heads/";
-
 std::string git_file(const std::string& path, std::uint64_t max_bytes = 64 * 1024) {
     const auto file = open_regular_file(path);
     return file ? read_at(file->get(), 0, std::min(stamp_of(file->get()).size, max_bytes)).value_or("") : "";
@@ -45,20 +43,14 @@ void add_loose_refs(const std::string& folder, std::vector<GitId>& ids) {
 }  // namespace
 
 std::optional<GitRepository> GitRepository::at(const std::string& folder) {
-    constexpr std::string_view kPointer = "gitdir: ";
-    std::string own = join_path(folder, ".git");
-    const FileStatus status = status_of(own);
-    if (status.mode == 0) {
+    if (status_of(join_path(folder, ".git")).mode == 0) {
         return std::nullopt;
     }
-    if (const std::string text = S_ISREG(status.mode) ? git_file(own) : ""; text.starts_with(kPointer)) {
-        own = resolve_path(folder, trim(std::string_view(text).substr(kPointer.size())));
-    }
-    if (status_of(own + "/HEAD").mode == 0) {
-        return std::nullopt;
-    }
-    const std::string common = resolve_path(own, trim(git_file(own + "/commondir")));
-    return GitRepository{folder, own, common};
+    GitRepository found{repository_at(folder)};
+    // A repository with a reftable has this in HEAD, whatever its branch.
+    found.branch = found.branch == ".invalid" ? "" : found.branch;
+    return found.tree == folder && status_of(found.own_folder + "/HEAD").mode != 0 ? std::optional(found)
+                                                                                   : std::nullopt;
 }
 
 std::optional<GitRepository> GitRepository::around(std::string_view folder) {
@@ -74,22 +66,14 @@ std::uint8_t GitRepository::id_size() const {
     return contains(to_lower(git_file(common + "/config")), "objectformat = sha256") ? 32 : 20;
 }
 
-std::string GitRepository::branch() const {
-    const std::string text = git_file(own_folder + "/HEAD");
-    const std::string_view name = text.starts_with(kBranchPrefix) ? trim(text).substr(kBranchPrefix.size() - 1) : "/";
-    // A repository with a reftable has this in HEAD, whatever its branch.
-    return name == "/.invalid" ? "" : std::string(name.substr(1));
-}
-
 GitId GitRepository::head() const {
-    const std::string name = branch();
-    if (name.empty()) {
+    if (branch.empty()) {
         return GitId::from_text(trim(git_file(own_folder + "/HEAD")));
     }
-    if (const GitId loose = GitId::from_text(trim(git_file(common + "/refs/heads/" + name))); loose.size != 0) {
+    if (const GitId loose = GitId::from_text(trim(git_file(common + "/refs/heads/" + branch))); loose.size != 0) {
         return loose;
     }
-    const std::vector<GitId> packed = packed_refs(common, "refs/heads/" + name);
+    const std::vector<GitId> packed = packed_refs(common, "refs/heads/" + branch);
     return packed.empty() ? GitId{} : packed.front();
 }
 

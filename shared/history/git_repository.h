@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/repository.h"
 #include "history/version.h"
 
 // Git's own files, read directly: running git in a repository would run what that repository configures.
@@ -16,11 +17,7 @@ struct ReflogEntry {
     std::string message;
 };
 
-struct GitRepository {
-    std::string top;         ///< of the working tree
-    std::string own_folder;  ///< holds HEAD and the index
-    std::string common;      ///< holds objects and refs; another folder for a linked worktree
-
+struct GitRepository : Repository {
     /// The one whose working tree starts at `folder`.
     static std::optional<GitRepository> at(const std::string& folder);
     /// The nearest at or above `folder`, which need not exist.
@@ -30,8 +27,6 @@ struct GitRepository {
     /// How many bytes an object's name has.
     std::uint8_t id_size() const;
 
-    /// Empty when HEAD is detached.
-    std::string branch() const;
     GitId head() const;
     /// Nothing when refs are kept in a way that is not read here.
     std::optional<std::vector<GitId>> remote_tips() const;

@@ -71,11 +71,16 @@ Keeping Keeper::store(const std::string& path, std::string_view bytes, const Con
     return refusal;
 }
 
+bool Keeper::is_in_index(const std::string& path, const GitId& id) {
+    GitIndex* index = indexes_.around(parent_of(path));
+    return index != nullptr && id.size != 0 && index->find(path, {}).id == id;
+}
+
 void Keeper::compare_with_git(const std::string& path, std::string_view bytes, const Version& earlier,
                               Version& version) {
     if (GitIndex* index = indexes_.around(parent_of(path))) {
         version.git = earlier.id == version.id && earlier.git.size != 0 ? earlier.git : index->id_for(bytes);
-        if (index->find(path, {}).id == version.git || (earlier.kept == Keeping::Git && earlier.git == version.git)) {
+        if (is_in_index(path, version.git) || (earlier.kept == Keeping::Git && earlier.git == version.git)) {
             version.kept = Keeping::Git;
         }
     }

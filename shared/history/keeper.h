@@ -30,6 +30,8 @@ public:
     /// `earlier` is the path's last version, which saves work and room.
     Version keep(const std::string& path, const FileStatus& status, const Version& earlier, AskGit ask);
 
+    bool is_in_index(const std::string& path, const GitId& id);
+
     /// Such a name is never written down, so its file has no history.
     bool holds_secret(std::string_view name) { return redacted(name) != name; }
     std::string redacted(std::string_view text) { return redactor_.redact_text(text); }

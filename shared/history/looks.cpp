@@ -169,7 +169,7 @@ private:
     bool look_at_project(std::optional<Project>& project) {
         if (!call_.watches_tree) {
             const auto repository = GitRepository::around(call_.root);
-            observation_.branch = repository ? repository->branch() : "";
+            observation_.branch = repository ? repository->branch : "";
             return false;
         }
         const Millis deadline = run_.deadline - kTimeToFinish;

@@ -15,12 +15,12 @@ std::string project_root(const std::string& cwd, const std::string& client_proje
     const std::string project = is_within(cwd, client_project) ? client_project : "";
     const auto inner = GitRepository::around(cwd);
     std::vector<std::string> choices;
-    if (inner && (inner->is_linked_worktree() || !is_within(inner->top, project))) {
-        choices.push_back(inner->top);
+    if (inner && (inner->is_linked_worktree() || !is_within(inner->tree, project))) {
+        choices.push_back(inner->tree);
     } else if (const auto outer = GitRepository::around(project)) {
-        choices.push_back(outer->top);
+        choices.push_back(outer->tree);
     }
-    choices.insert(choices.end(), {project, inner ? inner->top : "", cwd});
+    choices.insert(choices.end(), {project, inner ? inner->tree : "", cwd});
     const std::string real_home = real_path(home);
     for (const std::string& choice : choices) {
         const std::string real = choice.empty() ? "" : real_path(choice);
@@ -94,7 +94,7 @@ Project::Looked Project::look(const OpenCalls& calls, const TreeLookOptions& opt
     if (!saved) {
         (void)folder_.remove(name_);
     }
-    return {look.complete && saved, repository ? repository->branch() : ""};
+    return {look.complete && saved, repository ? repository->branch : ""};
 }
 
 bool Project::covers(std::string_view path) const {

@@ -43,7 +43,7 @@ const GitObjects* Reader::git_in(const std::optional<GitRepository>& repository)
     if (!repository || !blobs_) {
         return nullptr;
     }
-    const auto [known, is_new] = git_by_top_.try_emplace(repository->top);
+    const auto [known, is_new] = git_by_top_.try_emplace(repository->tree);
     if (auto opened = is_new ? GitObjects::open(blobs_->history_folder(), *repository, kMinute) : Failure(Error{})) {
         known->second = *std::move(opened);
     }
@@ -84,7 +84,7 @@ std::optional<std::string> Reader::from_git(const Version& version, const std::s
     const auto [known, is_new] = objects_.try_emplace(id);
     // A repository that has since been made inside another does not have what that one had.
     for (auto repository = is_new ? GitRepository::around(parent_of(path)) : std::nullopt; repository && !known->second;
-         repository = GitRepository::around(parent_of(repository->top))) {
+         repository = GitRepository::around(parent_of(repository->tree))) {
         const GitObjects* git = git_in(repository);
         if (auto contents = git != nullptr ? git->read({&id, 1}) : Failure(Error{})) {
             known->second = std::move(contents->front());
@@ -147,7 +147,7 @@ std::map<std::string, std::string> Reader::committed(const std::vector<std::stri
             if (batch.paths.empty()) {
                 batch.commit = commit.empty() ? repository->head().text() : GitId::from_text(commit).text();
             }
-            batch.names.push_back(fmt::format("{}:{}", batch.commit, relative_to(path, repository->top)));
+            batch.names.push_back(fmt::format("{}:{}", batch.commit, relative_to(path, repository->tree)));
             batch.paths.push_back(path);
         }
     }

@@ -131,7 +131,7 @@ private:
     void drop_secret_names(std::vector<ListedFile>& files) {
         std::string all;
         for (const ListedFile& file : files) {
-            all.append(file.name).push_back('\n');
+            all.append(file.name).append("/\n");
         }
         if (keeper_.holds_secret(all)) {
             std::erase_if(files, [this](const ListedFile& file) { return keeper_.holds_secret(file.name); });
@@ -214,8 +214,12 @@ private:
 
     void update_file(const std::string& path, const ListedFile& file, const SnapshotEntry& was) {
         const bool same = was.stamp == file.status.stamp();
-        if (same && !needs_revisit(was.version)) {
-            PackedEntries::append(*entries_, was, file.name);
+        if (same && !must_read_again(was.version)) {
+            SnapshotEntry known = was;
+            if (revisits_.unkept && revisits_.wants(was.version) && keeper_.is_in_index(path, was.version.git)) {
+                known.version.kept = Keeping::Git;
+            }
+            PackedEntries::append(*entries_, known, file.name);
             return;
         }
         const SnapshotEntry entry{.version = keeper_.without_reading(path, file.status, AskGit::Always),
@@ -236,11 +240,11 @@ private:
         PackedEntries::append(*entries_, entry, file.name);
     }
 
-    bool needs_revisit(const Version& version) const {
-        if (version.kept == Keeping::Blob && revisits_.blobs) {
+    bool must_read_again(const Version& version) const {
+        if (version.has_blob() && revisits_.blobs) {
             return !keeper_.blobs().use(version.id);
         }
-        return revisits_.wants(version);
+        return revisits_.wants(version) && (version.git.size == 0 || version.kept == Keeping::NotWritten);
     }
 
     PendingRead::Urgency urgency_of(std::string_view path, bool may_have_changed) const {

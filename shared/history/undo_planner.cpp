@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/path.h"
+#include "base/text.h"
 #include "history/markers.h"
 #include "history/project_files.h"
 #include "history/saved_undo.h"
@@ -153,6 +154,8 @@ private:
         const auto doubted = std::ranges::find_if(edits, [](const FileEdit& edit) { return !edit.doubt.empty(); });
         if (!markers_in(path).empty()) {
             refuse(step, UndoResult::Unavailable, "its name held a secret");
+        } else if (contains(path, "/.git/") && step.writes) {
+            refuse(step, UndoResult::Unavailable, "git's own files are never written");
         } else if (!present && !(present.error().code == ELOOP && is_behind_undone_link(path))) {
             const bool is_too_large = present.error().code == EFBIG;
             refuse(step, is_too_large ? UndoResult::Unavailable : UndoResult::Conflict, present.error().message);
