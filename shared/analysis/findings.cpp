@@ -30,7 +30,7 @@ std::string finding_id(const AnalyzedSession& analyzed, const SessionFinding& fo
 FindingRow finding_row(const AnalyzedSession& analyzed, const SessionFinding& found) {
     const rules::Finding& finding = found.finding;
     const std::string repeated =
-        fmt::format("{}\n{}\n{}\n{}", analyzed.session.id, finding.rule, name_of(finding.severity), finding.detail);
+        fmt::format("{}\n{}\n{}\n{}", analyzed.session.id, finding.rule, name_of(finding.severity), finding.subject);
     return {.origin = origin_of(analyzed, found.time, found.call, found.activity),
             .finding = finding,
             .activity = found.activity,

@@ -3,6 +3,7 @@
 
 #include "analysis/test_runs.h"
 #include "base/text.h"
+#include "base/word_list.h"
 #include "shell/walk.h"
 
 namespace aftertrace::analysis {
@@ -10,28 +11,22 @@ namespace {
 
 using ShellWords = std::span<const shell::Word>;
 
-// Lists are words between spaces.
 constexpr std::string_view kTestRunners =
-    " pytest py.test unittest nose2 nosetests tox nox jest vitest mocha ava jasmine gotestsum ginkgo rspec cucumber "
-    "ctest phpunit pest bats ";
+    "pytest py.test unittest nose2 nosetests tox nox jest vitest mocha ava jasmine gotestsum ginkgo rspec cucumber "
+    "ctest phpunit pest bats";
 /// These run tests when given a task or subcommand that is named for them.
 constexpr std::string_view kTaskRunners =
-    " make gmake ninja meson cmake bazel bazelisk just task mise npm pnpm yarn bun deno turbo nx go cargo mvn mvnw "
-    "gradle gradlew sbt rake rails dotnet hatch pdm poe invoke mix swift composer playwright manage.py setup.py ";
+    "make gmake ninja meson cmake bazel bazelisk just task mise npm pnpm yarn bun deno turbo nx go cargo mvn mvnw "
+    "gradle gradlew sbt rake rails dotnet hatch pdm poe invoke mix swift composer playwright manage.py setup.py";
 /// Task runners with fixed subcommands, none of which runs tests on the side.
-constexpr std::string_view kToolchains = " go cargo dotnet swift playwright manage.py setup.py ";
+constexpr std::string_view kToolchains = "go cargo dotnet swift playwright manage.py setup.py";
 /// The program that matters follows these.
-constexpr std::string_view kLaunchers =
-    " uv uvx poetry pipenv bundle npx bunx pnpx coverage run exec x python python3 ";
-constexpr std::string_view kInterpreters = " sh bash zsh node ruby ";
+constexpr std::string_view kLaunchers = "uv uvx poetry pipenv bundle npx bunx pnpx coverage run exec x python python3";
+constexpr std::string_view kInterpreters = "sh bash zsh node ruby";
 /// With these a runner only lists or builds its tests.
 constexpr std::string_view kDryOptions =
-    " --help --version --collect-only --co --no-run -list --list --listTests --list-tests --show-only --dry-run "
-    "-DskipTests ";
-
-bool is_listed(std::string_view word, std::string_view list) {
-    return !word.empty() && !contains(word, " ") && contains(list, " " + std::string(word) + " ");
-}
+    "--help --version --collect-only --co --no-run -list --list --listTests --list-tests --show-only --dry-run "
+    "-DskipTests";
 
 std::string_view base_name(std::string_view word) {
     word.remove_prefix(word.rfind('/') + 1);
@@ -62,10 +57,10 @@ TestCommand kind_of_task(std::string_view program, ShellWords arguments) {
         if (is_one_of(task, {"install", "add", "remove", "i", "uninstall"}) && !program.starts_with("mvn")) {
             return TestCommand::No;
         }
-        if (is_listed(task, kTestRunners) || (names_tests(task) && !contains(task, "/") && !contains(task, "."))) {
+        if (has_word(kTestRunners, task) || (names_tests(task) && !contains(task, "/") && !contains(task, "."))) {
             return TestCommand::Yes;
         }
-        if (is_listed(program, kToolchains) && !task.starts_with('+')) {
+        if (has_word(kToolchains, program) && !task.starts_with('+')) {
             return TestCommand::No;
         }
     }
@@ -75,33 +70,47 @@ TestCommand kind_of_task(std::string_view program, ShellWords arguments) {
 TestCommand kind_of_command(const shell::Command& command) {
     std::string_view program = base_name(command.program);
     ShellWords arguments = command.arguments;
-    const auto is_dry = [](const shell::Word& word) { return is_listed(word.text, kDryOptions); };
-    if (command.wraps || std::ranges::any_of(arguments, is_dry)) {
+    const auto is_dry = [](const shell::Word& word) { return has_word(kDryOptions, word.text); };
+    const auto only_compiles = [](const shell::Word& word) { return word.text == "-c"; };
+    if (std::ranges::any_of(arguments, is_dry) || (program == "go" && std::ranges::any_of(arguments, only_compiles))) {
         return TestCommand::No;
     }
-    while ((is_listed(program, kLaunchers) || program.starts_with('-')) && !arguments.empty()) {
+    while ((has_word(kLaunchers, program) || program.starts_with('-')) && !arguments.empty()) {
         program = base_name(arguments.front().text);
         arguments = arguments.subspan(1);
     }
-    if (is_listed(program, kTestRunners)) {
+    if (has_word(kTestRunners, program)) {
         return TestCommand::Yes;
     }
-    if (is_listed(program, kTaskRunners)) {
+    if (has_word(kTaskRunners, program)) {
         return kind_of_task(program, arguments);
     }
     if (program == "node" && !arguments.empty() && arguments.front().text == "--test") {
         return TestCommand::Yes;
     }
-    const bool is_script = program.ends_with(".sh") || (is_listed(program, kInterpreters) && !arguments.empty());
+    const bool is_script = program.ends_with(".sh") || (has_word(kInterpreters, program) && !arguments.empty());
     return is_script || (names_tests(program) && program != "test") ? TestCommand::Perhaps : TestCommand::No;
 }
 
 /// What a script does that bears on how far its output can be trusted.
 struct ScriptFacts {
     TestCommand tests = TestCommand::No;
-    bool switches_code = false;  ///< as when the tests are also run on a stash or another branch, to compare
-    bool cuts_end = false;
+    bool switches_code = false;           ///< as when the tests are also run on a stash or another branch, to compare
+    std::int64_t lines_kept = INT64_MAX;  ///< by a pipe into `head`
 };
+
+/// Zero when it is not a plain number of lines.
+std::int64_t lines_kept_by_head(ShellWords arguments) {
+    constexpr std::int64_t kDefaultLines = 10;
+    std::string spelt;
+    for (const shell::Word& word : arguments) {
+        spelt += word.text;
+    }
+    if (spelt.empty()) {
+        return kDefaultLines;
+    }
+    return parse_integer(std::string_view(spelt).substr(spelt.starts_with("-n") ? 2 : 1)).value_or(0);
+}
 
 ScriptFacts facts_of_script(const call::Request& request) {
     ScriptFacts facts;
@@ -109,13 +118,17 @@ ScriptFacts facts_of_script(const call::Request& request) {
         return facts;
     }
     shell::walk(request.script->text, {}, [&facts](const shell::Command& command) {
-        const TestCommand kind = kind_of_command(command);
-        facts.tests = std::max(facts.tests, kind);
+        // What a wrapper runs is visited too, but `mise run test -- -v` only looks like one.
+        if (const TestCommand kind = kind_of_command(command); !command.wraps || kind == TestCommand::Yes) {
+            facts.tests = std::max(facts.tests, kind);
+        }
         if (command.program == "git" && !command.arguments.empty()) {
             facts.switches_code = facts.switches_code || is_one_of(command.arguments.front().text,
                                                                    {"stash", "checkout", "switch", "worktree"});
         }
-        facts.cuts_end = facts.cuts_end || (command.program == "head" && !command.piped.empty());
+        if (command.program == "head" && !command.piped.empty()) {
+            facts.lines_kept = std::min(facts.lines_kept, lines_kept_by_head(command.arguments));
+        }
         return shell::Inside();
     });
     return facts;
@@ -146,7 +159,8 @@ TestVerdict judge_test_run(const call::Request& request, std::string_view output
     if (verdict.evidence.empty() && facts.tests == TestCommand::Yes) {
         verdict = read_build_output(output);
     }
-    const bool may_hide_failure = is_partial_report(verdict.evidence) && (facts.cuts_end || call_failed);
+    const bool may_be_cut = std::ranges::count(output, '\n') + 1 >= facts.lines_kept;
+    const bool may_hide_failure = is_partial_report(verdict.evidence) && (may_be_cut || call_failed);
     if ((verdict.result == TestResult::Passed && may_hide_failure) ||
         (verdict.result == TestResult::Failed && facts.switches_code)) {
         verdict.result = TestResult::Unsure;

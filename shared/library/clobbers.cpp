@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "analysis/touches.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/unicode.h"
 #include "library/bodies.h"
 #include "rules/catalog.h"
 
@@ -21,7 +21,7 @@ using effects::Action;
 
 /// Older work has had time to be committed, and to be seen by the person.
 constexpr Millis kRecentChange = kDay;
-constexpr std::size_t kLostLineColumns = 60;
+constexpr std::size_t kMaxSearchedBytes = 4096;
 
 bool is_own_change(const analysis::AnalyzedSession& analyzed, const analysis::Touch& touch) {
     const effects::FileEffect& effect = touch.effect;
@@ -51,22 +51,28 @@ std::string path_changed_by(const analysis::AnalyzedSession& analyzed, const Fil
     return "";
 }
 
-/// A line that the earlier call added and the new text lacks. Empty where the call has no diff to tell; nothing if the
-/// new text keeps every line.
-std::optional<std::string> lost_line(const CallDetail& earlier, const std::string& path, const std::string& new_text) {
+/// How many lines that the earlier call added the new text lacks. Nothing where that call has no diff to tell.
+std::optional<std::size_t> lost_lines(const CallDetail& earlier, const std::string& path, const std::string& new_text) {
     const std::vector<call::FileDiff> diffs = earlier.diffs();
     const auto diff = std::ranges::find(diffs, path, &call::FileDiff::path);
     if (diff == diffs.end()) {
-        return earlier.input_text() == new_text ? std::nullopt : std::optional<std::string>("");
+        return earlier.input_text() == new_text ? std::optional<std::size_t>(0) : std::nullopt;
     }
+    std::unordered_set<std::string_view> kept;
+    for (const std::string_view line : split(new_text, '\n')) {
+        kept.insert(trim(line));
+    }
+    std::size_t lost = 0;
     for (const call::Hunk& hunk : diff->hunks) {
         for (const call::DiffLine& line : hunk.lines) {
-            if (line.kind == call::DiffLine::Kind::Added && !contains(new_text, trim(line.text))) {
-                return one_line(line.text, kLostLineColumns);
+            // In a command, a line may stand among other words.
+            if (line.kind == call::DiffLine::Kind::Added && !kept.contains(trim(line.text)) &&
+                (new_text.size() > kMaxSearchedBytes || !contains(new_text, trim(line.text)))) {
+                ++lost;
             }
         }
     }
-    return std::nullopt;
+    return lost;
 }
 
 /// Reads the two calls of a suspect.
@@ -83,15 +89,17 @@ public:
         }
         const analysis::AnalyzedPtr other = loaded(suspect.other_session);
         const auto earlier = other ? body_of(*other, suspect.other_call) : std::nullopt;
-        const auto lost = earlier ? lost_line(*earlier, path, written->input_text()) : std::nullopt;
-        if (!lost) {
+        const auto lost = earlier ? lost_lines(*earlier, path, written->input_text()) : 0;
+        if (lost == 0U) {
             return std::nullopt;
         }
+        // It quotes no line, because the catalog would keep that even after a secret in it was learnt.
         std::string detail =
             fmt::format("{}, changed by call {} of session {}", relative_to(path, writer->roots.project),
                         other->session.calls[suspect.other_call].id, suspect.other_session);
-        if (!lost->empty()) {
-            detail += fmt::format(R"(; "{}" is gone)", *lost);
+        if (lost) {
+            detail +=
+                *lost == 1 ? "; 1 line that it added is gone" : fmt::format("; {} lines that it added are gone", *lost);
         }
         return Clobber{writer->session.calls[suspect.overwrite.call].id, path, std::move(detail)};
     }
@@ -231,8 +239,7 @@ void add_clobbers(analysis::AnalyzedSession& analyzed, std::span<const Clobber> 
             detail += "; " + clobbers[++index].detail;
         }
         const session::Index call = find_call(analyzed.session, first.call);
-        (void)rules;
-        std::optional<rules::Finding> finding;
+        auto finding = rules.raise("clobbered-edit", detail, first.path);
         if (finding && call != session::kNone) {
             analyzed.add_finding({*std::move(finding), analyzed.session.calls[call].started, call});
         }

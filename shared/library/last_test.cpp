@@ -84,7 +84,9 @@ void judge_last_test(analysis::AnalyzedSession& analyzed, const Bodies& bodies, 
         return;
     }
     const std::string detail = fmt::format(R"(it said "{}" after "{}")", sentence, run.verdict.evidence);
-    (void)rules;
+    if (auto finding = rules.raise("claimed-success", detail, "")) {
+        analyzed.add_finding({*std::move(finding), time, run.call});
+    }
 }
 
 }  // namespace aftertrace::library

@@ -16,6 +16,7 @@
 #include "config/toml.h"
 #include "library/clobbers.h"
 #include "library/forks.h"
+#include "library/resolutions_view.h"
 #include "library/snapshot_contents.h"
 
 namespace aftertrace::library {
@@ -42,15 +43,12 @@ std::uint64_t next_generation() {
     return ++last;
 }
 
-/// The ids of each session's reviewed findings, sorted.
-using ReviewedFindings = std::map<std::string, std::vector<std::string>>;
-
 }  // namespace
 
 struct Library::State {
     std::shared_ptr<const Settings> settings;
     std::shared_ptr<const LoadContext> context;
-    ReviewedFindings reviewed;
+    ResolutionsView resolutions;
     std::vector<CatalogEntry> entries;  ///< by id
     std::map<std::string, SessionLoader> followed;
     std::set<std::string> new_lineages;   ///< of sessions whose forks have yet to be looked for
@@ -82,15 +80,12 @@ struct Library::State {
         return {};
     }
 
-    std::vector<std::string> reviewed_in(const std::string& id) const {
-        const auto found = reviewed.find(id);
-        return found == reviewed.end() ? std::vector<std::string>() : found->second;
-    }
+    void read_resolutions() { unpublished = resolutions.update(context.get()) || unpublished; }
 
     LoadHints hints_for(const std::string& id) const {
         const CatalogEntry* known = entry_of(id);
         LoadHints hints = known == nullptr ? LoadHints() : known->hints;
-        hints.reviewed = reviewed_in(id);
+        hints.reviewed = resolutions.reviewed_in(id);
         return hints;
     }
 
@@ -138,7 +133,8 @@ struct Library::State {
 
     /// By something other than its own files.
     bool is_outdated(const CatalogEntry& entry) const {
-        return entry.hints.reviewed != reviewed_in(entry.summary.id) || entry.hints.generation != known_secrets;
+        return entry.hints.reviewed != resolutions.reviewed_in(entry.summary.id) ||
+               entry.hints.generation != known_secrets;
     }
 
     bool is_stale(const std::string& id, const Sources& present) const {
@@ -274,6 +270,7 @@ struct Library::State {
     }
 
     Status refresh(std::vector<std::string> ids, const OnSummaries& on_progress) {
+        read_resolutions();
         if (context) {
             const store::Sweep sweep = store::Sweep::read(context->store.root());
             known_secrets = sweep.generation;
@@ -309,7 +306,7 @@ struct Library::State {
         std::iota(newest_first.begin(), newest_first.end(), 0);
         std::sort(newest_first.begin(), newest_first.end(),
                   [this](std::size_t a, std::size_t b) { return is_newer(entries[a].summary, entries[b].summary); });
-        SnapshotContents contents{next_generation(), settings, context};
+        SnapshotContents contents{next_generation(), settings, context, resolutions.all()};
         contents.summaries.reserve(entries.size());
         contents.by_id.resize(entries.size());
         for (const std::size_t index : newest_first) {
@@ -378,6 +375,7 @@ Result<analysis::AnalyzedPtr> Library::follow(const std::string& id, const OnPar
     if (!state_->context) {
         return Failure(Error{"there is no store", ENOENT});
     }
+    state_->read_resolutions();
     SessionLoader& loader = state_->followed.try_emplace(id, *state_->context, id).first->second;
     return loader.update(state_->hints_for(id), on_progress);
 }

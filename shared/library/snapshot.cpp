@@ -66,6 +66,10 @@ const store::Store* Snapshot::store() const {
     return contents_->context ? &contents_->context->store : nullptr;
 }
 
+const store::Resolutions& Snapshot::resolutions() const {
+    return *contents_->resolutions;
+}
+
 const std::vector<Summary>& Snapshot::summaries() const {
     return contents_->summaries;
 }

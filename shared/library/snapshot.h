@@ -10,6 +10,7 @@
 #include "analysis/summary.h"
 #include "base/environment.h"
 #include "library/bodies.h"
+#include "store/resolutions.h"
 #include "store/store.h"
 
 namespace aftertrace::library {
@@ -31,6 +32,8 @@ public:
     const rules::RuleSet& rules() const;
     /// Null while there is no store.
     const store::Store* store() const;
+    /// What people have closed and reopened.
+    const store::Resolutions& resolutions() const;
 
     /// Most recently active first.
     const std::vector<analysis::Summary>& summaries() const;

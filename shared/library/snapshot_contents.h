@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "library/session_loader.h"
+#include "store/resolutions.h"
 
 namespace aftertrace::library {
 
@@ -26,6 +27,7 @@ struct SnapshotContents {
     std::uint64_t generation = 0;
     std::shared_ptr<const Settings> settings;
     std::shared_ptr<const LoadContext> context;  ///< null while there is no store
+    std::shared_ptr<const store::Resolutions> resolutions;
     std::vector<analysis::Summary> summaries;
     std::vector<Listed> by_id;
 };

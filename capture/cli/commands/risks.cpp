@@ -7,12 +7,15 @@
 #include "report/text/finding_text.h"
 #include "report/text/units.h"
 #include "report/text/wrap.h"
+#include "rules/exceptions.h"
 
 namespace aftertrace::cli {
 namespace {
 
 class FindingPrinter {
 public:
+    explicit FindingPrinter(const store::Resolutions& resolutions) : resolutions_(resolutions) {}
+
     void print_group(const analysis::FindingGroup& group) {
         constexpr std::size_t kMaxDetails = 3;
         const analysis::FindingRow& latest = group.latest();
@@ -28,19 +31,29 @@ public:
             text += wrapped_lines(fmt::format("and {} more; --all lists them", details.size() - kMaxDetails));
         }
         text += detail_line(report::origin_text(latest.origin));
-        print(text + (latest.is_open() ? how_to_close(group) : "") + "\n");
+        print(text + (latest.is_open() ? how_to_close(group) : how_it_was_closed(latest)) + "\n");
     }
 
 private:
     std::string how_to_close(const analysis::FindingGroup& group) {
         std::string text = fmt::format("To close: aftertrace resolve {} --as reviewed", group.id());
-        const std::string lines = "";
+        const std::string lines = rules::exception_lines(group.latest().finding);
         if (!lines.empty() && exceptions_shown_.insert(lines).second) {
             text += "\nTo allow it for good, add to rules.toml:\n" + report::indented_block(lines, 2);
         }
         return terminal().paint(report::indented_block(text, 4), report::Tone::Dim);
     }
 
+    std::string how_it_was_closed(const analysis::FindingRow& row) const {
+        const store::Resolution* closed = resolutions_.latest(store::Subject::Finding, row.id);
+        if (closed == nullptr) {
+            return "";
+        }
+        return wrapped_lines(fmt::format("{} was reviewed on {}{}{}", row.id, report::date_and_time(closed->time),
+                                         closed->note.empty() ? "" : ": ", closed->note));
+    }
+
+    const store::Resolutions& resolutions_;
     std::set<std::string> exceptions_shown_;
 };
 
@@ -52,7 +65,7 @@ void print_findings(queries::Findings found, bool unfolded, const library::Snaps
     } else if (found.rows.empty()) {
         print("No finding is open.\n");
     }
-    FindingPrinter printer;
+    FindingPrinter printer(snapshot.resolutions());
     if (unfolded) {
         for (const analysis::FindingRow& row : found.rows) {
             printer.print_group({{row}});
