@@ -237,4 +237,19 @@ std::vector<SecretFlow> merge_flows(std::vector<SecretFlow> flows) {
     return merged;
 }
 
+void apply_resolutions(std::span<SecretFlow> flows, const store::Resolutions& resolutions) {
+    for (SecretFlow& flow : flows) {
+        const store::Resolution* latest = resolutions.latest(store::Subject::Secret, flow.key());
+        if (latest == nullptr) {
+            continue;
+        }
+        const auto is_later_use = [latest](const FlowStep& step) {
+            return is_use_that_ran(step) && step.origin.time > latest->time;
+        };
+        if (latest->status != store::ResolutionStatus::Rotated || std::ranges::none_of(flow.steps, is_later_use)) {
+            flow.status = latest->status;
+        }
+    }
+}
+
 }  // namespace aftertrace::analysis

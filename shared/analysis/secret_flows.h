@@ -1,9 +1,11 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "analysis/origin.h"
+#include "store/resolutions.h"
 
 namespace aftertrace::analysis {
 
@@ -28,10 +30,12 @@ struct SecretFlow {
     std::vector<std::string> transcripts;  ///< the client's own, which are not redacted
     Rank rank = Rank::Rotate;
     std::string reason;  ///< why it is unlikely
+    store::ResolutionStatus status = store::ResolutionStatus::Open;
 
     /// Stable: the fingerprint, or else "name:NAME" with "@FILE" after it if there is one.
     const std::string& key() const { return fingerprint.empty() ? steps.front().key : fingerprint; }
     bool was_used() const;
+    bool needs_rotating() const { return rank == Rank::Rotate && status == store::ResolutionStatus::Open; }
 };
 
 /// The key of the flow that the sighting would be alone.
@@ -50,5 +54,8 @@ std::vector<SecretFlow> unmerged_flows(const AnalyzedSession& analyzed);
 /// Joins the flows of several sessions and ranks them. What was sent in a variable or a file joins the value that was
 /// seen there.
 std::vector<SecretFlow> merge_flows(std::vector<SecretFlow> flows);
+
+/// Sets each one's status. A rotated secret is open again once a later call has used it.
+void apply_resolutions(std::span<SecretFlow> flows, const store::Resolutions& resolutions);
 
 }  // namespace aftertrace::analysis

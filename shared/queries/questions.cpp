@@ -103,6 +103,7 @@ Answer<std::vector<analysis::SecretFlow>> secret_flows(const library::Snapshot& 
         return {};
     });
     flows = analysis::merge_flows(std::move(flows));
+    apply_resolutions(flows, snapshot.resolutions());
     std::erase_if(flows, [&](const analysis::SecretFlow& flow) {
         return std::ranges::none_of(flow.steps, [&](const auto& step) { return selected.contains(step.key); });
     });

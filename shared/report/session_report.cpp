@@ -15,6 +15,7 @@ Result<std::string> session_report(const library::Snapshot& snapshot, const anal
                           analysis::findings_of(analyzed),
                           analysis::secret_flows(analyzed),
                           analysis::destinations_of(analyzed.session.processes)};
+    apply_resolutions(content.secrets, snapshot.resolutions());
     if (format == ReportFormat::Markdown) {
         return markdown_report(content);
     }

@@ -54,6 +54,7 @@ json::Value finding_json(const analysis::FindingRow& flagged) {
                                         {"severity", name_of(finding.severity)},
                                         {"title", finding.title},
                                         {"detail", finding.detail},
+                                        {"targets", json::array_of(finding.targets)},
                                         {"id", flagged.id},
                                         {"group", flagged.group},
                                         {"status", name_of(flagged.status)}});
@@ -65,6 +66,7 @@ json::Value secret_json(const analysis::SecretFlow& flow) {
                         {"name", flow.names.empty() ? json::Value() : json::Value(flow.names[0])},
                         {"rank", name_of(flow.rank)},
                         {"reason", text_or_null(flow.reason)},
+                        {"status", name_of(flow.status)},
                         {"used", flow.was_used()},
                         {"hosts", json::array_of(flow.hosts)},
                         {"transcripts", json::array_of(flow.transcripts)},

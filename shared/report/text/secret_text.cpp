@@ -79,6 +79,10 @@ std::string flow_step_text(const analysis::FlowStep& step) {
 }
 
 std::string secret_advice(const analysis::SecretFlow& flow) {
+    if (flow.status != store::ResolutionStatus::Open) {
+        return flow.status == store::ResolutionStatus::Rotated ? "It was marked as rotated."
+                                                               : "It was marked as no secret.";
+    }
     if (flow.rank == analysis::Rank::Unlikely) {
         return fmt::format("Unlikely to need rotating: {}.", flow.reason);
     }
