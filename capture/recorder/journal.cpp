@@ -11,6 +11,8 @@
 #include "base/text.h"
 #include "config/main_file.h"
 #include "evidence/checkpoint.h"
+#include "evidence/turn_end.h"
+#include "record/scrub.h"
 #include "evidence/settings.h"
 #include "json/parse.h"
 #include "json/write.h"
@@ -256,13 +258,18 @@ void Journal::conclude(int exit_status, std::size_t survivors) {
     check(sign());
     const report::RunReport summary = report_.build(now(), exit_status, survivors);
     const auto folder = writer_.store().session_folder(id_, IfMissing::Fail);
+    // A value in an early event may have turned out to be a secret since.
+    const auto scrubbed = [this](const std::string& text) {
+        return record::scrub_text(text, writer_.redactor()).value_or(text);
+    };
     if (folder) {
-        check(
-            folder->replace("report.json", json::write_pretty(report::run_json(summary)) + "\n", Durability::Buffered));
-        check(folder->replace("report.md", report::run_markdown(summary), Durability::Buffered));
+        const std::string as_json = json::write_pretty(report::run_json(summary)) + "\n";
+        check(folder->replace("report.json", scrubbed(as_json), Durability::Buffered));
+        check(folder->replace("report.md", scrubbed(report::run_markdown(summary)), Durability::Buffered));
     }
-    output_.say(report::run_summary(summary, folder ? folder->path_of("report.md") : "", problem_,
-                                    report::Terminal::of(STDERR_FILENO)));
+    evidence::finish_turn(writer_, Locations::from_environment(), config_, id_);
+    output_.say(scrubbed(report::run_summary(summary, folder ? folder->path_of("report.md") : "", problem_,
+                                             report::Terminal::of(STDERR_FILENO))));
 }
 
 }  // namespace aftertrace::recorder

@@ -6,10 +6,14 @@
 #include <cerrno>
 #include <limits>
 #include <mutex>
+#include <set>
 
+#include "base/lines.h"
 #include "base/parallel.h"
 #include "evidence/session_scrub.h"
 #include "evidence/signer_client.h"
+#include "history/upkeep.h"
+#include "record/record.h"
 #include "record/scrub.h"
 #include "store/sweep.h"
 #include "store/writer.h"
@@ -26,7 +30,10 @@ constexpr Millis kNoDeadline = std::numeric_limits<Millis>::max();
 /// cannot stand in for this, since it may pass a session just before a record that was redacted earlier arrives.
 constexpr const char* kScrubbedFile = "scrubbed";
 
-/// The sessions of the store and of the signer, sorted.
+/// Starts the sweep's name for a file of the history. It sorts after every session's id.
+constexpr char kBlobPrefix = '~';
+
+/// The sessions of the store and of the signer, sorted, and then the files of the history.
 Result<std::vector<std::string>> names_to_sweep(const Checkpointer& checkpointer) {
     ASSIGN_OR_RETURN(std::vector<std::string> found, checkpointer.store().session_ids());
     if (checkpointer.signer()) {
@@ -35,7 +42,29 @@ Result<std::vector<std::string>> names_to_sweep(const Checkpointer& checkpointer
     }
     std::sort(found.begin(), found.end());
     found.erase(std::unique(found.begin(), found.end()), found.end());
+    ASSIGN_OR_RETURN(const auto blobs, history::blob_names(checkpointer.store()));
+    for (const std::string& blob : blobs) {
+        found.push_back(kBlobPrefix + blob);
+    }
     return found;
+}
+
+Status scrub_blobs_of(const store::Store& store, const std::string& session, redact::Redactor& redactor) {
+    std::set<std::string> blobs;
+    ASSIGN_OR_RETURN(const Fd log, store.open_log(session));
+    RETURN_IF_ERROR(for_each_line(log.get(), 0, [&blobs](std::string_view line, std::uint64_t) {
+        if (record::peek_head(line, "kind") == name_of(record::Kind::Changes)) {
+            const auto named = history::blobs_of(record::parse_record(line).value_or(record::Record()).body);
+            blobs.insert(named.begin(), named.end());
+        }
+        return true;
+    }));
+    for (const std::string& blob : blobs) {
+        if (const auto scrubbed = history::scrub_blob(store, redactor, blob); !scrubbed && scrubbed.error().code != ENOENT) {
+            return Failure(scrubbed.error());
+        }
+    }
+    return {};
 }
 
 /// The catalog also quotes transcript lines that were never in a log.
@@ -56,7 +85,7 @@ public:
     Status scrub_own(const std::string& session) {
         RETURN_IF_ERROR(look_and_scrub(session, 0, kNoDeadline));
         clean_ = session;
-        return {};
+        return scrub_blobs_of(checkpointer_.store(), session, redactor_);
     }
 
     Status sweep_on() {
@@ -79,6 +108,10 @@ private:
     Result<std::optional<std::uint64_t>> look_and_scrub(const std::string& name, std::uint64_t offset,
                                                         Millis deadline) {
         if (name == clean_) {
+            return std::nullopt;
+        }
+        if (name.starts_with(kBlobPrefix)) {
+            RETURN_IF_ERROR(history::scrub_blob(checkpointer_.store(), redactor_, name.substr(1)));
             return std::nullopt;
         }
         ASSIGN_OR_RETURN(const Look look, look_for_secrets(checkpointer_, name, redactor_, offset, deadline));
@@ -139,18 +172,32 @@ Result<ScrubReport> scrub_all(const store::Store& store, const Locations& locati
         ASSIGN_OR_RETURN(store::Writer reader, store::Writer::open_read_only(locations, config));
         readers.push_back(std::move(reader));
     }
+    const auto note_failure = [&](const std::string& name, const Error& error) {
+        sweep.left.push_back(name);
+        const std::string_view what = name.starts_with(kBlobPrefix) ? "a file of the history" : std::string_view(name);
+        report.problems.push_back(fmt::format("cannot scrub {}: {}", what, error.message));
+    };
+    const auto blobs = std::lower_bound(all.begin(), all.end(), std::string(1, kBlobPrefix));
     std::mutex mutex;
-    parallel_for(all.size(), [&](std::size_t index, std::size_t worker) {
+    parallel_for(static_cast<std::size_t>(blobs - all.begin()), [&](std::size_t index, std::size_t worker) {
         const auto changed = scrub_session(checkpointer, all[index], readers[worker].redactor());
         const std::lock_guard lock(mutex);
         if (!changed) {
-            sweep.left.push_back(all[index]);
-            report.problems.push_back(fmt::format("cannot scrub {}: {}", all[index], changed.error().message));
+            note_failure(all[index], changed.error());
         } else if (*changed > 0) {
             report.sessions += 1;
             report.records += *changed;
         }
     });
+    // One at a time, since a file can be stored as its difference from another.
+    for (auto name = blobs; name != all.end(); ++name) {
+        const auto changed = history::scrub_blob(store, readers.front().redactor(), name->substr(1));
+        if (!changed) {
+            note_failure(*name, changed.error());
+        } else if (*changed) {
+            report.files += 1;
+        }
+    }
     scrub_catalog(store, readers.front().redactor());
     std::sort(report.problems.begin(), report.problems.end());
     // If this fails, later turns only look again.

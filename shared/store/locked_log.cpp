@@ -84,8 +84,8 @@ Status LockedSession::write_changed_log(int copy, std::span<const Change> change
     RETURN_IF_ERROR(copy_stretch(log.get(), copied, settled, copy));
     RETURN_IF_ERROR(sync_next_log(copy));
 
-    ASSIGN_OR_RETURN(const LockedLog last, LockedLog::open(*store_, session_, IfMissing::Fail, kTimeout));
-    RETURN_IF_ERROR(copy_stretch(last.descriptor(), settled, stamp_of(last.descriptor()).size, copy));
+    ASSIGN_OR_RETURN(const FileLock no_appends, FileLock::acquire(log.get(), kTimeout));
+    RETURN_IF_ERROR(copy_stretch(log.get(), settled, stamp_of(log.get()).size, copy));
     if (renameat(folder_.descriptor(), kNextLogFile, folder_.descriptor(), kLogFile) != 0) {
         return fail_errno("replace", folder_.path_of(kLogFile));
     }

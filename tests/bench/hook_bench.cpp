@@ -1,4 +1,5 @@
-// hook_bench [RUNS]: the hook's time from spawn to exit, as medians of runs interleaved with /bin/true.
+// hook_bench [RUNS [EARLIER]]: the hook's time from spawn to exit, as medians of runs interleaved with /bin/true.
+// EARLIER is the path of another release's aftertrace, to compare a turn's end with.
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -99,7 +100,36 @@ Status fill_store(Locations locations, const std::string& store) {
     return {};
 }
 
-int measure(std::size_t runs) {
+/// A turn's end in a store whose secrets have all been scrubbed, against one with none to look for.
+void measure_turn_end(std::size_t runs, const test::ScratchHome& home, const std::string& hook,
+                      const std::string& earlier) {
+    const auto file = [&home](const char* name, const json::Value& event) { return home.write(name, json::write(event)); };
+    const std::string call = file("turn-call.json", payload("turn", source_text(560)));
+    const std::string secret = file("turn-secret.json", payload("turn", "GITHUB_TOKEN=ghp_" + crypto::random_token(36)));
+    const std::string stop = file("turn-stop.json", json::Object{{"session_id", "turn"}, {"hook_event_name", "Stop"}});
+    const auto into = [&home](const std::string& program, const char* store) {
+        return std::vector<std::string>{program, "hook", "--store", home.path(store)};
+    };
+    std::vector<Case> cases{{"turn end, nothing new", into(hook, "turn-known"), stop},
+                            {"turn end, no secret known", into(hook, "turn-none"), stop}};
+    if (!earlier.empty()) {
+        cases.push_back({"turn end, earlier release", into(earlier, "turn-earlier"), stop});
+    }
+    for (std::size_t round = 0; round < runs; ++round) {
+        for (std::size_t turn = 0; turn < cases.size(); ++turn) {
+            const std::size_t index = (turn + round) % cases.size();
+            Case work{"", cases[index].command, round == 0 && index != 1 ? secret : call};
+            time_once(work);
+            time_once(cases[index]);
+        }
+    }
+    for (Case& timed : cases) {
+        fmt::print("{:28}{:9.3f} ms; nothing new / this {:.2f}x\n", timed.name, timed.median(),
+                   cases[0].median() / timed.median());
+    }
+}
+
+int measure(std::size_t runs, const std::string& earlier) {
     const test::ScratchHome home;
     const std::string hook = resolve_path(parent_of(platform::executable_path()), "../bin/aftertrace");
     if (const Status filled = fill_store(home.locations(), home.path("full")); !filled) {
@@ -143,6 +173,7 @@ int measure(std::size_t runs) {
     }
     fmt::print("full store / empty store {:.2f}x; 10 MB / 1 MB {:.2f}x\n", cases[2].median() / cases[1].median(),
                cases[6].median() / cases[5].median());
+    measure_turn_end(runs, home, hook, earlier);
     return 0;
 }
 
@@ -150,7 +181,7 @@ int measure(std::size_t runs) {
 
 int main(int argc, char** argv) try {
     return measure(
-        static_cast<std::size_t>(std::max<std::int64_t>(parse_integer(argc > 1 ? argv[1] : "").value_or(1000), 1)));
+        static_cast<std::size_t>(std::max<std::int64_t>(parse_integer(argc > 1 ? argv[1] : "").value_or(1000), 1)), argc > 2 ? argv[2] : "");
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 2;

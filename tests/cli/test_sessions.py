@@ -195,7 +195,7 @@ def test_prune_shows_first_and_import_does_not_undo_it(home):
     Transcript(home, "old").prompt(word).save()
     home.run("import")
     home.bash("true", session="new")
-    assert word in home.run("prune", "--older-than", "30d").stdout
+    assert word in home.run("prune", "--older-than", "30d", status=1).stdout
     home.run("prune", status=2)
     assert len(home.json("list")) == 2
     assert home.json("prune", "--older-than", "30d", "--yes") == {"deleted": True, "sessions": ["old"]}

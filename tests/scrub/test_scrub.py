@@ -9,7 +9,7 @@ import pytest
 
 import verify_bundle
 from guarding import kinds, record_turn
-from harness import random_text
+from harness import needs_recorder, random_text
 from late_secrets import late_value, name_value, print_value
 from tampering import compact, digest, rewrite
 from transcripts import Transcript
@@ -147,6 +147,37 @@ def test_encoded_forms_torn_lines_and_reports_lose_it_too(home):
     home.run("scrub", "--stdin", input=value)
     assert value.encode() not in home.stored_bytes() and encoded[:32] not in home.stored_bytes()
     assert kinds(home.json("verify")["notes"]) == ["torn_line", "scrubbed"]
+
+
+def kept_files(home):
+    """A text this short does not shrink, so compression leaves it readable."""
+    return b"".join(path.read_bytes() for path in (home.store / "history").rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize("learnt_in", ["s1", "s2"])
+def test_the_file_history_loses_it_too(home, learnt_in):
+    value = late_value()
+    notes = home.write("shop/notes.txt", "nothing yet\n")
+    call = {"tool_name": "Bash", "tool_input": {"command": "./bin/login > notes.txt"}, "tool_use_id": "toolu_1"}
+    home.event("PreToolUse", **call)
+    notes.write_text(f"try {value}\n")
+    home.event("PostToolUse", tool_response={"stdout": ""}, **call)
+    assert value.encode() in kept_files(home)
+    name_value(home, value, learnt_in)
+    if learnt_in == "s1":
+        home.event("Stop")
+    else:
+        assert home.json("scrub")["files"] == 1
+    assert value.encode() not in kept_files(home) and b"try [REDACTED:" in kept_files(home)
+
+
+@needs_recorder
+def test_a_run_loses_it_by_its_end(home):
+    value = late_value()
+    script = home.write("login.sh", f"/bin/echo {value} > /dev/null\nsleep 1\nenv API_TOKEN={value} true\n")
+    home.run("run", "--", "sh", script)
+    assert value.encode() not in home.stored_bytes()
+    assert kinds(home.json("verify")["notes"]) == ["scrubbed"]
 
 
 def test_a_record_can_be_scrubbed_twice(home):
