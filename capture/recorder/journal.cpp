@@ -11,11 +11,11 @@
 #include "base/text.h"
 #include "config/main_file.h"
 #include "evidence/checkpoint.h"
-#include "evidence/turn_end.h"
-#include "record/scrub.h"
 #include "evidence/settings.h"
+#include "evidence/turn_end.h"
 #include "json/parse.h"
 #include "json/write.h"
+#include "record/scrub.h"
 #include "store/losses.h"
 
 namespace aftertrace::recorder {

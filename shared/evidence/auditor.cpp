@@ -168,6 +168,12 @@ Status Auditor::check_into(ChainCheck& check) const {
     }
     RETURN_IF_ERROR(log);
     check.begin(known.head);
+    // The store's own note, since that is the one from which its writers went on.
+    ASSIGN_OR_RETURN(const Statements local, Ledger(store_->root()).statements(session));
+    if (const auto note = Statement::read(local.prune, Claim::Prune);
+        note && note->key == key && note->fields["session"].string() == session) {
+        check.allow_start_after(*note);
+    }
     RETURN_IF_ERROR(feed(*log, check));
     check.finish(key);
     locate_rewrite(check);

@@ -45,6 +45,11 @@ std::optional<Link> read_withheld_line(std::string_view line) {
 }
 
 Status require_sound(const Verification& verification) {
+    if (verification.ok() && verification.sessions.at(0).pruned > 0) {
+        return fail(
+            "a bundle needs the whole chain, and its start was pruned; `aftertrace restore {}` brings that back",
+            verification.sessions.at(0).session);
+    }
     if (verification.ok()) {
         return {};
     }

@@ -72,7 +72,21 @@ void ChainCheck::begin(std::string_view head) {
     }
 }
 
+void ChainCheck::start_after(const Statement& prune_note) {
+    last_ = prune_note.chain();
+    seen_.add(last_.seq, last_.hash);
+    met_signed_chain_ = last_ == signed_chain_;
+    evidence_.pruned = last_.seq;
+    remark(
+        Remark::Pruned, 1, 0,
+        fmt::format("{} {} pruned by {} at {}, and the session went on", records_text(1, last_.seq),
+                    last_.seq == 1 ? "was" : "were", prune_note.fields["by"].string(), to_rfc3339(prune_note.time())));
+}
+
 void ChainCheck::add_record(const Link& link, std::uint64_t line) {
+    if (const auto note = std::exchange(prune_note_, {}); note && link.seq > 1 && link.seq == note->chain().seq + 1) {
+        start_after(*note);
+    }
     const bool skip_explained = unparsed_.lines > 0 && explain_unparsed(link);
     unparsed_ = {};
     if (link.seq <= last_.seq) {
@@ -311,7 +325,7 @@ SessionEvidence ChainCheck::take() {
     const auto is_prune = [](const Note& note) { return note.kind == Remark::Pruned; };
     if (!evidence_.problems.empty()) {
         evidence_.integrity = Integrity::Broken;
-    } else if (std::any_of(evidence_.notes.begin(), evidence_.notes.end(), is_prune)) {
+    } else if (evidence_.pruned == 0 && std::any_of(evidence_.notes.begin(), evidence_.notes.end(), is_prune)) {
         evidence_.integrity = Integrity::Pruned;
     } else if (evidence_.signed_through > 0) {
         evidence_.integrity = evidence_.signed_through == last_.seq ? Integrity::Signed : Integrity::PartlySigned;

@@ -33,6 +33,10 @@ public:
     /// Before the first record: the session's signed head, which nobody has checked yet. It may be empty.
     void begin(std::string_view head);
 
+    /// Before the first record: a trusted prune note. The log may then begin with the record after those that it
+    /// covers.
+    void allow_start_after(const Statement& prune_note) { prune_note_ = prune_note; }
+
     void add_record(const Link& link, std::uint64_t line);
     void add_other(std::string_view text, std::uint64_t line, bool ended);
 
@@ -78,6 +82,7 @@ private:
         GuardedCall call;
     };
 
+    void start_after(const Statement& prune_note);
     void add_next(const Link& link, std::uint64_t line);
     void add_earlier(const Link& link, std::uint64_t line);
     /// Returns whether the debris stands in the place of the records that `link` skips.
@@ -91,7 +96,8 @@ private:
 
     SessionEvidence evidence_;
     std::string head_;
-    record::ChainHead signed_chain_;  ///< as the head claims
+    std::optional<Statement> prune_note_;  ///< until the first record
+    record::ChainHead signed_chain_;       ///< as the head claims
     bool met_signed_chain_ = false;
     bool met_newer_format_ = false;
     SeenRecords seen_;

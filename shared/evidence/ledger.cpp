@@ -6,7 +6,7 @@
 #include <future>
 
 #include "base/text.h"
-#include "store/store.h"
+#include "store/log_tail.h"
 
 namespace aftertrace::evidence {
 namespace {
@@ -20,7 +20,7 @@ struct StatementFolder {
 };
 
 constexpr StatementFolder kHeads{"heads", ".json"};
-constexpr StatementFolder kPrunes{"prunes", ".json"};
+constexpr StatementFolder kPrunes{store::kPruneNotesFolder, ".json"};
 constexpr StatementFolder kAnswers{"answers", ".ndjson"};
 constexpr StatementFolder kAllowed{"allowed", ".json"};
 

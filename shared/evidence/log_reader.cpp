@@ -42,6 +42,10 @@ Result<std::uint64_t> LogReader::offset_after(const record::ChainHead& head) con
         if (parts && parts->seq == head.seq && parts->hash == head.hash) {
             found = start + line.size() + 1;
         }
+        // After a prune, a log can begin with the next record.
+        if (record::ChainHead chain = head; parts && start == 0 && extend(chain, *parts)) {
+            found = 0;
+        }
         return !parts || parts->seq > head.seq;
     }));
     if (!found) {

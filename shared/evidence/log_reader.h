@@ -21,7 +21,7 @@ public:
     using Visitor = std::function<bool(std::string_view line, bool ended)>;
     Status read_from(std::uint64_t offset, const Visitor& visit) const;
 
-    /// Where the line after this record starts. Fails if the log no longer holds the record.
+    /// Where the line after this record starts. Fails if the log neither holds the record nor begins after it.
     Result<std::uint64_t> offset_after(const record::ChainHead& head) const;
 
     /// Nothing if the log has no whole record.

@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "evidence/auditor.h"
+#include "evidence/checkpoint.h"
 #include "evidence/log_reader.h"
 #include "evidence/resolution_file.h"
 #include "store/locked_log.h"
@@ -96,8 +97,14 @@ Result<std::vector<Restored>> restore(const Locations& locations, const std::str
     RETURN_IF_ERROR(fetch_resolutions(store.root(), signer));
     std::vector<Restored> restored;
     for (const SessionEvidence& session : auditor.verify(sessions).sessions) {
-        if (!copy_would_help(session) && (id.empty() || session.integrity != Integrity::Pruned)) {
+        const bool was_pruned = session.integrity == Integrity::Pruned || session.pruned > 0;
+        if (!copy_would_help(session) && (id.empty() || !was_pruned)) {
             continue;
+        }
+        if (!copy_would_help(session) && session.pruned > 0) {
+            // The log is sound, so its newest records belong in the copy that replaces it.
+            ASSIGN_OR_RETURN(const Checkpointer checkpointer, Checkpointer::open(store, settings));
+            RETURN_IF_ERROR(checkpointer.sign_to_end(session.session));
         }
         ASSIGN_OR_RETURN(const Statements known, signer.statements(session.session));
         if (!known.head.empty()) {

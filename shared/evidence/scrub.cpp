@@ -60,7 +60,8 @@ Status scrub_blobs_of(const store::Store& store, const std::string& session, red
         return true;
     }));
     for (const std::string& blob : blobs) {
-        if (const auto scrubbed = history::scrub_blob(store, redactor, blob); !scrubbed && scrubbed.error().code != ENOENT) {
+        if (const auto scrubbed = history::scrub_blob(store, redactor, blob);
+            !scrubbed && scrubbed.error().code != ENOENT) {
             return Failure(scrubbed.error());
         }
     }
@@ -89,11 +90,11 @@ public:
     }
 
     Status sweep_on() {
-        const Millis deadline = steady_now() + kSlice;
         if (sweep_.done) {
-            retry(deadline);
+            retry(steady_now() + kSlice);
         } else {
             ASSIGN_OR_RETURN(const auto all, names_to_sweep(checkpointer_));
+            const Millis deadline = steady_now() + kSlice;
             while (step(all, deadline) && steady_now() < deadline) {
             }
         }

@@ -68,6 +68,7 @@ struct SessionEvidence {
     Integrity integrity = Integrity::Unsigned;
     std::uint64_t witnessed = 0;  ///< records
     std::uint64_t imported = 0;
+    std::uint64_t pruned = 0;          ///< those before the log's first, if it went on after a prune
     std::uint64_t signed_through = 0;  ///< the last record under a signature
     Millis signed_at = 0;
     std::vector<GuardedCall> guarded;

@@ -41,7 +41,8 @@ bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, SecretMask& mask,
                 json::Object{{"reason", "torn_line"}, {"bytes", line.size()}});
         return true;
     }
-    if (record->seq > folded.last_seq + 1 && !after_bad_line) {
+    const bool follows_prune = folded.last_seq == 0 && record->seq == folded.pruned + 1;
+    if (record->seq > folded.last_seq + 1 && !after_bad_line && !follows_prune) {
         const std::string text =
             fmt::format("records {} to {} are missing from the log", folded.last_seq + 1, record->seq - 1);
         ++damaged;

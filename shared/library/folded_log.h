@@ -18,6 +18,7 @@ struct FoldedLog {
     std::uint64_t offset = 0;
     std::string last_bytes;  ///< those before the offset, which end in a record's hash
     std::uint64_t last_seq = 0;
+    std::uint64_t pruned = 0;      ///< the first record may follow this one
     std::uint64_t generation = 0;  ///< of the secrets that it is free of
     std::uint64_t torn_tail = 0;   ///< bytes after the offset that no writer is going to finish
     bool tail_is_damaged = false;  ///< they are not even the start of a record

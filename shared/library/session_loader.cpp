@@ -7,6 +7,7 @@
 #include "library/clobbers.h"
 #include "library/forks.h"
 #include "library/last_test.h"
+#include "store/log_tail.h"
 #include "store/sweep.h"
 
 namespace aftertrace::library {
@@ -106,6 +107,7 @@ Status SessionLoader::read_log(std::uint64_t generation, SecretMask& mask, const
     }
     transcript_.reset();
     folded_ = start_folding(id_, context_->locations, generation);
+    folded_->pruned = store::chain_origin(context_->store, id_).seq;
     if (on_progress && stamp_of(log->get()).size > kLongLog) {
         RETURN_IF_ERROR(fold_with_progress(log->get(), mask, on_progress, true));
     }

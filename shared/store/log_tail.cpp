@@ -4,11 +4,25 @@
 
 #include "base/file.h"
 #include "base/lines.h"
+#include "base/text.h"
+#include "json/parse.h"
 #include "record/record.h"
 
 namespace aftertrace::store {
 
-Result<LogTail> read_tail(int log, std::string_view session) {
+record::ChainHead chain_origin(const Store& store, const std::string& session) {
+    const auto read_note = [&session](const Directory& notes) { return notes.read(session + ".json"); };
+    const json::Value note = store.root()
+                                 .child(kPruneNotesFolder, IfMissing::Fail)
+                                 .and_then(read_note)
+                                 .and_then(json::parse)
+                                 .value_or(json::Value());
+    record::ChainHead head{static_cast<std::uint64_t>(note["seq"].integer()), {}};
+    const bool goes_on = note["mode"].string() == "system" && from_hex(note["hash"].string(), head.hash);
+    return goes_on ? head : record::chain_start(session);
+}
+
+Result<LogTail> read_tail(const Store& store, int log, const std::string& session) {
     LogTail tail{.size = stamp_of(log).size};
     std::optional<record::ChainHead> last;
     std::optional<Error> newer_format;
@@ -26,7 +40,7 @@ Result<LogTail> read_tail(int log, std::string_view session) {
     if (newer_format) {
         return Failure(*newer_format);
     }
-    tail.chain = last ? *last : record::chain_start(session);
+    tail.chain = last ? *last : chain_origin(store, session);
     return tail;
 }
 

@@ -60,7 +60,7 @@ struct Writer::State {
 
         ASSIGN_OR_RETURN(const LockedLog locked, LockedLog::open(store, session, IfMissing::Create, kLockTimeout));
         const int log = locked.descriptor();
-        ASSIGN_OR_RETURN(LogTail tail, read_tail(log, session));
+        ASSIGN_OR_RETURN(LogTail tail, read_tail(store, log, session));
         if (tail.lacks_newline) {
             lines += '\n';
         }

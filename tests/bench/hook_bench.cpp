@@ -103,9 +103,12 @@ Status fill_store(Locations locations, const std::string& store) {
 /// A turn's end in a store whose secrets have all been scrubbed, against one with none to look for.
 void measure_turn_end(std::size_t runs, const test::ScratchHome& home, const std::string& hook,
                       const std::string& earlier) {
-    const auto file = [&home](const char* name, const json::Value& event) { return home.write(name, json::write(event)); };
+    const auto file = [&home](const char* name, const json::Value& event) {
+        return home.write(name, json::write(event));
+    };
     const std::string call = file("turn-call.json", payload("turn", source_text(560)));
-    const std::string secret = file("turn-secret.json", payload("turn", "GITHUB_TOKEN=ghp_" + crypto::random_token(36)));
+    const std::string secret =
+        file("turn-secret.json", payload("turn", "GITHUB_TOKEN=ghp_" + crypto::random_token(36)));
     const std::string stop = file("turn-stop.json", json::Object{{"session_id", "turn"}, {"hook_event_name", "Stop"}});
     const auto into = [&home](const std::string& program, const char* store) {
         return std::vector<std::string>{program, "hook", "--store", home.path(store)};
@@ -181,7 +184,8 @@ int measure(std::size_t runs, const std::string& earlier) {
 
 int main(int argc, char** argv) try {
     return measure(
-        static_cast<std::size_t>(std::max<std::int64_t>(parse_integer(argc > 1 ? argv[1] : "").value_or(1000), 1)), argc > 2 ? argv[2] : "");
+        static_cast<std::size_t>(std::max<std::int64_t>(parse_integer(argc > 1 ? argv[1] : "").value_or(1000), 1)),
+        argc > 2 ? argv[2] : "");
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 2;

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from guarding import kinds, record_turn
+from guarding import kinds, record_turn, running_machine
 from harness import AFTERTRACE, has_namespaces, random_text, require
 from transcripts import Transcript
 
@@ -63,3 +63,27 @@ def test_an_empty_log_is_not_old(home):
     home.run("import")
     assert [each["tool_calls"] for each in home.json("list")] == [1]
     assert kinds(home.json("verify")["notes"]) == []
+
+
+def test_in_system_mode_a_pruned_session_goes_on_with_its_chain():
+    with running_machine() as machine:
+        agent, word = machine.agent, random_text(8)
+        for _ in range(2):
+            agent.bash(f"echo {word}")
+            agent.event("Stop")
+            agent.run("prune", "s1", "--yes")
+        record_turn(agent)
+        agent.bash("echo unsigned")
+        assert word.encode() not in agent.stored_bytes()
+        assert [(each["tool_calls"], each["gaps"]) for each in agent.json("list")] == [(4, 0)]
+        assert kinds(agent.json("verify")["notes"]) == ["pruned", "unsigned"]
+        assert "0 imported, 2 unsigned" in agent.run("verify").stdout
+        assert "restore s1" in agent.run("export", "s1", "--format", "bundle", status=2).stderr
+
+        whole = agent.log().read_bytes()
+        agent.log().write_bytes(whole.split(b"\n", 1)[1])
+        assert kinds(agent.json("verify", status=1)["problems"]) == ["dropped"]
+        agent.log().write_bytes(whole)
+
+        agent.run("restore", "s1")
+        assert agent.json("list")[0]["tool_calls"] == 6 and agent.json("verify")["notes"] == []

@@ -71,7 +71,7 @@ std::string totals_text(const Verification& verification, const Terminal& termin
     std::uint64_t unsigned_records = 0;
     std::uint64_t problems = verification.problems.size();
     for (const SessionEvidence& session : verification.sessions) {
-        const std::uint64_t records = session.witnessed + session.imported;
+        const std::uint64_t records = session.pruned + session.witnessed + session.imported;
         witnessed += session.witnessed;
         imported += session.imported;
         unsigned_records += records - std::min(records, session.signed_through);
@@ -93,7 +93,7 @@ std::string integrity_text(const SessionEvidence& session) {
     }
     if (session.integrity == Integrity::PartlySigned) {
         return fmt::format("signed through record {} of {}", grouped(session.signed_through),
-                           grouped(session.witnessed + session.imported));
+                           grouped(session.pruned + session.witnessed + session.imported));
     }
     return std::string(name_of(session.integrity));
 }
