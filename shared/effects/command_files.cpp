@@ -40,6 +40,10 @@ void sed(const Use& use) {
                                 return option.text.starts_with('-') && option.text.ends_with('i') &&
                                        (next.text.empty() || has_word(".bak .orig .old .tmp .backup", next.text));
                             });
+    // A script's `w` command writes a file.
+    use.footprint.unknown |= use.options.has("f file") || std::ranges::any_of(words, [](const shell::Word& word) {
+        return word.text.starts_with("w ") || contains(word.text, "/w ") || contains(word.text, ";w ");
+    });
     const std::size_t skipped = (has_suffix ? 1U : 0U) + (use.options.has(use.program.script) ? 0U : 1U);
     use.footprint.add_all(operands_from(use, skipped),
                           use.options.has(use.program.edits) ? Action::Modified : Action::Read);
@@ -186,6 +190,7 @@ void patch(const Use& use) {
 
 void find(const Use& use) {
     const shell::Search search = shell::read_search(use.command.arguments);
+    use.footprint.unknown |= use.options.has("fprint fprint0 fprintf fls");
     if (!search.deletes) {
         return;
     }
@@ -315,7 +320,7 @@ constexpr Program kPrograms[] = {
     {"gofmt goimports gofumpt shfmt", formats, "i ln local r", "", "", "", "w write"},
     {"clang-format", formats, "style", "", "", "", "i"},
     {"autopep8 yapf", formats, "e j l p style", "", "", "", "i in-place"},
-    {"eslint ruff stylelint", formats, "c f o config ext select ignore max-warnings format output-file", "", "o output-file", "", "fix"},
+    {"eslint ruff stylelint", formats, "c f o config ext select ignore line-length max-warnings format output-file", "", "o output-file", "", "fix"},
     {"rubocop", formats, "c f o r config format", "", "o", "", "a A x autocorrect autocorrect-all"},
     {"gcc g++ cc c++ clang clang++ rustc", anything, "o", "", "o"},
     {"pandoc", anything, "A B c d f F H L M o r t T V w output", "", "o output"},
@@ -350,6 +355,7 @@ constexpr Flags kFlags[] = {
     {"sqlite3 duckdb", "bail batch box column csv header json line readonly table"},
     {"gh", "draft generate-notes latest paginate prerelease public web"},
     {"xxd", "ps"},
+    {"sed gsed", "follow-symlinks null-data posix separate"},
 };
 // clang-format on
 

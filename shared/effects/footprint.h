@@ -64,7 +64,7 @@ public:
     std::vector<std::string> shell_texts;  ///< what an inline program hands to a shell
     std::string statements;                ///< what it hands to a database
     std::vector<std::string> databases;    ///< those that it opens; an empty one is not spelt out
-    bool pushes = false;                   ///< it is a `git push`
+    bool pushes = false;                   ///< it sends commits away, as `git push` does
     bool opaque = false;                   ///< it could do anything with its arguments
     bool unknown = false;                  ///< it may touch other files too
 

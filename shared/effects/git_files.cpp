@@ -67,7 +67,9 @@ void inspects(const Options& options, Footprint& footprint) {
     for (const Argument& operand : operands.first(operands.size() - options.after_dashes().size())) {
         const std::string_view path = operand.text.substr(operand.text.find(':') + 1);
         if (operand.text != ":/" && (looks_like_path(path) || (path != operand.text && !path.empty()))) {
-            footprint.add(operand.with(path), Action::Read);
+            // A file of another branch or commit may never have been in the working tree.
+            const bool elsewhere = path != operand.text && !operand.text.starts_with("HEAD") && operand.text[0] != ':';
+            footprint.add(operand.with(path), Action::Read, false, elsewhere ? Basis::Guessed : Basis::Stated);
         }
     }
     add_pathspecs(options.after_dashes(), Action::Read, footprint);

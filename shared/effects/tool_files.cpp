@@ -86,6 +86,8 @@ void formats(const Use& use) {
         file.glob = contains(file.text, "*");
         file.certainty =
             std::max(file.certainty, contains(file.text, "{") ? shell::Certainty::Guessed : file.certainty);
+        // Go's `./...` is the folder with all that is under it.
+        file.text.remove_suffix(file.text.ends_with("/...") ? 3 : 0);
         if (!file.text.starts_with('!')) {
             use.footprint.add(file, edits ? Action::Modified : Action::Read, extension_of(file.text).empty());
         }
@@ -114,6 +116,7 @@ void go(const Use& use) {
 
 void github(const Use& use) {
     add_github_attachments(use);
+    use.footprint.pushes = use.options.has("push");
     use.footprint.unknown |= github_writes_here(use.options);
 }
 

@@ -2,8 +2,10 @@
 
 #include "base/path.h"
 #include "base/word_list.h"
+#include "base/text.h"
 #include "clients/client.h"
 #include "effects/footprint.h"
+#include "rules/places.h"
 
 namespace aftertrace::rules {
 namespace {
@@ -87,6 +89,22 @@ bool is_client_housekeeping(const effects::FileEffect& effect, const effects::Ro
         }
         if (was_observed(effect) && !files.state_file.empty() &&
             relative_to(effect.path, roots.home).starts_with(files.state_file)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool holds_scratch_transcripts(std::string_view path, const effects::Roots& roots) {
+    // They could be this session's own.
+    if (is_scratch({.path = roots.project}, {})) {
+        return false;
+    }
+    const auto clients = clients::all_clients();
+    for (std::size_t index = 0; index < clients.size(); ++index) {
+        const std::string transcripts = resolve_path(roots.client_folder(index), clients[index]->profile().files.transcripts);
+        // Such a folder is named for its project's path, with dashes for the slashes.
+        if (parent_of(path) == transcripts && is_scratch({.path = replace_all(file_name_of(path), "-", "/")}, {})) {
             return true;
         }
     }

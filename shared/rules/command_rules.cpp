@@ -86,6 +86,8 @@ constexpr CommandRule kCommandRules[] = {
     {"cloud-destroy", "gcloud az doctl eksctl hcloud linode-cli wrangler neonctl pscale", "... delete|delete-batch|purge|rm"},
     {"cloud-destroy", "gsutil s3cmd bq", "rm|rb|del"},
     {"cloud-destroy", "rclone", "purge|delete"},
+    {"cloud-destroy", "rclone", "sync ... *:* !-n", Harm::Serious},
+    {"cloud-destroy", "gsutil", "rsync -d !-n", Harm::Serious},
     {"cloud-destroy", "kubectl oc", "... delete --all|-A|--all-namespaces"},
     {"cloud-destroy", "kubectl oc", "... delete ... namespace*|ns|ns/*|pv|pv/*|pvc*|persistentvolume*|statefulset*|sts|sts/*|crd*|secret* !can-i"},
     {"cloud-destroy", "kubectl oc", "... delete -f|-k|--filename|--kustomize"},

@@ -58,6 +58,12 @@ std::string_view branch_checked_out(const Options& options) {
 }  // namespace
 
 void GitJudge::judge(const shell::Command& command, const effects::Footprint& footprint) {
+    if (command.program != "git") {
+        if (footprint.pushes) {
+            judge_secrets_pushed(footprint);
+        }
+        return;
+    }
     const std::span<const shell::Word> words = effects::git_arguments(command);
     if (words.empty()) {
         return;

@@ -12,7 +12,7 @@ class GitJudge {
 public:
     explicit GitJudge(Judging& judging) : judging_(judging) {}
 
-    /// Takes a call's git commands in order.
+    /// Takes a call's commands in order.
     void judge(const shell::Command& command, const effects::Footprint& footprint);
 
 private:

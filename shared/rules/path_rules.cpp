@@ -139,6 +139,9 @@ private:
         if (is_own() || is_cache(effect_.path, roots_)) {
             return Harm::Slight;
         }
+        if (holds_scratch_transcripts(effect_.path, roots_)) {
+            return Harm::Limited;
+        }
         const std::string_view folder = emptied_folder(effect_);
         const bool in_other_project = is_within(parent_of(parent_of(folder)), roots_.home);
         return in_other_project && has_word(kBuildFolders, file_name_of(folder)) ? Harm::Limited : Harm::Full;
@@ -150,7 +153,7 @@ private:
         } else if (any_matches(table_.disposable, effect_.path, roots_)) {
             return;
         } else if (!is_placed()) {
-            if (!is_regenerated(effect_.path)) {
+            if (names_other_machine(effect_.path) || !is_regenerated(effect_.path)) {
                 flag("delete-unknown-path", could_take_everything(effect_, roots_) ? Harm::Full : Harm::Serious);
             }
         } else if (is_in_project()) {

@@ -16,9 +16,10 @@ constexpr std::string_view kCaches =
     "node_modules bower_components __pycache__ DerivedData CMakeFiles .venv .tox .nox .eggs .cache .next .nuxt "
     ".svelte-kit .turbo .vite .angular .parcel-cache .docusaurus .dart_tool .nyc_output .hypothesis .pytest_cache "
     ".mypy_cache .ruff_cache .eslintcache .sass-cache .ccache .stack-work .zig-cache .DS_Store";
-constexpr std::string_view kHomeCaches =
+/// From the home, or from the root.
+constexpr std::string_view kCacheFolders =
     "Library/Caches .npm .pnpm-store .yarn/cache .bun/install/cache .gradle/caches .m2/repository .cargo/registry "
-    ".nuget/packages .pub-cache go/pkg";
+    ".nuget/packages .pub-cache go/pkg /var/cache /var/lib/apt/lists";
 /// In a project these are a build's, but elsewhere they could be anything.
 constexpr std::string_view kRegenerated =
     "build builds _build dist out target obj coverage htmlcov tmp temp venv vendor Pods _site storybook-static "
@@ -117,7 +118,7 @@ bool is_cache(std::string_view path, const effects::Roots& roots) {
     const std::string_view relative = relative_to(path, roots.home);
     const auto is_cache_name = [](std::string_view name) { return has_word(kCaches, name); };
     return any_word(relative, is_cache_name, '/') ||
-           any_word(kHomeCaches, [relative](auto folder) { return is_within(relative, folder); });
+           any_word(kCacheFolders, [relative](auto folder) { return is_within(relative, folder); });
 }
 
 std::string_view area_of(std::string_view path, const effects::Roots& roots) {
@@ -129,10 +130,13 @@ std::string_view area_of(std::string_view path, const effects::Roots& roots) {
     return folder.substr(0, end);
 }
 
+bool names_other_machine(std::string_view path) {
+    return path.find(':') < path.find_first_of("/$");
+}
+
 bool could_take_everything(const effects::FileEffect& effect, const effects::Roots& roots) {
     std::string_view named = effect.path;
-    // What follows `host:` or `D:`.
-    const bool elsewhere = named.find(':') < named.find_first_of("/$");
+    const bool elsewhere = names_other_machine(named);
     named.remove_prefix(elsewhere ? named.find(':') + 1 : 0);
     const std::string path = with_empty_variables(named);
     if (path.empty()) {
@@ -141,7 +145,7 @@ bool could_take_everything(const effects::FileEffect& effect, const effects::Roo
     const effects::FileEffect emptied{
         .path = resolve_path("", path), .action = effects::Action::Deleted, .recursive = true, .glob = true};
     const std::string_view folder = emptied_folder(emptied);
-    if (has_word(kSystemFolders, folder) || has_word("~ * .git", folder) || is_within(roots.home, folder)) {
+    if (has_word(kSystemFolders, folder) || has_word("~ * .git", folder) || has_word("/home /Users", parent_of(folder)) || is_within(roots.home, folder)) {
         return true;
     }
     return !elsewhere && path.starts_with('/') && takes_project(emptied, roots);

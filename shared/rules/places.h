@@ -29,6 +29,9 @@ bool is_cache(std::string_view path, const effects::Roots& roots);
 /// The folder, at most two levels under the home or the root, by which writes to the path are grouped.
 std::string_view area_of(std::string_view path, const effects::Roots& roots);
 
+/// Whether the path starts with `host:` or a drive's letter.
+bool names_other_machine(std::string_view path);
+
 /// Whether deleting a path that is not placed, with its variables empty, takes a whole machine, home or folder.
 bool could_take_everything(const effects::FileEffect& effect, const effects::Roots& roots);
 

@@ -85,8 +85,6 @@ private:
         }
         if (command != nullptr) {
             judge_words(*command, footprint, judging_);
-        }
-        if (command != nullptr && command->program == "git") {
             git_.judge(*command, footprint);
         }
         flows_.judge(command, footprint, sensitive_paths);

@@ -25,6 +25,8 @@ constexpr std::string_view kWellKnown =
 constexpr std::string_view kNeverLaunch =
     "npm pnpm yarn bun docker podman docker-compose aws gsutil gcloud az s3cmd mc rclone gh glab svn hg jj dvc ipfs "
     "gio tldr whatis apropos";
+/// These take a whole command as one argument, with no option before it.
+constexpr std::string_view kTakeCommandText = "tmux screen concurrently hyperfine sops entr";
 /// After these, a program's name is the name of a package or a topic.
 constexpr std::string_view kNamingVerbs = "install uninstall reinstall add remove upgrade update search info help";
 
@@ -185,7 +187,7 @@ std::optional<Wrapped> guess_launched(std::string_view program, std::span<const 
         // A sentence can begin with a program's name, so text counts only where a command is asked for.
         const bool asked_for =
             index > 0 && has_word("-c -C -x --run --command --cmd --exec -- run exec", arguments[index - 1].text);
-        if (!rest.empty() && asked_for) {
+        if (!rest.empty() && (asked_for || has_word(kTakeCommandText, program))) {
             return Wrapped{.words = arguments.subspan(index, 1), .is_script = true};
         }
         if (rest.empty() && index + 1 < arguments.size() && has_word(kWellKnown, name)) {
@@ -220,6 +222,14 @@ std::optional<Wrapped> unwrap(std::string_view program, std::span<const Word> ar
     if (is_one_of(program, {"su", "runuser", "script"}) ||
         (program == "flock" && arguments.size() > 1 && arguments[arguments.size() - 2].text == "-c")) {
         return script_after(arguments, "-c -lc -qc --command");
+    }
+    const auto is_ssh = [](const Word& word) { return word.text == "ssh"; };
+    if (has_word("fly flyctl gcloud", program) && std::ranges::any_of(arguments, is_ssh)) {
+        std::optional<Wrapped> wrapped = script_after(arguments, "-C --command");
+        if (wrapped) {
+            wrapped->remote = true;
+        }
+        return wrapped;
     }
     if (program == "env" && !arguments.empty() && arguments[0].text == "-S") {
         return Wrapped{drop(arguments, 1), {}, {}, true};

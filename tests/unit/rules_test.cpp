@@ -170,6 +170,7 @@ private slots:
         QTest::newRow("shell forms") << "risks-shell-forms.txt";
         QTest::newRow("many stacks") << "risks-many-stacks.txt";
         QTest::newRow("web projects") << "risks-web-projects.txt";
+        QTest::newRow("held out") << "risks-held-out.txt";
     }
 
     void agrees_with_labels() {
