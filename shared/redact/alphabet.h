@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/text.h"
-#include "redact/word_list.h"
+#include "base/word_list.h"
 
 namespace aftertrace::redact {
 

@@ -16,8 +16,8 @@ def repository(home, branch="main"):
 
 
 def is_held(home, command, **fields):
-    """Nobody answers, so a held call is denied after a second."""
-    home.configure("[guard]\nhold_seconds = 1\n")
+    """Nobody answers, so a held call is denied."""
+    home.configure("[guard]\nhold_seconds = 0\n")
     call = home.payload("PreToolUse", tool_name="Bash", tool_use_id="asked", tool_input={"command": command}, **fields)
     return "deny" in home.feed(call, "--guard")
 
