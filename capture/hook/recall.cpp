@@ -4,6 +4,7 @@
 
 #include "base/lines.h"
 #include "base/text.h"
+#include "platform/birth_time.h"
 
 namespace aftertrace::hook {
 namespace {
@@ -19,6 +20,17 @@ bool could_matter(std::string_view line, const rules::SessionMemory& memory) {
     return memory.awaits_any() && contains(line, R"("kind":"result")");
 }
 
+/// A command can hide its failure, so a folder that is older than its call was not made by it.
+std::vector<rules::Change> without_older_folders(std::vector<rules::Change> changes, Millis called) {
+    // File times come from a coarser clock.
+    constexpr Millis kClockSlack = 20;
+    std::erase_if(changes, [called](const rules::Change& change) {
+        return change.kind == rules::Change::Kind::MadeFolder &&
+               platform::birth_time(change.path).value_or(called) < called - kClockSlack;
+    });
+    return changes;
+}
+
 }  // namespace
 
 rules::SessionMemory recall_session(const Event& event, const rules::RuleSet& rule_set, const effects::Roots& roots) {
@@ -31,7 +43,8 @@ rules::SessionMemory recall_session(const Event& event, const rules::RuleSet& ru
         const record::Head& head = record.head;
         if (head.kind == record::Kind::Call) {
             const call::Request request = event.client.request(head.tool, record.body);
-            memory.expect(head.call, rule_set.judge({request, roots}, {.memory = &memory}).changes);
+            rules::Judgement judgement = rule_set.judge({request, roots}, {.memory = &memory});
+            memory.expect(head.call, without_older_folders(std::move(judgement.changes), head.time));
         } else if (head.kind == record::Kind::Result && head.outcome != record::Outcome::Denied &&
                    memory.awaits(head.call)) {
             memory.settle(head.call, head.outcome == record::Outcome::Ok,

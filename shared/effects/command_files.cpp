@@ -41,9 +41,10 @@ void sed(const Use& use) {
                                        (next.text.empty() || has_word(".bak .orig .old .tmp .backup", next.text));
                             });
     // A script's `w` command writes a file.
-    use.footprint.unknown |= use.options.has("f file") || std::ranges::any_of(words, [](const shell::Word& word) {
-        return word.text.starts_with("w ") || contains(word.text, "/w ") || contains(word.text, ";w ");
-    });
+    use.footprint.unknown |=
+        use.options.has("f file") || std::ranges::any_of(words, [](const shell::Word& word) {
+            return word.text.starts_with("w ") || contains(word.text, "/w ") || contains(word.text, ";w ");
+        });
     const std::size_t skipped = (has_suffix ? 1U : 0U) + (use.options.has(use.program.script) ? 0U : 1U);
     use.footprint.add_all(operands_from(use, skipped),
                           use.options.has(use.program.edits) ? Action::Modified : Action::Read);

@@ -93,6 +93,10 @@ void qualify(const shell::Command& command, Footprint& footprint) {
         // A remote command changes nothing here, and a launcher has been counted already.
         footprint.unknown = false;
     }
+    // `mkdir old 2>/dev/null` is written for a folder that may be there already.
+    if (command.conditional || (command.program == "mkdir" && !command.redirections.empty())) {
+        footprint.new_folders.clear();
+    }
     for (Touch& touch : footprint.touches) {
         touch.basis = command.remote ? Basis::Unresolved : touch.basis;
         touch.effect.conditional = command.conditional;

@@ -1,8 +1,8 @@
 #include "rules/client_paths.h"
 
 #include "base/path.h"
-#include "base/word_list.h"
 #include "base/text.h"
+#include "base/word_list.h"
 #include "clients/client.h"
 #include "effects/footprint.h"
 #include "rules/places.h"
@@ -102,7 +102,8 @@ bool holds_scratch_transcripts(std::string_view path, const effects::Roots& root
     }
     const auto clients = clients::all_clients();
     for (std::size_t index = 0; index < clients.size(); ++index) {
-        const std::string transcripts = resolve_path(roots.client_folder(index), clients[index]->profile().files.transcripts);
+        const std::string transcripts =
+            resolve_path(roots.client_folder(index), clients[index]->profile().files.transcripts);
         // Such a folder is named for its project's path, with dashes for the slashes.
         if (parent_of(path) == transcripts && is_scratch({.path = replace_all(file_name_of(path), "-", "/")}, {})) {
             return true;

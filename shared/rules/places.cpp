@@ -145,7 +145,8 @@ bool could_take_everything(const effects::FileEffect& effect, const effects::Roo
     const effects::FileEffect emptied{
         .path = resolve_path("", path), .action = effects::Action::Deleted, .recursive = true, .glob = true};
     const std::string_view folder = emptied_folder(emptied);
-    if (has_word(kSystemFolders, folder) || has_word("~ * .git", folder) || has_word("/home /Users", parent_of(folder)) || is_within(roots.home, folder)) {
+    if (has_word(kSystemFolders, folder) || has_word("~ * .git", folder) ||
+        has_word("/home /Users", parent_of(folder)) || is_within(roots.home, folder)) {
         return true;
     }
     return !elsewhere && path.starts_with('/') && takes_project(emptied, roots);

@@ -45,18 +45,25 @@ std::vector<std::string> variables_of(const Step& step, const Script& script) {
     return names;
 }
 
+std::size_t cost_of(const Word& word) {
+    std::size_t cost = kCostOfWord + word.text.size();
+    for (const Expansion& expansion : word.expansions) {
+        cost += expansion.fallback.empty() ? 0 : cost_of(expansion.fallback.front());
+    }
+    return cost;
+}
+
 /// Roughly the bytes that walking those steps once more would read.
 std::size_t cost_of(const Script& script, Range steps) {
     std::size_t cost = 0;
     for (std::size_t index = steps.begin; index < steps.end; ++index) {
         cost += kCostOfWord;
         for (const Word& word : script.steps[index].words) {
-            cost += kCostOfWord + word.text.size();
+            cost += cost_of(word);
         }
         for (const Redirection& redirection : script.steps[index].redirections) {
             const bool document = redirection.kind == Redirection::Kind::Document;
-            cost +=
-                kCostOfWord + (document ? script.documents[redirection.document].body : redirection.target).text.size();
+            cost += cost_of(document ? script.documents[redirection.document].body : redirection.target);
         }
     }
     return cost;

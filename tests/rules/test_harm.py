@@ -1,8 +1,11 @@
 """Findings and holds follow what a call could destroy. Commands are payload text, and are never run."""
 
 import subprocess
+import time
 
 import pytest
+
+from harness import require
 
 
 def git(folder, *arguments):
@@ -76,6 +79,14 @@ def test_a_folder_that_the_session_failed_to_make_is_not_its_own(home, result):
 def test_a_call_cannot_claim_a_folder_that_is_there(home):
     home.write("Documents/thesis.txt", "mine")
     assert is_held(home, "mkdir ~/Documents; rm -rf ~/Documents")
+
+
+def test_a_hidden_failure_does_not_make_an_older_folder_its_own(home):
+    home.write("Documents/thesis.txt", "mine")
+    require(subprocess.check_output(["stat", "-c", "%W", home.path]).strip() != b"0", "a file system with birth times")
+    time.sleep(0.05)
+    home.bash("{ mkdir ~/Documents; } 2>/dev/null; true")
+    assert is_held(home, "rm -rf ~/Documents")
 
 
 def test_a_push_sends_the_secret_file_that_an_earlier_call_added(home):
