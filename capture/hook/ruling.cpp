@@ -7,8 +7,10 @@
 #include "approvals/channel.h"
 #include "base/path.h"
 #include "base/repository.h"
+#include "hook/file_history.h"
 #include "hook/recall.h"
 #include "redact/limits.h"
+#include "rules/catalog.h"
 
 namespace aftertrace::hook {
 namespace {
@@ -114,6 +116,17 @@ bool turns_on_earlier_calls(const rules::Judgement& judgement) {
     return std::ranges::any_of(judgement.changes, pushes) || std::ranges::any_of(judgement.findings, stops_deletion);
 }
 
+/// The one rule that looks at the files.
+Ruling with_foreseen_loss(Event& event, const rules::RuleSet& rule_set, Ruling ruling) {
+    const std::string loss = ruling.decision == rules::Decision::Deny ? "" : foreseen_loss(event);
+    const auto finding = loss.empty() ? std::nullopt : rule_set.raise("unrecoverable-loss", loss);
+    if (!finding || finding->decision == rules::Decision::Allow) {
+        return ruling;
+    }
+    ruling.findings.push_back(*finding);
+    return ruling_from(std::move(ruling.findings));
+}
+
 Status check_judgeable(const Event& event) {
     RETURN_IF_ERROR(event.recorded);
     if (!event.config.problems.empty()) {
@@ -127,7 +140,7 @@ Status check_judgeable(const Event& event) {
 
 }  // namespace
 
-Result<Ruling> rule_on(const Event& event) {
+Result<Ruling> rule_on(Event& event) {
     RETURN_IF_ERROR(check_judgeable(event));
     ASSIGN_OR_RETURN(const rules::RuleSet rule_set, rules::RuleSet::load(event.locations.config));
 
@@ -153,7 +166,7 @@ Result<Ruling> rule_on(const Event& event) {
     if (ruling.decision == rules::Decision::Hold && !history.file_secrets.empty() && !judgement.effects.hosts.empty()) {
         ruling = reconsider(event, rule_set, call, history, judgement.effects.hosts);
     }
-    return ruling;
+    return with_foreseen_loss(event, rule_set, std::move(ruling));
 }
 
 }  // namespace aftertrace::hook

@@ -15,6 +15,6 @@ struct Ruling {
 };
 
 /// An error says why the call cannot be judged.
-Result<Ruling> rule_on(const Event& event);
+Result<Ruling> rule_on(Event& event);
 
 }  // namespace aftertrace::hook

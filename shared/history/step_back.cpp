@@ -113,6 +113,11 @@ private:
         const bool is_text = S_ISREG(state.mode) && S_ISREG(before.version.mode) && S_ISREG(after.version.mode) &&
                              !is_binary(state.bytes) && !is_binary(*theirs) && !is_binary(*base);
         auto text = is_text ? merge_texts(*base, state.bytes, *theirs) : std::nullopt;
+        if (!text && is_text) {
+            // A change that can be made again, and taken out again to give the same file, is not in it.
+            const auto redone = merge_texts(*theirs, state.bytes, *base);
+            text = redone && merge_texts(*base, *redone, *theirs) == state.bytes ? std::optional(state.bytes) : text;
+        }
         if (!text) {
             return Setback{.reason = is_text ? "the same lines have been changed since" : "it has been changed since"};
         }

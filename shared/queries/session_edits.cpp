@@ -1,0 +1,160 @@
+#include "queries/session_edits.h"
+
+#include <algorithm>
+
+#include "analysis/touches.h"
+#include "base/path.h"
+#include "base/real_path.h"
+#include "history/project.h"
+#include "history/project_files.h"
+
+namespace aftertrace::queries {
+namespace {
+
+class EditCollector {
+public:
+    EditCollector(const analysis::AnalyzedSession& analyzed, const library::Bodies& bodies, const std::string& home)
+        : analyzed_(analyzed), bodies_(bodies) {
+        const std::string& cwd = analyzed.session.cwd;
+        spelt_root_ = history::project_root(cwd, "", home);
+        spelt_root_ = spelt_root_.empty() ? cwd : spelt_root_;
+        real_root_ = real_path(spelt_root_);
+        real_root_ = real_root_.empty() ? spelt_root_ : real_root_;
+    }
+
+    SessionEdits collect(session::Index only) {
+        std::map<session::Index, std::vector<const effects::FileEffect*>> told;
+        for (const analysis::Touch& touch : analyzed_.touches) {
+            if (touch.effect.action != call::Action::Read && attempt_of(analyzed_, touch) == analysis::Attempt::Done) {
+                told[touch.call].push_back(&touch.effect);
+            }
+        }
+        std::uint64_t unknown_calls = 0;
+        for (session::Index index = 0; index < analyzed_.session.calls.size(); ++index) {
+            const session::Call& made = analyzed_.session.calls[index];
+            if ((only != session::kNone && index != only) || made.inherited || made.ran == session::Ran::No) {
+                continue;
+            }
+            unknown_calls += analyzed_.calls[index].unknown_commands == 0 ? 0U : 1U;
+            for (const session::RecordRef& record : made.observations) {
+                add_observation(history::observation_from(bodies_.body(record)), index);
+            }
+            if (made.observations.empty() && told.contains(index)) {
+                add_reports(told[index], index);
+            }
+        }
+        finish(unknown_calls);
+        return std::move(edits_);
+    }
+
+private:
+    void add_observation(const history::Observation& observation, session::Index index) {
+        for (const history::Change& change : observation.changes) {
+            edits_.files[change.path].push_back(history::edit_from(change, index));
+        }
+        changes_by_root_[observation.root] += observation.changes.size();
+        edits_.branch = observation.branch.empty() ? edits_.branch : observation.branch;
+        for (const history::Commit& commit : observation.commits) {
+            edits_.commits.push_back({commit.hash, commit.subject, index});
+        }
+        for (const history::Move& move : observation.moves) {
+            if (move.files != 0) {
+                edits_.notes.push_back(
+                    fmt::format("Left to git: \"{}\" went from {:.10} to {:.10}, and changed {} file{}.", move.what,
+                                move.from, move.to, move.files, move.files == 1 ? "" : "s"));
+            }
+        }
+    }
+
+    std::string real(const std::string& path) const {
+        return is_within(path, spelt_root_) ? resolve_path(real_root_, relative_to(path, spelt_root_)) : path;
+    }
+
+    void add_reports(const std::vector<const effects::FileEffect*>& told, session::Index index) {
+        const session::Call& made = analyzed_.session.calls[index];
+        const std::vector<call::FileDiff> diffs = bodies_.detail(made).diffs();
+        for (const effects::FileEffect* effect : told) {
+            const auto diff = std::ranges::find(diffs, effect->path, &call::FileDiff::path);
+            const bool is_guess = effect->evidence != effects::TouchSource::Reported;
+            const bool is_vague = effect->glob || (effect->recursive && effect->action != call::Action::Deleted);
+            if (is_guess && (is_vague || !is_within(effect->path, spelt_root_))) {
+                continue;
+            }
+            if (is_guess && effect->action == call::Action::Created) {
+                // It may have been there before, and may be a folder.
+                continue;
+            }
+            const auto add = [&](const std::string& path, call::FileDiff known, call::Action action) {
+                edits_.files[real(path)].push_back(history::edit_from(std::move(known), action, index, made.started));
+            };
+            if (effect->action == call::Action::Renamed) {
+                add(effect->path, {}, call::Action::Deleted);
+                add(effect->renamed_to, {}, call::Action::Modified);
+            } else {
+                add(effect->path, diff == diffs.end() ? call::FileDiff{} : *diff, effect->action);
+            }
+        }
+    }
+
+    void finish(std::uint64_t unknown_calls) {
+        for (auto& [path, edits] : edits_.files) {
+            std::stable_sort(
+                edits.begin(), edits.end(),
+                [](const history::FileEdit& left, const history::FileEdit& right) { return left.time < right.time; });
+        }
+        const auto busiest =
+            std::ranges::max_element(changes_by_root_, {}, [](const auto& root) { return root.second; });
+        edits_.branch = edits_.branch.empty() ? analyzed_.session.workspace.branch : edits_.branch;
+        edits_.root = busiest == changes_by_root_.end() ? real_root_ : busiest->first;
+        if (unknown_calls != 0) {
+            edits_.notes.push_back(
+                fmt::format("No hook looked at the files around {} call{} whose text does not tell what changed, so "
+                            "there may be more.",
+                            unknown_calls, unknown_calls == 1 ? "" : "s"));
+        }
+    }
+
+    const analysis::AnalyzedSession& analyzed_;
+    const library::Bodies& bodies_;
+    std::string spelt_root_;
+    std::string real_root_;
+    std::map<std::string, std::size_t> changes_by_root_;
+    SessionEdits edits_;
+};
+
+}  // namespace
+
+Result<SessionEdits> edits_of(const library::Snapshot& snapshot, const analysis::AnalyzedSession& analyzed,
+                              session::Index call) {
+    ASSIGN_OR_RETURN(const library::Bodies bodies, snapshot.bodies(analyzed.session));
+    return EditCollector(analyzed, bodies, snapshot.locations().home).collect(call);
+}
+
+bool is_in_scope(const ChangeScope& scope, std::string_view path) {
+    return scope.path.empty() || is_within(path, scope.path) ||
+           is_within(path, history::with_real_folders(scope.path)) || is_within(path, real_path(scope.path));
+}
+
+Result<SessionEdits> edits_in(const library::Snapshot& snapshot, const ChangeScope& scope) {
+    ASSIGN_OR_RETURN(const analysis::AnalyzedPtr analyzed, snapshot.analyze(scope.session));
+    if (!analyzed->session.problem.empty()) {
+        return fail("session {} cannot be read to its end: {}", scope.session, analyzed->session.problem);
+    }
+    ASSIGN_OR_RETURN(SessionEdits found, edits_of(snapshot, *analyzed, scope.call));
+    for (auto& [path, edits] : found.files) {
+        if (!scope.path.empty() && is_in_scope(scope, path)) {
+            std::ranges::for_each(edits, [](history::FileEdit& edit) { edit.doubt.clear(); });
+        }
+    }
+    return found;
+}
+
+std::optional<std::string> present_text(const std::string& path, redact::Redactor& redactor) {
+    const auto state = history::read_state(path);
+    if (!state || !S_ISREG(state->mode) || history::is_binary(state->bytes)) {
+        return std::nullopt;
+    }
+    return redactor.redact_file(path, state->bytes).text();
+}
+
+}  // namespace aftertrace::queries
