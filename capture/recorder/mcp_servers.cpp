@@ -4,16 +4,16 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "base/word_list.h"
 #include "clients/client.h"
 #include "json/parse.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::recorder {
 namespace {
 
 bool any_client_lists(std::string_view clients::ClientProcesses::*list, std::string_view word) {
     return std::ranges::any_of(clients::all_clients(), [&](const clients::Client* client) {
-        return shell::has_word(client->profile().processes.*list, word);
+        return has_word(client->profile().processes.*list, word);
     });
 }
 

@@ -2,17 +2,16 @@
 
 #include <algorithm>
 
+#include "base/word_list.h"
 #include "clients/client.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::redact {
 namespace {
 
 template <class Test>
 bool any_listed(std::string_view clients::Profile::*list, const Test& test) {
-    return std::ranges::any_of(clients::all_clients(), [&](const clients::Client* client) {
-        return shell::any_word(client->profile().*list, test);
-    });
+    return std::ranges::any_of(clients::all_clients(),
+                               [&](const clients::Client* client) { return any_word(client->profile().*list, test); });
 }
 
 }  // namespace
