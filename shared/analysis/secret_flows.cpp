@@ -12,7 +12,7 @@ namespace aftertrace::analysis {
 namespace {
 
 bool is_use_that_ran(const FlowStep& step) {
-    return step.role == Role::Used && step.origin.outcome != session::Outcome::Denied;
+    return step.role == Role::Used && step.origin.may_have_run;
 }
 
 std::set<Millis> times_of_inherited_words(const session::Session& session) {

@@ -31,7 +31,7 @@ void Ranker::add(Standing standing, redact::Look look, std::span<const std::stri
     if (standing == Standing::Nothing) {
         return;
     }
-    if (!first_ || first_ == Standing::OwnService) {
+    if (!first_) {
         first_ = standing;
         is_random_ = look == redact::Look::Random;
     }
@@ -51,9 +51,6 @@ std::string_view Ranker::reason() const {
     }
     if (was_kept_ || was_given_ || first_ == Standing::Printed) {
         return {};
-    }
-    if (first_ == Standing::OwnService) {
-        return "never shown, and sent only to its own service";
     }
     return first_ == Standing::Fixture ? "from a test or an example" : "plain words in code or text";
 }

@@ -18,15 +18,14 @@ constexpr auto enum_names(Rank) {
 
 /// What one sighting says of whether a secret is real.
 enum class Standing : std::uint8_t {
-    Kept,        ///< in a file that is there to hold secrets
-    Given,       ///< in any other file that may hold a real one, or in a person's prompt
-    Printed,     ///< in an output that names no file, which may only repeat what was seen before
-    MadeUp,      ///< in the agent's own words
-    Fixture,     ///< in a test, an example or a template
-    Words,       ///< plain words in code, a document or an output
-    StandIn,     ///< the value says that it is none
-    OwnService,  ///< an exported variable that went, unseen, to the service that it is named after
-    Nothing,     ///< a file was sent, which matters only if it holds a secret
+    Kept,     ///< in a file that is there to hold secrets
+    Given,    ///< in any other file that may hold a real one, or in a person's prompt
+    Printed,  ///< in an output that names no file, which may only repeat what was seen before
+    MadeUp,   ///< in the agent's own words
+    Fixture,  ///< in a test, an example or a template
+    Words,    ///< plain words in code, a document or an output
+    StandIn,  ///< the value says that it is none
+    Nothing,  ///< a file or a variable was sent, which matters only if a secret was seen in it
 };
 
 /// For a value that these files showed. `project` is where the session began.

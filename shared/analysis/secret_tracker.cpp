@@ -12,13 +12,6 @@
 namespace aftertrace::analysis {
 namespace {
 
-/// GITHUB_TOKEN and api.github.com.
-bool is_named_after(std::string_view variable, const std::string& host) {
-    const std::vector<std::string> words = redact::words_of(variable);
-    const std::vector<std::string_view> labels = split(host, '.');
-    return labels.size() >= 2 && std::find(words.begin(), words.end(), labels[labels.size() - 2]) != words.end();
-}
-
 bool is_among(const SentFile& sent, const std::string& path) {
     if (!sent.is_folder) {
         return path == sent.path;
@@ -75,7 +68,9 @@ Standing SecretTracker::standing_of(const record::SecretUse& use, Role role,
         return Standing::StandIn;
     }
     const Standing by_files = standing_in(files, look, analyzed_.roots.project);
-    if (role == Role::Used || record_.head.kind == record::Kind::Message || record_.head.kind == record::Kind::Stop) {
+    const bool is_report = call_ != kNone && analyzed_.session.calls[call_].kind == call::ToolKind::Agent;
+    const record::Kind kind = record_.head.kind;
+    if (role == Role::Used || is_report || kind == record::Kind::Message || kind == record::Kind::Stop) {
         if (use.from_file || (call_ == kNone && role == Role::Used)) {
             return Standing::Printed;
         }
@@ -87,7 +82,7 @@ Standing SecretTracker::standing_of(const record::SecretUse& use, Role role,
             by_files == Standing::Given && redact::kind_of_file(files.front()) == redact::FileKind::Other;
         return is_vague ? Standing::Printed : by_files;
     }
-    if (record_.head.kind == record::Kind::Prompt) {
+    if (kind == record::Kind::Prompt) {
         return Standing::Given;
     }
     const bool is_variable = !use.sighting.name.empty() && std::ranges::none_of(use.sighting.name, [](char letter) {
@@ -167,14 +162,14 @@ std::vector<SecretSighting> SecretTracker::secrets_in(const SentFile& file) cons
 }
 
 void SecretTracker::add_sent_variable(SentVariable variable) {
-    const auto is_own = [&variable](const std::string& host) { return is_named_after(variable.name, host); };
     SecretSighting sighting{.kind = std::string(redact::classify_name(variable.name).kind),
                             .name = variable.name,
                             .role = Role::Used,
                             .time = record_.head.time,
                             .call = call_};
     if (variable.file.empty()) {
-        sighting.standing = std::ranges::all_of(variable.hosts, is_own) ? Standing::OwnService : Standing::Given;
+        // Whoever exported it for the agent meant it to be used. It matters only once its value has shown.
+        sighting.standing = Standing::Nothing;
     } else {
         sighting.files = {std::move(variable.file)};
         sighting.standing = standing_in(sighting.files, redact::Look::Random, analyzed_.roots.project);

@@ -59,24 +59,26 @@ bool lies_among_secrets(std::string_view path) {
     const auto is_for_secrets = [](std::string_view name) {
         return is_listed(to_lower(name), "secrets|.secrets|secret|credentials|.credentials|creds|.tokens|.keys");
     };
-    return is_for_secrets(file_name_of(folder)) || is_for_secrets(file_name_of(parent_of(folder))) ||
-           contains(path, "/run/secrets/");
+    return is_for_secrets(file_name_of(folder)) || file_name_of(folder) == "keys" ||
+           is_for_secrets(file_name_of(parent_of(folder))) || contains(path, "/run/secrets/");
 }
 
 bool is_credential(std::string_view path, const FileName& name) {
     if (has_word_of(name.whole, "pub|public|publickey|pubkey|readme|gitignore|gitkeep")) {
         return false;
     }
-    if (is_listed(name.extension, "key|secret|token|pass|password|passwd|pwd|cookie|jwt|psk|apikey")) {
+    if (is_listed(name.extension, "key|secret|secrets|token|pass|password|passwd|pw|pwd|cookie|jwt|psk|apikey")) {
         return true;
     }
-    if (!name.extension.empty() && name.extension != "txt") {
+    if (!name.extension.empty() && !is_listed(name.extension, "txt|hex|b64|dat")) {
         return false;
     }
-    const std::string_view stem = file_name_of(path).substr(0, name.stem.size());
+    std::string_view stem = file_name_of(path).substr(0, name.stem.size());
+    stem.remove_suffix(name.stem.ends_with("file") ? std::string_view("file").size() : 0);
     const Name meaning = classify_name(stem);
     // Further words make another thing of a plain name, as in token-service, but not of a hidden file's.
-    const bool is_named = is_secret_name(stem) || (meaning.hint >= Hint::Weak && stem.starts_with('.'));
+    const bool is_named = is_secret_name(stem) || (is_listed(stem, "key|auth") && name.extension == "txt") ||
+                          (meaning.hint >= Hint::Weak && stem.starts_with('.'));
     return (is_named && path != "/etc/passwd") || (lies_among_secrets(path) && !names_no_secret(stem));
 }
 

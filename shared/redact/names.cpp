@@ -44,7 +44,7 @@ constexpr WordList kPasswordOwners =
 constexpr WordList kPublicEndings =
     "uid|revision|rev|release|build|tag|image|branch|tenant|project|account|org|organization|workspace|team|zone|"
     "bucket|region|sid|channel|integrity|request|trace|span|run|job|task|container|pod|cluster|instance|order|invoice|"
-    "ticket|issue|event|session|transaction|tx|md|serial|accessor|nonce|cursor|model|audience|issuer|database|db|"
+    "ticket|issue|event|session|transaction|tx|md|serial|accessor|nonce|cursor|model|audience|issuer|database|"
     "table|folder|slug|cwd|pubkey|publickey|price|product|customer|blob|tree|parent|head";
 
 struct Meaning {
@@ -162,7 +162,8 @@ bool is_secret_name(std::string_view text) {
     }
     const Meaning meaning = meaning_of_last(words);
     const bool is_noun = ends_with_listed(words.back(), "key|keys|secrets|tokens") || words.back() == "pat";
-    return meaning.hint >= Hint::Likely || (meaning.hint == Hint::Weak && is_noun) || words.back() == "genpsk";
+    return meaning.hint >= Hint::Likely || (meaning.hint == Hint::Weak && is_noun) || words.back() == "genpsk" ||
+           (words.size() == 2 && words[0] == "secret" && words[1] == "id");
 }
 
 bool names_no_secret(std::string_view text) {

@@ -36,6 +36,10 @@ bool Assignment::take_paired_value(std::size_t at) {
     if (letter(at) == '>' && kQuotes.has(lead_)) {
         return take_element_text(at + 1);
     }
+    // Terraform's outputs: "name": {"sensitive": true, "value": "…"}
+    if (kQuotes.has(lead_) && letter(at) == ':' && letter(skip_blanks(at + 1)) == '{') {
+        ++at;
+    }
     if (rest(at).starts_with("</")) {
         at = kLetters.skip(text_, at + 2, kMaxNameLength) + 1;
     }

@@ -39,6 +39,11 @@ void absorb(Match& outer, const Match& inner, std::string_view text) {
     outer.name = name;
 }
 
+/// Lowest for the match that says best what kind of secret it is.
+std::tuple<bool, bool, Clue> firmness_of(const Match& match) {
+    return {match.clue == Clue::Memory, match.by_place, match.clue};
+}
+
 /// A scanner that knows a value's syntax knows its extent better than one that only knows its place.
 void leave_named_to_their_names(std::vector<Match>& matches) {
     std::vector<std::size_t> named;
@@ -90,7 +95,7 @@ void settle_matches(Scan& scan) {
         add_around_markers(apart, match, scan.text());
     }
     std::stable_sort(apart.begin(), apart.end(), [](const Match& a, const Match& b) {
-        return std::tie(a.begin, b.end, a.by_place, a.clue) < std::tie(b.begin, a.end, b.by_place, b.clue);
+        return std::tuple(a.begin, b.end, firmness_of(a)) < std::tuple(b.begin, a.end, firmness_of(b));
     });
     scan.matches.clear();
     for (const Match& match : apart) {

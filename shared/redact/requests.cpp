@@ -1,6 +1,7 @@
 #include "redact/requests.h"
 
 #include <algorithm>
+#include <iterator>
 #include <vector>
 
 #include "base/path.h"
@@ -29,22 +30,24 @@ constexpr SecretStore kSecretStores[] = {
     {"sops age rage gpg ansible-vault systemd-creds ejson", "-d --decrypt decrypt view cat"},
     {"rails", "secret credentials:show credentials:fetch"},
     {"dotenvx dotenv", "get"},
+    {"doppler infisical", "secrets"},
 };
 
 /// Their arguments name branches, tests, files and pages, which may be about secrets without being any.
 constexpr std::string_view kTalkers =
-    "go cargo pytest jest vitest mvn gradle gradlew rspec curl wget ls find man which stat file diff du tree mkdir "
+    "go cargo pytest jest vitest mvn gradle gradlew rspec ls find man which stat file diff du tree mkdir "
     "sha1sum sha256sum sha512sum md5sum shasum cksum hg jj svn";
 
 constexpr WordList kGetters =
     "get|show|read|print|output|view|lookup|access|reveal|generate|gen|genkey|genpsk|new|issue|fetch|auth|login|list|"
     "rotate|reset|regenerate|decrypt|export|dump|retrieve|display|refresh|fill|hget|mint";
+constexpr WordList kOtherVerbs = "delete|remove|rm|revoke|describe|test|logs|install|uninstall|info|clean|apply";
 constexpr WordList kSetters = "set|put|add|insert|create|store|update";
 constexpr WordList kUnwrappers =
     "value|values|strip|trim|decode|text|json|read|txt|string|tostring|str|raw|data|payload|p|print|r|utf|base|d|"
     "empty|end|n";
 
-constexpr std::string_view kPickingOptions = "query field fields format template extract jq o output key";
+constexpr std::string_view kPickingOptions = "query field fields format template extract jq xpath o output";
 constexpr std::size_t kMaxExpressionLength = 1024;
 
 Expectation expect_pick(const Pick& pick) {
@@ -62,9 +65,9 @@ std::vector<std::string_view> plain_words(const shell::Command& command) {
         const std::string_view text = word.text;
         if (words.size() == 1 && kind_of_file(text) == FileKind::Code) {
             words.push_back(file_name_of(text.substr(0, text.rfind('.'))));
-        } else if (text == "--get" || (!text.starts_with('-') && !contains_listed(text, " |=|://") &&
-                                       (!contains(text, "/") || text.starts_with("//")))) {
-            words.push_back(text);
+        } else if (text == "--get" || (!text.starts_with('-') && !contains_listed(text, " |=|://"))) {
+            // A colon parts subcommands, as in key:generate, and the last part of a path names what is there.
+            std::ranges::copy(split(file_name_of(text), ':'), std::back_inserter(words));
         }
     }
     return words;
@@ -77,24 +80,43 @@ bool has_verb(const std::vector<std::string_view>& words, const WordList& verbs)
     });
 }
 
+bool is_bare_noun(std::string_view word) {
+    return is_listed(to_lower(word), "secret|secrets|credentials|key|keys|tokens");
+}
+
 /// The last, because subcommands come before the name that they are given.
 std::string_view secret_among(const std::vector<std::string_view>& words) {
-    const auto found = std::find_if(words.rbegin(), words.rend(), is_secret_name);
+    const auto found = std::find_if(words.rbegin(), words.rend(),
+                                    [](std::string_view word) { return is_secret_name(word) || is_bare_noun(word); });
     return found == words.rend() ? std::string_view() : *found;
 }
 
 Expectation answer_to_words(const std::vector<std::string_view>& words) {
     const std::string_view name = secret_among(words);
-    const bool is_bare_noun = is_listed(to_lower(name), "secret|secrets|credentials|keys|tokens");
-    // Creating a token prints it. Creating a secret stores one, and prints its id.
-    const bool makes_one = has_verb(words, "create") && !contains(to_lower(name), "secret");
-    if (name.empty() || !(has_verb(words, kGetters) || makes_one)) {
+    if (name.empty() || has_verb(words, kOtherVerbs)) {
         return {};
     }
     const bool is_verb = has_verb({name}, kGetters) || has_verb({name}, "create");
-    const bool lists_names = is_bare_noun && has_verb(words, "list");
-    return {.reach = lists_names ? Reach::Lone : Reach::OwnLine,
-            .name = std::string(is_bare_noun || is_verb ? "" : name)};
+    Expectation answer{.name = std::string(is_bare_noun(name) || is_verb ? "" : name)};
+    // Creating a token prints it. Creating a secret stores one, and prints its id.
+    if (has_verb(words, kGetters) || (has_verb(words, "create") && !contains(to_lower(name), "secret"))) {
+        const bool may_list_ids = to_lower(name).starts_with("key") || (is_bare_noun(name) && has_verb(words, "list"));
+        answer.reach = may_list_ids ? Reach::Lone : Reach::OwnLine;
+    } else if (!is_bare_noun(name) && !has_verb(words, kSetters)) {
+        answer.reach = Reach::Lone;
+    }
+    return answer;
+}
+
+/// An endpoint such as /oauth/token.
+Expectation answer_to_download(const shell::Command& command) {
+    for (const shell::Word& word : command.arguments) {
+        const std::string_view url = std::string_view(word.text).substr(0, word.text.find('?'));
+        if (contains(url, "://") && !contains(url, " ") && is_secret_name(file_name_of(url))) {
+            return {.reach = Reach::Lone};
+        }
+    }
+    return {};
 }
 
 bool has_argument(const shell::Command& command, std::string_view words) {
@@ -115,17 +137,18 @@ Pick pick_by_option(const shell::Command& command) {
         const std::string_view word = command.arguments[index].text;
         const std::size_t begin = word.find_first_not_of('-');
         const std::size_t equals = word.find('=');
-        if (begin == 0 || !has_word(kPickingOptions, slice(word, begin, equals)) || word == "--key") {
+        if (begin == 0 || !has_word(kPickingOptions, slice(word, begin, equals))) {
             continue;
         }
         const bool takes_next = equals == kNowhere && index + 1 < command.arguments.size();
-        const std::string_view value = takes_next ? command.arguments[index + 1].text : slice(word, equals).substr(0);
-        const bool is_output = has_word("o output", slice(word, begin, equals));
+        const std::string_view value = takes_next ? command.arguments[index + 1].text : slice(word, equals);
+        if (has_word("o output", slice(word, begin, equals)) && !contains(value, "{") && value != "name") {
+            continue;
+        }
+        pick = pick_of(value);
         // Whatever a Kubernetes secret's data is called, it is secret.
-        if ((!is_output || contains(value, "{") || value == "name") && !contains(value, ".data")) {
-            pick = pick_of(value);
-        } else if (const Pick data = pick_of(value); contains(value, ".data") && data.kind == Pick::Kind::Secret) {
-            pick = data;
+        if (pick.kind == Pick::Kind::Public && contains(value, ".data")) {
+            pick = {};
         }
     }
     return pick;
@@ -203,16 +226,24 @@ Pick pick_of(std::string_view expression) {
 Expectation answer_to(const shell::Command& command) {
     const std::string_view program = command.program;
     if (has_word(kTalkers, program) || (program == "git" && !has_argument(command, "config credential")) ||
+        has_argument(command, "user.signingkey") ||
+        (has_word("npm pnpm yarn pip", program) && has_argument(command, "view show ls")) ||
         (program == "gh" && has_argument(command, "pr issue run repo search release workflow")) ||
         (has_word("docker podman", program) && has_argument(command, "run build create ps images"))) {
         return {};
     }
+    if (has_word("curl wget", program)) {
+        return answer_to_download(command);
+    }
     if (has_word("psql mysql mariadb sqlite3 duckdb clickhouse-client sqlcmd", program)) {
         return expect_pick(pick_by_query(program_text(command)));
     }
-    if (program.starts_with("python") || has_word("node deno bun tsx ruby perl php rails", program)) {
+    if (program.starts_with("python") || has_word("node deno bun tsx ruby perl php rails mongosh", program) ||
+        has_argument(command, "console")) {
         const std::string source = program_text(command);
-        const Pick pick = has_argument(command, "-p --print") ? pick_of(source) : pick_by_printing(source);
+        const Pick pick = (program == "mongosh" || has_argument(command, "-p --print console"))
+                              ? pick_of(source)
+                              : pick_by_printing(source);
         if (pick.kind == Pick::Kind::Secret) {
             return expect_pick(pick);
         }
@@ -231,8 +262,9 @@ Expectation answer_to(const shell::Command& command) {
 
 Expectation answer_to_tool(std::string_view server_and_tool) {
     const std::vector<std::string_view> words = split(server_and_tool, ' ');
-    const bool is_store = contains_listed(to_lower(words.front()), "vault|1password|bitwarden|keychain|keeper");
-    Expectation answer = answer_to_words({words.back()});
+    const bool is_store =
+        contains_listed(to_lower(words.front()), "vault|1password|onepassword|bitwarden|keychain|keeper");
+    Expectation answer = answer_to_words({words.begin() + 1, words.end()});
     if (is_store && has_verb(words, "get|read|reveal")) {
         answer.reach = Reach::OwnLine;
     }
@@ -240,7 +272,7 @@ Expectation answer_to_tool(std::string_view server_and_tool) {
 }
 
 bool stores_secret(const shell::Command& command) {
-    if (has_word(kTalkers, command.program) || command.program == "git") {
+    if (has_word(kTalkers, command.program) || has_word("git curl wget", command.program)) {
         return false;
     }
     const std::vector<std::string_view> words = plain_words(command);

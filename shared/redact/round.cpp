@@ -146,7 +146,9 @@ void Round::scan_passage(Scan& scan, Position position) {
     places_.scan(scan, position.field == nullptr ? "text" : std::string_view(*position.field), position.key);
     known_.settle(scan);
     for (const Match& match : scan.matches) {
-        known_.memory.learn(slice(scan.text(), match.begin, match.end), match.clue, places_.trust_in(match));
+        // In an env file, STRIPE_KEY is no id, whatever its shape.
+        const Clue clue = match.is_expected && is_secret_name(match.name) ? Clue::Context : match.clue;
+        known_.memory.learn(slice(scan.text(), match.begin, match.end), clue, places_.trust_in(match));
     }
 }
 

@@ -40,27 +40,54 @@ bool is_secret_variable(std::string_view name) {
     return !name.ends_with("PWD") ? hint >= Hint::Weak || is_secret_name(name) : hint == Hint::Certain;
 }
 
+/// What a launcher that no table knows runs to print something, as in `heroku run printenv TOKEN`; else empty.
+std::string printer_launched_by(const shell::Command& command) {
+    std::string text;
+    if (has_word(kCopiers, command.program) || has_word(kPickers, command.program) ||
+        has_word(kQuietPrograms, command.program) || has_word("echo printf git gh man", command.program)) {
+        return text;
+    }
+    for (const shell::Word& word : command.arguments) {
+        if (text.empty() && starts_with_listed(word.text, "printenv |echo $|cat ")) {
+            return word.text;
+        }
+        if (!text.empty() || has_word("printenv cat", word.text)) {
+            text.append(shell_quote(word.text)) += ' ';
+        }
+    }
+    return text;
+}
+
 class ScriptReader {
 public:
     explicit ScriptReader(const Provenance& provenance) : provenance_(provenance) {}
 
     ScriptReading run() && {
-        shell::walk(provenance_.script, {}, [this](const shell::Command& command) {
-            visit(command);
-            return shell::Inside{};
-        });
+        // PowerShell's variables read as a POSIX shell's.
+        const std::string script = replace_all(provenance_.script, "$env:", "$");
+        shell::walk(script, {.cwd = "/"}, [this](const shell::Command& command) { return visit(command); });
         const Printed unread = printed_.size() == kMaxCommandsRead ? Printed(Expectation{}) : std::nullopt;
         reading_.output = both(take({0, printed_.size()}), unread).value_or(Expectation{});
         return std::move(reading_);
     }
 
 private:
-    void visit(const shell::Command& command) {
+    shell::Inside visit(const shell::Command& command) {
         note_given(command);
+        shell::Inside inside;
         if (command.position < kMaxCommandsRead) {
+            if (std::string launched = command.wraps ? "" : printer_launched_by(command); !launched.empty()) {
+                inside.texts.push_back(std::move(launched));
+            }
             printed_.resize(command.position);
-            printed_.push_back(command.wraps ? std::nullopt : printed_by(command));
+            printed_.push_back(command.wraps || !inside.texts.empty() ? std::nullopt : printed_by(command));
         }
+        return inside;
+    }
+
+    Expectation expect_of(const shell::Command& command, std::string_view path) const {
+        const bool has_moved = command.cwd->path != "/" && !path.starts_with('/') && !path.starts_with('~');
+        return expect_of_file(has_moved ? command.cwd->path + "/" + std::string(path) : std::string(path), provenance_);
     }
 
     /// Output that another command takes does not reach the terminal.
@@ -80,18 +107,25 @@ private:
             assign(program.empty() ? command.assignments : command.arguments, both(substituted, files_fed(command)));
             return program.empty() ? files_fed(command) : std::nullopt;
         }
-        if (has_word("echo printf print Write-Output", program)) {
+        if (has_word("echo printf print Write-Output Write-Host", program) ||
+            (program.starts_with("${") && command.arguments.empty())) {
             return both(both(piped, substituted), of_variables(command.variables));
         }
         if (program == "printenv" && !command.arguments.empty()) {
             std::vector<std::string> names;
             for (const shell::Word& word : command.arguments) {
-                names.push_back(word.text);
+                if (!word.text.starts_with('-') && (names.empty() || !kLower.occurs_in(word.text))) {
+                    names.push_back(word.text);
+                }
             }
             return of_variables(names);
         }
         if (has_word(kCopiers, program) || has_word(kPickers, program)) {
             return filtered(command, both(piped, files_fed(command)));
+        }
+        if (program == "git" && command.arguments.size() >= 2 && command.arguments.front().text == "show") {
+            const std::string_view object = command.arguments.back().text;
+            return contains(object, ":") ? expect_of(command, object.substr(object.find(':') + 1)) : Expectation{};
         }
         // `python -m json.tool`, or a line of code that reshapes what it is given.
         Expectation answer = answer_to(command);
@@ -127,7 +161,7 @@ private:
         Printed all;
         for (const shell::Redirection& redirection : command.redirections) {
             if (redirection.kind == shell::Redirection::Kind::Read) {
-                all = both(all, expect_of_file(redirection.target.text, provenance_));
+                all = both(all, expect_of(command, redirection.target.text));
             } else if (redirection.kind != shell::Redirection::Kind::Write) {
                 all = both(all, of_variables(command.variables));
             }
@@ -159,7 +193,7 @@ private:
             files = files.subspan(1);
         }
         for (const shell::Argument& file : has_word("tee tr", program) ? files.first(0) : files) {
-            input = both(input, expect_of_file(file.text, provenance_));
+            input = both(input, expect_of(command, file.text));
         }
         Expectation output = input.value_or(Expectation{});
         const Pick pick = pick_of(expression);
@@ -196,7 +230,7 @@ private:
             paths.push_back(command.arguments.back().text);
         }
         for (const std::string_view path : paths) {
-            if (Expectation file = expect_of_file(path, provenance_); file.reach != Reach::None) {
+            if (Expectation file = expect_of(command, path); file.file >= FileKind::Secrets) {
                 return file;
             }
         }
@@ -250,7 +284,13 @@ Expectation expect_of_file(std::string_view path, const Provenance& provenance) 
     // Such a file has ids and certificates too.
     const bool is_sensitive = kind == FileKind::Secrets || (kind >= FileKind::Other && provenance.has_random_word &&
                                                             provenance.is_sensitive && provenance.is_sensitive(path));
-    return is_sensitive ? Expectation{Reach::Lone, FileKind::Secrets} : Expectation{Reach::None, kind};
+    if (is_sensitive) {
+        return {Reach::Lone, FileKind::Secrets};
+    }
+    // People keep a key in a file such as ~/.openai, and a shell's history has those that they typed.
+    const bool is_hidden =
+        kind == FileKind::Other && file_name_of(path).size() > 2 && file_name_of(path).rfind('.') == 0;
+    return {is_hidden && !file_name_of(path).starts_with(".git") ? Reach::Lone : Reach::None, kind};
 }
 
 Expectation together(const Expectation& left, const Expectation& right) {

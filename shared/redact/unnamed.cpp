@@ -44,17 +44,30 @@ bool is_public_shape(std::string_view value) {
         return true;
     }
     const Pieces pieces(value);
+    if (pieces.has_word && std::count(value.begin(), value.end(), '/') >= 3 && value.starts_with('/')) {
+        return true;
+    }
     if (!pieces.has_word || !kLoneTokenLetters.with(":@").spells(value) || contains_listed(value, "+|=")) {
         return false;
     }
     return contains_listed(value, "/|:") || pieces.longest.size() < kShortestAfterPrefix;
 }
 
+bool holds_uuid(std::string_view value) {
+    constexpr std::size_t kUuidLength = 36;
+    for (std::size_t at = 0; at + kUuidLength <= value.size(); ++at) {
+        if (is_uuid(value.substr(at, kUuidLength))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool is_hash_or_id(std::string_view value) {
     constexpr std::size_t kUlidLength = 26;
     constexpr std::size_t kShortestHexKey = 32;
     const std::string_view longest = Pieces(value).longest;
-    return is_shaped_like_id(value) || is_shaped_like_id(longest) ||
+    return holds_uuid(value) || is_shaped_like_id(longest) ||
            (kHex.with("-").spells(value) && value.size() < kShortestHexKey) ||
            (value.size() == kUlidLength && value.starts_with("01") && kConstantName.spells(value));
 }
@@ -68,7 +81,8 @@ bool is_lone_secret(std::string_view value) {
         return value.size() >= kAnchorLength && has_both_cases && kDigits.occurs_in(value) &&
                kPasswordSymbols.occurs_in(value) && !reads_as_code && looks_random(value);
     }
-    const bool is_mixed = kDigits.occurs_in(value) || (has_both_cases && value.size() > kShortestLone + 4);
+    const bool is_mixed =
+        kDigits.occurs_in(value) || kUpper.spells(value) || (has_both_cases && value.size() > kShortestLone + 4);
     return value.size() >= kShortestLone && is_mixed && looks_random(value) && !is_hash_or_id(value) &&
            Pieces(value).longest.size() >= kAnchorLength - 4;
 }
@@ -114,6 +128,7 @@ private:
         const std::size_t next = kBlanks.skip(text_, close + 1);
         if (letter_at(text_, next) == ':' || letter_at(text_, next) == '=') {
             label_ = slice(text_, quote + 1, close);
+            is_member_ = true;
             return next + 1;
         }
         offer({quote + 1, close});
@@ -179,7 +194,8 @@ private:
     /// "Here is my API key", and then the key.
     bool follows_its_name(Extent value) const {
         const std::string_view end = before(above_, above_.size(), kMaxLabelLength);
-        return has_own_line(value) && is_secret_name(end) && classify_name(end).hint >= Hint::Likely;
+        return has_own_line(value) && is_secret_name(end) && !end.ends_with('?') &&
+               classify_name(end).hint >= Hint::Likely;
     }
 
     bool is_lone_here(Extent place) const {
@@ -187,15 +203,25 @@ private:
         if (!expected_.is_prompt) {
             return is_lone_secret(value);
         }
+        const std::string lead =
+            to_lower(before(text_, place.begin, std::min(place.begin - line_.begin, kMaxLabelLength)));
         // In the middle of a sentence, 32 hex digits are a trace's id or a checksum more often than a key.
-        const bool may_be_hash = kHex.spells(value) && kAlnum.find(text_, place.end) < line_.end &&
-                                 !contains_listed(to_lower(before(text_, place.begin, kMaxLabelLength)), "key|token");
-        return is_lone_secret(value) && !may_be_hash && (previous_.empty() || !names_no_secret(previous_));
+        const bool may_be_hash =
+            kHex.spells(value) && !contains_listed(lead, "key|token") &&
+            (kAlnum.find(text_, place.end) < line_.end || contains_listed(lead, "md5|hash|checksum|digest|etag|trace"));
+        // A value in pasted JSON is not alone, and is named if it is a secret.
+        return is_lone_secret(value) && !may_be_hash && !is_member_;
+    }
+
+    bool is_called_public() const {
+        const bool is_owner = is_listed(to_lower(previous_), "account|user|username|email|team");
+        return names_no_secret(label_) ||
+               (names_no_secret(previous_) && !is_owner && expected_.file != FileKind::Credential);
     }
 
     void offer(Extent place) {
         const std::string_view value = slice(text_, place.begin, std::min(place.end, place.begin + kEnoughToJudge));
-        if (value.size() < sizeof(std::uint64_t) || (!label_.empty() && names_no_secret(label_))) {
+        if (value.size() < sizeof(std::uint64_t) || is_called_public()) {
             return;
         }
         const bool in_settings = expected_.file == FileKind::Secrets;
@@ -230,7 +256,8 @@ private:
     }
 
     void add(Extent place, Clue clue) {
-        const std::string_view name = label_.empty() || looks_random(label_) ? expected_.name : label_;
+        const bool is_labelled = !label_.empty() && !looks_random(label_) && (is_assignment_ || !expected_.is_prompt);
+        const std::string_view name = is_labelled ? label_ : expected_.name;
         const Name meaning = classify_name(name);
         scan_.matches.push_back({.begin = place.begin,
                                  .end = place.end,
@@ -248,6 +275,7 @@ private:
     std::string_view label_;
     std::string_view previous_;  ///< the word before, in a sentence
     bool is_assignment_ = false;
+    bool is_member_ = false;  ///< of JSON
 };
 
 /// Where a setting's value ends: before a comment, or before the next setting of a shell's line.

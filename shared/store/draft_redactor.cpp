@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/path.h"
+#include "base/text.h"
 #include "base/unicode.h"
 #include "clients/client.h"
 #include "effects/effects.h"
@@ -42,9 +43,16 @@ redact::Provenance provenance_of(const record::Draft& draft, const call::Request
     for (const call::NamedFile& file : request.files) {
         provenance.files.push_back(file.path);
     }
-    for (const char* key : {"path", "file_path"}) {
-        if (request.mcp && request.mcp->arguments[key].is_string()) {
-            provenance.files.emplace_back(request.mcp->arguments[key].string());
+    if (!request.mcp) {
+        return provenance;
+    }
+    for (const json::Member& argument : request.mcp->arguments.members()) {
+        const std::string_view value = argument.value.string();
+        if (is_one_of(argument.key, {"path", "file_path"}) && !value.empty()) {
+            provenance.files.emplace_back(value);
+        }
+        if (is_one_of(argument.key, {"path", "name", "key", "field", "variable"}) && !contains(value, " ")) {
+            provenance.tool.append(" ").append(file_name_of(value));
         }
     }
     return provenance;

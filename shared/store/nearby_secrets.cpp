@@ -27,7 +27,7 @@ bool may_be_secret_variable(std::string_view name, std::string_view value) {
     if (value.size() < sizeof(std::uint64_t) || value.starts_with('/') || name.size() > redact::kMaxKeyLength) {
         return false;
     }
-    return (contains(value, "://") && contains(value, "@")) ||
+    return (contains(value, "://") && (contains(value, "@") || contains(name, "HOOK"))) ||
            (redact::has_name_keyword(name) && redact::classify_name(name).hint >= redact::Hint::Weak);
 }
 

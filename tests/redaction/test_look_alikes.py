@@ -68,6 +68,10 @@ KEPT |= {
     "a customer in a prompt": ("upper", prompt("refund cus_<S> please")),
     "a link in a prompt": ("alnum", prompt("read https://docs.example/d/<S>/edit")),
     "a file in a prompt": ("alnum", prompt("open dist/<S>.js")),
+    "a name with a UUID in a prompt": ("uuid", prompt("compare 2026-01-23-<S> with it")),
+    "pasted JSON": ("alnum", prompt('{"name": "etag", "value": "<S>"}')),
+    "a checksum in a prompt": ("hex32", prompt("the md5 should be <S>")),
+    "a commit in a comment of .env": ("hex40", read(".env", "# generated from commit <S>\n")),
     "a build in a prompt": ("alnum", prompt("build <S> failed")),
 }
 POISON |= {

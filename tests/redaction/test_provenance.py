@@ -149,6 +149,12 @@ OUTPUT |= {
     "in a pod": ("hex32", sh("kubectl exec api -- sh -c 'echo $SENTRY_AUTH_TOKEN'", "<S>")),
     "sqlite": ("hex40", sh('sqlite3 db.sqlite3 "SELECT token FROM logins LIMIT 1"', "<S>")),
     "a failed command": ("alnum", fails("echo $API_KEY && false", "<S>")),
+    "a launcher that no table lists": ("hex40", sh("heroku run printenv SECRET_KEY_BASE -a shop", "<S>")),
+    "a subcommand with no verb": ("alnum", sh("docker swarm join-token -q worker", "<S>")),
+    "a key's path": ("alnum", sh("consul kv get shop/db/password", "<S>")),
+    "an endpoint": ("alnum", sh("curl -s -X POST https://auth.shop.example/token", "<S>")),
+    "PowerShell": ("alnum", ("call", "PowerShell", {"command": "$env:API_KEY"}, {"stdout": "<S>"})),
+    "an MCP tool's argument": ("alnum", mcp("railway__get_variable", {"name": "API_KEY"}, "<S>")),
     "gpg": ("password", sh("gpg -q --decrypt ~/mail.gpg", "<S>")),
     "a Secret's data": ("alnum", sh("kubectl get secret mail -o yaml", "data:\n  relay: <BASE64>\nkind: Secret")),
 }
@@ -160,6 +166,9 @@ FILES |= {
     "a service account": ("alnum", read("/var/run/secrets/kubernetes.io/serviceaccount/token", "<S>")),
     "a file that only the rules know": ("alnum", read("<HOME>/.config/hcloud/cli.toml", 'shop = "<S>"\n')),
     "secrets.yml": ("alnum", read("config/secrets.yml", "production:\n  postmark: <S>\n")),
+    "after cd": ("alnum", sh("cd secrets && cat stripe", "<S>")),
+    "from git": ("hex32", sh("git show HEAD~1:config/master.key", "<S>")),
+    "a hidden file": ("alnum", read("<HOME>/.openai", "<S>\n")),
     "tee": ("hex40", sh("echo <S> | sudo tee /etc/shop/token")),
     "into a store": ("hex40", sh("echo '<S>' | gh secret set DEPLOY")),
     "an MCP file server": ("hex32", mcp("files__read_file", {"path": "/srv/shop/config/master.key"}, "<S>")),
@@ -188,6 +197,7 @@ ENCODED |= {
 }
 AROUND |= {
     "an exported passphrase": ("words", exported("BORG_PASSPHRASE"), sh("./backup -v", "unlocking with <S>")),
+    "shaped like a hash": ("hex40", on_disk(".env", "ALGOLIA_KEY=<S>\n"), sh("./index", "using <S>")),
     "an exported URL": ("alnum", exported("DATABASE_URL", "postgres://shop:<S>@db/shop"), sh("./dsn", "[ '<S>' ]")),
     "in a package's env file": ("alnum", on_disk("apps/web/.env.staging", "API_TOKEN=<S>\n"), start(), sh("make",
                                                                                                           "<S>")),
@@ -202,7 +212,7 @@ AROUND |= {
 def test_a_secret_is_listed_once_and_not_stored(home, shape, steps):
     value = played(home, shape, steps)
     assert not leaked(home.stored_bytes(), steps, value)
-    assert len(home.json("secrets")) == 1
+    assert len([each for each in home.json("secrets") if each["reason"] != "a placeholder or a default"]) == 1
 
 
 @cases(file={name: FILES[name] for name in ["master.key", "Write of a token file"]},

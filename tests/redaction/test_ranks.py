@@ -80,11 +80,16 @@ def test_a_key_sent_in_a_variable_is_listed_and_joins_its_value_once_that_is_see
     assert uses(home) == [("API_TOKEN", True, ["api.shop.example"])]
 
 
-def test_a_variable_that_holds_no_secret_or_goes_to_its_own_service_asks_nothing(home):
+def test_a_variable_that_the_call_sets_itself_is_not_listed(home):
     home.bash('source .env; TOKEN=$(./login); curl -H "X-Key: $TOKEN" "https://api.shop.example:$PORT"')
     assert uses(home) == []
+
+
+def test_an_exported_variable_counts_as_used_only_if_its_value_showed(home):
     home.bash('curl -H "Authorization: Bearer $GITHUB_TOKEN" https://api.github.com/user')
-    assert [secret["rank"] for secret in home.json("secrets")] == ["unlikely"]
+    assert uses(home) == []
+    home.bash("echo $GITHUB_TOKEN", github_token())
+    assert uses(home) == [("GITHUB_TOKEN", True, ["api.github.com"])]
 
 
 @pytest.mark.parametrize("commands", [
