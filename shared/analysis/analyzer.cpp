@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <optional>
 
+#include "analysis/observed.h"
 #include "analysis/secret_tracker.h"
+#include "analysis/session_roots.h"
 #include "analysis/test_runs.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "clients/client.h"
+#include "rules/catalog.h"
 
 namespace aftertrace::analysis {
 namespace {
@@ -38,6 +41,11 @@ std::optional<Action> action_of(Op op) {
     }
 }
 
+/// A command is the same whatever the description beside it. An edit's summary is only its file.
+bool is_same_attempt(const session::Call& one, const session::Call& other) {
+    return one.kind == call::ToolKind::Shell ? one.summary == other.summary : one.input_digest == other.input_digest;
+}
+
 /// One record's turn.
 class RecordAnalyzer {
 public:
@@ -56,18 +64,29 @@ public:
         secrets_.emplace(analyzed_, rules_, record_, call_);
         while (analyzed_.calls.size() < session_.calls.size()) {
             analyzed_.calls.push_back({});
+            analyzer_.withdrawals.note_new_call(analyzed_);
         }
         update_roots();
+        if (added.replaces_input) {
+            analyzer_.withdrawals.withdraw_input(analyzed_, call_);
+        }
         if (added.request) {
             analyze_input(*added.request);
         }
         if (added.response) {
             analyze_output(*added.response);
         }
-        if (record_.head.kind == Kind::Result && !had_failed) {
-            look_for_loop();
-        }
         const Kind kind = record_.head.kind;
+        if (kind == Kind::Result) {
+            doubt_input_if_unknown();
+            if (!had_failed) {
+                look_for_loop();
+            }
+        } else if (kind == Kind::Changes && call_ != kNone) {
+            analyze_observation();
+        } else if (added.context) {
+            analyze_context();
+        }
         if (added.message || kind == Kind::Unparsed || kind == Kind::Event) {
             secrets_->add_sightings("", Role::Seen, {});
         } else if (kind == Kind::RunStart || kind == Kind::Process) {
@@ -80,26 +99,27 @@ public:
 
 private:
     void update_roots() {
-        analyzed_.roots.project = session_.cwd;
-        if (!record_.body.has("transcript_path")) {
+        const bool may_have_moved = session_.cwd != analyzer_.cwd_of_roots || record_.body.has("workspace") ||
+                                    session_.transcript != analyzer_.transcript_of_roots;
+        if (analyzer_.roots_known || !may_have_moved) {
             return;
         }
-        // A store may be read by another user, or on another machine. The transcript's path tells whose home ~ was.
-        const clients::ClientFiles& files = clients::client_named(session_.client).profile().files;
-        const std::size_t end = session_.transcript.find(fmt::format("/{}/{}/", files.folder, files.transcripts));
-        effects::Roots& roots = analyzed_.roots;
-        if (end != std::string::npos && std::string_view(session_.transcript).substr(0, end) != roots.home) {
-            roots.home = session_.transcript.substr(0, end);
-            roots.clients.clear();
-            for (const clients::Client* client : clients::all_clients()) {
-                roots.clients.push_back(fmt::format("{}/{}", roots.home, client->profile().files.folder));
-            }
+        if (analyzer_.reader_roots.store.empty()) {
+            analyzer_.reader_roots = analyzed_.roots;
         }
+        analyzer_.cwd_of_roots = session_.cwd;
+        analyzer_.transcript_of_roots = session_.transcript;
+        effects::Roots roots = roots_of_session(session_, analyzer_.reader_roots);
+        const effects::Roots& before = analyzed_.roots;
+        const bool moved = roots.home != before.home || roots.project != before.project || roots.added != before.added;
+        analyzer_.roots_moved = analyzer_.roots_moved || (moved && !analyzed_.touches.empty());
+        analyzed_.roots = std::move(roots);
     }
 
     void analyze_input(const call::Request& request) {
         const effects::ToolCall call{request, analyzed_.roots};
         rules::CallHistory history{.file_secrets = secrets_->file_secrets(), .memory = &analyzer_.rule_memory};
+        history.branches_at = [this](const std::string&) { return rules::Branches{session_.workspace.branch, {}}; };
         rules::Judgement judgement = rules_.judge(call, history);
         if (const auto in_files = secrets_->add_sent(call, !judgement.effects.hosts.empty()); !in_files.empty()) {
             history.file_secrets.insert(history.file_secrets.end(), in_files.begin(), in_files.end());
@@ -134,7 +154,7 @@ private:
         const std::string_view cwd = record_.body["cwd"].string();
         const Millis time = session_.calls[call_].started;
         for (effects::FileEffect& change : effects::reported_changes(response, cwd.empty() ? session_.cwd : cwd)) {
-            if (!confirm_touch(call_, change, kNone)) {
+            if (!was_observed(change) && !confirm_touch(call_, change, kNone)) {
                 for (rules::Finding& finding :
                      rules_.judge_touch(change, analyzed_.roots, {.memory = &analyzer_.rule_memory})) {
                     add_risk({std::move(finding), time, call_}, TouchSource::Reported);
@@ -142,7 +162,88 @@ private:
                 add_touch({std::move(change), time, call_});
             }
         }
+        if (!response.discarded.empty()) {
+            raise(rules_.raise("git-discard", response.discarded), TouchSource::Inferred);
+        }
         secrets_->add_sightings("output", Role::Seen, {});
+    }
+
+    void raise(std::optional<rules::Finding> finding, TouchSource evidence) {
+        if (finding) {
+            add_risk({*std::move(finding), session_.calls[call_].started, call_}, evidence);
+        }
+    }
+
+    /// Another hook rewrote the call, and no record has what ran.
+    void doubt_input_if_unknown() {
+        if (!session_.calls[call_].input_unknown) {
+            return;
+        }
+        AnalyzedCall& told = analyzed_.calls.edit(call_);
+        told.unknown_commands = std::max(told.unknown_commands, 1U);
+        for (Index index = told.first_touch; index < told.first_touch + told.touch_count; ++index) {
+            analyzed_.touches.edit(index).effect.conditional = true;
+        }
+    }
+
+    bool was_observed(const effects::FileEffect& change) const {
+        if (session_.calls[call_].observations.empty()) {
+            return false;
+        }
+        const Index first = analyzed_.calls[call_].first_touch;
+        for (std::size_t index = analyzed_.touches.size(); index-- > first;) {
+            const Touch& touch = analyzed_.touches[index];
+            if (touch.call == call_ && touch.effect.evidence == TouchSource::Observed &&
+                touch.effect.path == change.path) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void analyze_observation() {
+        const session::Call& call = session_.calls[call_];
+        if (call.ran == session::Ran::No) {
+            return;
+        }
+        ObservedChanges seen(record_.body);
+        analyzer_.withdrawals.withdraw_touches(analyzed_, call_, [&](const Touch& touch) {
+            return touch.effect.evidence != TouchSource::Observed &&
+                   seen.supersedes(touch.effect, call.outcome == Outcome::Ok);
+        });
+        for (effects::FileEffect& effect : seen.touches) {
+            if (!effect.conditional) {
+                for (rules::Finding& finding :
+                     rules_.judge_touch(effect, analyzed_.roots, {.memory = &analyzer_.rule_memory})) {
+                    raise(std::move(finding), TouchSource::Observed);
+                }
+            }
+            add_touch({std::move(effect), call.started, call_});
+        }
+        if (seen.whole) {
+            analyzed_.calls.edit(call_).unknown_commands = 0;
+        }
+        if (!seen.loss.empty()) {
+            raise(rules_.raise("unrecoverable-loss", seen.loss), TouchSource::Observed);
+        }
+    }
+
+    /// A file that the model was shown with no call was read all the same.
+    void analyze_context() {
+        const std::string_view written = record_.body["path"].string();
+        if (!written.starts_with('/')) {
+            secrets_->add_sightings("", Role::Seen, {});
+            return;
+        }
+        effects::FileEffect read{.path = resolve_path("", written), .evidence = TouchSource::Reported};
+        secrets_->add_shown({read.path});
+        // The client or the person chose the file, so it matters only for what it holds.
+        if (!rules_.sensitive_kind(read.path, analyzed_.roots).empty()) {
+            for (rules::Finding& finding : rules_.judge_touch(read, analyzed_.roots)) {
+                add_risk({std::move(finding), record_.head.time}, TouchSource::Reported);
+            }
+        }
+        add_touch({std::move(read), record_.head.time});
     }
 
     /// Firmer evidence for a touch that the input told of replaces it, so that one change is listed once.
@@ -171,7 +272,7 @@ private:
         std::uint32_t failures = 0;
         for (; failures <= call_ && failures < kMaxCount; ++failures) {
             const session::Call& earlier = session_.calls[call_ - failures];
-            if (earlier.outcome != Outcome::Failed || earlier.tool != call.tool || earlier.summary != call.summary) {
+            if (earlier.outcome != Outcome::Failed || earlier.tool != call.tool || !is_same_attempt(earlier, call)) {
                 break;
             }
         }
@@ -215,7 +316,9 @@ private:
 
     void add_touch(Touch touch) {
         const effects::Roots& roots = analyzed_.roots;
-        touch.outside_project = !roots.project.empty() && !is_within(touch.effect.path, roots.project);
+        const auto holds_it = [&touch](const std::string& folder) { return is_within(touch.effect.path, folder); };
+        touch.outside_project =
+            !roots.project.empty() && !holds_it(roots.project) && std::ranges::none_of(roots.added, holds_it);
         touch.sensitive = !rules_.sensitive_kind(touch.effect.path, roots).empty();
         analyzed_.touches.push_back(std::move(touch));
     }
@@ -256,7 +359,9 @@ private:
 
 void analyze_record(SessionAnalyzer& analyzer, const rules::RuleSet& rules, const record::Record& record,
                     const session::RecordRef& where) {
-    RecordAnalyzer(analyzer, rules, record).run(where);
+    const std::string& client = analyzer.analyzed.session.client;
+    const auto meant = clients::client_named(client.empty() ? record.head.client : client).reclassified(record);
+    RecordAnalyzer(analyzer, rules, meant ? *meant : record).run(where);
 }
 
 }  // namespace aftertrace::analysis

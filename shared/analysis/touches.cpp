@@ -48,8 +48,11 @@ Attempt attempt_of(const AnalyzedSession& analyzed, const Touch& touch) {
     if (call.kind == call::ToolKind::Shell && touch.effect.evidence == effects::TouchSource::Reported) {
         return Attempt::Done;
     }
-    if (touch.effect.conditional && touch.effect.evidence == effects::TouchSource::Inferred &&
-        call.outcome == session::Outcome::Ok) {
+    if (touch.effect.evidence == effects::TouchSource::Observed) {
+        return touch.effect.conditional ? Attempt::Unknown : Attempt::Done;
+    }
+    if ((touch.effect.conditional && call.outcome == session::Outcome::Ok) ||
+        (call.outcome == session::Outcome::Denied && call.may_have_run())) {
         return Attempt::Unknown;
     }
     constexpr std::array kByOutcome{Attempt::Unknown, Attempt::Done, Attempt::Failed, Attempt::Denied,

@@ -12,6 +12,7 @@
 #include "config/main_file.h"
 #include "evidence/checkpoint.h"
 #include "evidence/scrub.h"
+#include "importer/folder_survey.h"
 #include "ingest/llmsnitch/sessions.h"
 #include "ingest/transcript_copy.h"
 #include "library/library.h"
@@ -132,7 +133,12 @@ public:
     }
 
 private:
-    void find_jobs(const std::vector<std::string>& places, store::Writer& writer) {
+    void find_jobs(std::vector<std::string> places, store::Writer& writer) {
+        for (const std::string& place : std::vector(places)) {
+            const FolderSurvey survey = survey_folder(place);
+            places.insert(places.end(), survey.linked.begin(), survey.linked.end());
+            report_.problems.insert(report_.problems.end(), survey.problems.begin(), survey.problems.end());
+        }
         std::map<std::string, Job> found;
         for (const std::string& place : places) {
             for (clients::TranscriptFiles& files : transcripts_in(place)) {
@@ -220,6 +226,9 @@ private:
         const std::lock_guard lock(mutex_);
         report_.records += copied.records;
         report_.bad_lines += copied.bad_lines;
+        for (const std::string& path : copied.unreadable_files) {
+            report_.problems.push_back(fmt::format("{}: none of its lines can be read", path));
+        }
     }
 
     const Locations& locations_;

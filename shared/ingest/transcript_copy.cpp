@@ -61,7 +61,7 @@ Result<Copied> TranscriptCopy::write(store::Writer& writer, Millis timeout) {
         return !kept_.empty();
     };
     if (!has_batch()) {
-        return Copied{.bad_lines = reader_.bad_lines()};
+        return Copied{0, reader_.bad_lines(), reader_.unreadable_files()};
     }
     ASSIGN_OR_RETURN(const Directory folder, store_->session_folder(session_, IfMissing::Create));
     ASSIGN_OR_RETURN(const Fd lock_file, folder.open_file(kCopyLockFile, O_RDONLY | O_CREAT));
@@ -76,6 +76,7 @@ Result<Copied> TranscriptCopy::write(store::Writer& writer, Millis timeout) {
         kept_.pop_front();
     }
     copied.bad_lines = reader_.bad_lines();
+    copied.unreadable_files = reader_.unreadable_files();
     return copied;
 }
 

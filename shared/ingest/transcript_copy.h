@@ -9,6 +9,7 @@ namespace aftertrace::ingest {
 struct Copied {
     std::uint64_t records = 0;
     std::uint64_t bad_lines = 0;
+    std::vector<std::string> unreadable_files;
 };
 
 /// Appends what is new in a transcript to its session's log. The store must outlive it.
@@ -21,7 +22,7 @@ public:
     /// kept, so that write() need not parse them again.
     void read_ahead(const std::function<bool(const std::vector<record::Draft>&)>& preview);
 
-    /// It stops early, to go on next time, once `patience` has run out.
+    /// It stops early, to go on next time, once `timeout` has run out.
     Result<Copied> write(store::Writer& writer, Millis timeout);
 
 private:

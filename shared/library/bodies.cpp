@@ -42,7 +42,11 @@ Result<std::string> Bodies::line(const session::RecordRef& record) const {
 
 json::Value Bodies::body(const session::RecordRef& record) const {
     auto parsed = line(record).and_then(record::parse_record);
-    return parsed ? std::move(parsed->body) : json::Value();
+    if (!parsed) {
+        return {};
+    }
+    auto meant = clients::client_named(session_->client).reclassified(*parsed);
+    return std::move(meant ? meant->body : parsed->body);
 }
 
 CallDetail Bodies::detail(const session::Call& call) const {

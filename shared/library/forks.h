@@ -14,7 +14,8 @@ Lineage lineage_of(const session::Session& session);
 /// For each entry, the sessions that it copied from, earliest first.
 std::vector<std::vector<std::string>> find_ancestors(const std::vector<CatalogEntry>& entries);
 
-/// Marks the responses that the ancestor has too. Give it the ancestors earliest first, then call mark_inherited.
-void inherit(session::Session& fork, const session::Session& ancestor);
+/// Marks the responses that the ancestors have too, and unmarks those of a parent that is gone. Give it the ancestors
+/// earliest first, then call mark_inherited.
+void inherit(session::Session& fork, const std::vector<analysis::AnalyzedPtr>& ancestors);
 
 }  // namespace aftertrace::library

@@ -103,7 +103,8 @@ Status SessionLoader::read_log(std::uint64_t generation, SecretMask& mask, const
     }
     RETURN_IF_ERROR(log);
     if (folded_ && can_go_on(*folded_, log->get(), generation, mask)) {
-        return fold_with_progress(log->get(), mask, on_progress, false);
+        RETURN_IF_ERROR(fold_with_progress(log->get(), mask, on_progress, false));
+        return fold_again_if_moved(log->get(), generation, mask);
     }
     transcript_.reset();
     folded_ = start_folding(id_, context_->locations, generation);
@@ -117,11 +118,26 @@ Status SessionLoader::read_log(std::uint64_t generation, SecretMask& mask, const
         folded_ = std::move(cached);
     }
     RETURN_IF_ERROR(fold_with_progress(log->get(), mask, on_progress, false));
+    RETURN_IF_ERROR(fold_again_if_moved(log->get(), generation, mask));
     // Now, before any transcript line is mixed in; and only when it saves more than it costs.
     if (folded_->offset - cached_offset > std::max(cached_offset / 32, kShortLog)) {
         context_->cache.write_log(id_, *folded_);
     }
     return {};
+}
+
+Status SessionLoader::fold_again_if_moved(int log, std::uint64_t generation, SecretMask& mask) {
+    if (!folded_->analyzer.roots_moved) {
+        return {};
+    }
+    effects::Roots roots = folded_->analyzer.analyzed.roots;
+    transcript_.reset();
+    folded_ = start_folding(id_, context_->locations, generation);
+    folded_->analyzer.reader_roots = std::exchange(folded_->analyzer.analyzed.roots, std::move(roots));
+    folded_->analyzer.roots_known = true;
+    const Status folded = fold_with_progress(log, mask, {}, false);
+    folded_->analyzer.roots_known = false;
+    return folded;
 }
 
 Status SessionLoader::fold_with_progress(int log, SecretMask& mask, const OnPartial& on_progress,
@@ -183,11 +199,13 @@ analysis::AnalyzedPtr SessionLoader::present() const {
         add_gap(shown, context_->rules, sources_.losses.last,
                 json::Object{{"reason", "lost_events"}, {"events", sources_.losses.events}});
     }
+    std::vector<analysis::AnalyzedPtr> ancestors;
     for (const std::string& id : hints_.ancestors) {
         if (const auto ancestor = SessionLoader(*context_, id).update({})) {
-            inherit(session, (*ancestor)->session);
+            ancestors.push_back(*ancestor);
         }
     }
+    inherit(session, ancestors);
     mark_inherited(session);
     if (const auto bodies = Bodies::open(context_->store, session)) {
         judge_last_test(shown.analyzed, *bodies, context_->rules);

@@ -10,6 +10,14 @@
 #include "redact/unnamed.h"
 
 namespace aftertrace::redact {
+namespace {
+
+/// The other members of such a record say where the text came from.
+bool is_file_text(const Provenance& provenance, std::string_view field) {
+    return provenance.everything_shows_files && !is_listed(field, "line|via|path|inherited_from|workspace");
+}
+
+}  // namespace
 
 bool PlaceScanner::is_suspect() {
     if (!is_suspect_) {
@@ -31,7 +39,7 @@ const Expectation& PlaceScanner::expectation_for(std::string_view field) {
         }
     }
     const bool shows_files =
-        provenance_.everything_shows_files || field == "output" || (field == "input" && provenance_.input_shows_files);
+        is_file_text(provenance_, field) || field == "output" || (field == "input" && provenance_.input_shows_files);
     if (of_files_ && shows_files && reading_->output.reach == Reach::None) {
         return *of_files_;
     }
@@ -106,7 +114,7 @@ void PlaceScanner::locate(Scan& scan, std::string_view field) {
 }
 
 void PlaceScanner::scan(Scan& scan, std::string_view field, std::string_view key) {
-    const bool is_content = provenance_.everything_shows_files || is_listed(field, "input|output|text");
+    const bool is_content = is_file_text(provenance_, field) || is_listed(field, "input|output|text");
     if (scan.matches.empty() && (!is_content || !is_suspect())) {
         return;
     }

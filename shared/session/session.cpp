@@ -9,8 +9,22 @@ Index find_call(const Session& session, std::string_view id) {
     return session.call_ids.find(id);
 }
 
-const std::string& project_of(const Session& session) {
-    return session.workspace.project.empty() ? session.cwd : session.workspace.project;
+std::string project_of(const Session& session) {
+    if (!session.workspace.project.empty()) {
+        return session.workspace.project;
+    }
+    // With the folder gone, its path can still tell: worktrees are kept in `.worktrees` or `.tool/worktrees`.
+    const std::string& cwd = session.cwd;
+    const std::size_t name = cwd.find("worktrees/");
+    const std::size_t hidden = name == std::string::npos ? name : cwd.rfind("/.", name);
+    if (hidden == std::string::npos) {
+        return cwd;
+    }
+    const std::string_view between = std::string_view(cwd).substr(hidden + 2, name - hidden - 2);
+    const std::string_view above = std::string_view(cwd).substr(0, hidden);
+    const bool is_home = above == session.workspace.home || std::ranges::count(above, '/') <= 2;
+    const bool is_kept_there = between.empty() || between.find('/') == between.size() - 1;
+    return is_kept_there && !is_home ? std::string(above) : cwd;
 }
 
 Index prompt_before(const Session& session, Millis moment) {

@@ -168,7 +168,7 @@ struct Session {
 Index find_call(const Session& session, std::string_view id);
 
 /// The repository's main folder, or else where the session began.
-const std::string& project_of(const Session& session);
+std::string project_of(const Session& session);
 
 /// The last prompt at or before a moment; kNone if there is none. It scans them all, so use story_of for many calls.
 Index prompt_before(const Session& session, Millis moment);

@@ -20,7 +20,12 @@ public:
 
     // tools.cpp
     call::Request request(std::string_view tool, const json::Value& body) const override;
+
+    // results.cpp
     call::Response response(std::string_view tool, const json::Value& body) const override;
+
+    // prompts.cpp
+    std::optional<record::Record> reclassified(const record::Record& stored) const override;
 
     // tool_text.cpp
     std::string input_text(std::string_view tool, const json::Value& input) const override;

@@ -1,5 +1,3 @@
-
-
 #include <algorithm>
 #include <array>
 
@@ -7,6 +5,8 @@
 #include "base/unicode.h"
 #include "clients/claude_code/client.h"
 #include "clients/claude_code/outcomes.h"
+#include "clients/claude_code/prompts.h"
+#include "clients/claude_code/saved_output.h"
 #include "clients/claude_code/settings.h"
 #include "json/write.h"
 
@@ -25,6 +25,7 @@ struct EventShape {
 
 constexpr auto kEvents = std::to_array<EventShape>({
     {"PreToolUse", Kind::Call},
+    {"PreSkillShellCommand", Kind::Call},
     {"PostToolUse", Kind::Result, Outcome::Ok, "tool_response"},
     {"PostToolUseFailure", Kind::Result, Outcome::Failed, "error"},
     {"PermissionDenied", Kind::Result, Outcome::Denied, "reason"},
@@ -37,6 +38,8 @@ constexpr auto kEvents = std::to_array<EventShape>({
     {"SubagentStart", Kind::AgentStart},
     {"SubagentStop", Kind::AgentStop},
     {"PreCompact", Kind::Compaction},
+    {"Interrupt", Kind::Mark},
+    {"InstructionsLoaded", Kind::About},
 });
 
 EventShape shape_of(std::string_view event) {
@@ -66,7 +69,8 @@ Outcome refined_outcome(Outcome usual, const json::Value& body) {
         return Outcome::Cancelled;
     }
     if (usual == Outcome::Ok) {
-        return output["isError"].is_true() || output["is_error"].is_true() ? Outcome::Failed : usual;
+        const bool failed = output["isError"].is_true() || output["is_error"].is_true() || reports_failure(output);
+        return failed ? Outcome::Failed : usual;
     }
     return usual == Outcome::Failed ? outcome_from_wording(output.string()).value_or(usual) : usual;
 }
@@ -106,6 +110,36 @@ std::vector<record::Draft> drafts_from_batch(json::Value payload) {
     return drafts;
 }
 
+/// Adds to an event's one draft what its name alone tells.
+void interpret(HookEvent& event) {
+    record::Draft& draft = event.drafts.front();
+    json::Value& body = draft.body;
+    if (event.name == "PreSkillShellCommand") {
+        body.set("initiator", "skill");
+    } else if (event.name == "Interrupt") {
+        body.set("mark", "interrupt");
+        body.set("text", kInterruptText);
+    } else if (event.name == "DirectoryAdded") {
+        body.set("workspace", json::Object{{"added", json::Array{body["directory"]}}});
+    } else if (event.name == "InstructionsLoaded") {
+        event.shown_files.emplace_back(body["file_path"].string());
+    } else if (event.name == "SessionStart" && event.cwd.starts_with('/')) {
+        // Older versions have no event for these, and newer ones do not wait for its hook.
+        event.shown_files = instruction_files(event.cwd);
+    } else if (json::Value* output = body.find("output")) {
+        restore_saved_output(*output, event.transcript);
+    } else if (draft.head.kind == Kind::Prompt) {
+        std::optional<record::Draft> selection = editor_selection(draft);
+        reclassify(draft.head, body);
+        if (draft.head.kind == Kind::Prompt) {
+            event.shown_files = mentioned_files(body["text"].string());
+        }
+        if (selection) {
+            event.drafts.insert(event.drafts.begin(), *std::move(selection));
+        }
+    }
+}
+
 std::string describe_settings(const Settings& settings) {
     const std::string_view mode = settings["permissions.defaultMode"].string();
     std::string text = fmt::format(
@@ -130,15 +164,16 @@ HookEvent ClaudeCode::read_hook(json::Value payload, std::string_view event_hint
         event.drafts = drafts_from_batch(std::move(payload));
     } else {
         event.drafts.push_back(draft_with_shape(std::move(payload), event.name, shape_of(event.name)));
+        interpret(event);
     }
     return event;
 }
 
 EventRole ClaudeCode::role_of(std::string_view event) const {
     // A payload that names no event may be a call that is about to run.
-    return {.before_call = event == "PreToolUse" || event.empty(),
+    return {.before_call = is_one_of(event, {"PreToolUse", "PreSkillShellCommand", ""}),
             .checks_settings = is_one_of(event, {"SessionStart", "ConfigChange", "UserPromptSubmit", "Stop"}),
-            .ends_turn = is_one_of(event, {"Stop", "StopFailure", "SessionEnd"})};
+            .ends_turn = is_one_of(event, {"Stop", "StopFailure", "Interrupt", "SessionEnd"})};
 }
 
 std::string ClaudeCode::denial(std::string_view reason) const {

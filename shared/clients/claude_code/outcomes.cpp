@@ -9,6 +9,8 @@ namespace {
 
 using record::Outcome;
 
+constexpr std::string_view kErrorTag = "<tool_use_error>";
+
 struct Wording {
     std::string_view start;
     std::string_view later;
@@ -37,7 +39,6 @@ constexpr auto kWordings = std::to_array<Wording>({
 }  // namespace
 
 std::optional<Outcome> outcome_from_wording(std::string_view text) {
-    constexpr std::string_view kErrorTag = "<tool_use_error>";
     const bool tagged = text.starts_with(kErrorTag);
     text.remove_prefix(tagged ? kErrorTag.size() : 0);
     for (const Wording& wording : kWordings) {
@@ -46,6 +47,27 @@ std::optional<Outcome> outcome_from_wording(std::string_view text) {
         }
     }
     return tagged ? std::optional(Outcome::Failed) : std::nullopt;
+}
+
+bool failed_validation(std::string_view text) {
+    // A tool that throws as it runs is reported in the same tag.
+    return text.starts_with(kErrorTag) && outcome_from_wording(text) == Outcome::Failed &&
+           !text.substr(kErrorTag.size()).starts_with("Error calling tool");
+}
+
+bool reports_failure(const json::Value& output) {
+    const bool is_notebook_or_workflow = output.has("notebook_path") || output.has("scriptPath");
+    return !output["error"].string().empty() && (is_notebook_or_workflow || output["success"].is_false());
+}
+
+std::optional<Outcome> outcome_of_task(std::string_view status) {
+    if (status == "completed") {
+        return Outcome::Ok;
+    }
+    if (status == "failed") {
+        return Outcome::Failed;
+    }
+    return is_one_of(status, {"killed", "stopped"}) ? std::optional(Outcome::Cancelled) : std::nullopt;
 }
 
 std::string text_of_content(const json::Value& content) {

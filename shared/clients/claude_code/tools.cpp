@@ -1,10 +1,8 @@
-#include <set>
-
 #include "base/path.h"
 #include "base/text.h"
+#include "base/word_list.h"
 #include "clients/claude_code/client.h"
 #include "json/write.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::clients::claude_code {
 namespace {
@@ -111,62 +109,24 @@ void decode_known_tool(const Tool& tool, const json::Value& input, call::Request
     }
 }
 
-std::set<std::string_view> paths_in(const json::Value& list) {
-    std::set<std::string_view> paths;
-    for (const json::Value& item : list.items()) {
-        paths.insert(item.string());
-    }
-    return paths;
-}
-
-std::vector<call::NamedFile> reported_changes(std::string_view tool, const json::Value& body) {
-    std::vector<call::NamedFile> changes;
-    const auto add = [&changes](std::string_view path, Action action) {
-        if (!path.empty()) {
-            changes.push_back({std::string(path), action});
+void decode_rare_tool(const json::Value& input, call::Request& request) {
+    if (request.tool == "CronCreate") {
+        if (input["durable"].is_true()) {
+            request.files.push_back({".claude/scheduled_tasks.json", Action::Modified});
         }
-    };
-    const json::Value& output = body["output"];
-    if (tool == "Write" && output["type"].string() == "create") {
-        add(body["input"]["file_path"].string(), Action::Created);
+        return;
     }
-    const json::Value& diff = output["bashEditDiff"];
-    const std::set<std::string_view> created = paths_in(diff["createdFiles"]);
-    const std::set<std::string_view> deleted = paths_in(diff["deletedFiles"]);
-    for (const std::string_view path : paths_in(diff["changedFiles"])) {
-        if (!created.contains(path) && !deleted.contains(path)) {
-            add(path, Action::Modified);
-        }
+    std::vector<std::string> paths;
+    for (const std::string_view key : {"file_path", "file_paths", "local_path", "scriptPath"}) {
+        collect_strings(input[key], paths);
     }
-    for (const std::string_view path : created) {
-        add(path, Action::Created);
+    for (std::string& path : paths) {
+        request.files.push_back({std::move(path)});
     }
-    for (const std::string_view path : deleted) {
-        add(path, Action::Deleted);
+    // The other two upload what they read.
+    if (!paths.empty() && request.tool != "Workflow") {
+        request.addresses.emplace_back("https://claude.ai");
     }
-    return changes;
-}
-
-std::string allowed_by(const json::Value& permission) {
-    if (permission["decision"].string() != "accept") {
-        return {};
-    }
-    const std::string_view source = permission["source"].string();
-    const std::string_view reason = permission["reasonType"].string();
-    if (source.starts_with("user")) {
-        return source.ends_with("permanent") ? "the user, for good" : "the user";
-    }
-    if (reason == "rule") {
-        const std::string_view rules = permission["ruleSource"].string();
-        return rules.empty() ? "a rule" : fmt::format("a rule ({})", rules);
-    }
-    if (reason == "mode") {
-        return "the permission mode";
-    }
-    if (source == "hook" || reason == "hook") {
-        return "a hook";
-    }
-    return reason.empty() ? std::string(source) : fmt::format("{} ({})", source, reason);
 }
 
 }  // namespace
@@ -187,21 +147,14 @@ call::Request ClaudeCode::request(std::string_view tool, const json::Value& body
         return request;
     }
     decode_subject(input, request);
-    if (const Tool* known = shell::NameIndex<kTools>::find(tool)) {
+    if (const Tool* known = NameIndex<kTools>::find(tool)) {
         decode_known_tool(*known, input, request);
+    } else if (is_one_of(tool, {"Artifact", "Projects", "Workflow", "CronCreate"})) {
+        decode_rare_tool(input, request);
     } else if (std::string subject = call::subject_of(dialogue(tool, input, {})); !subject.empty()) {
         request.subject = std::move(subject);
     }
     return request;
-}
-
-call::Response ClaudeCode::response(std::string_view tool, const json::Value& body) const {
-    const json::Value& sandboxed = body["sandboxed"];
-    return {.changes = reported_changes(tool, body),
-            .started_agent = std::string(body["output"]["agentId"].string()),
-            .allowed_by = allowed_by(body["permission"]),
-            .sandboxed = sandboxed.is_bool() ? std::optional(sandboxed.is_true()) : std::nullopt,
-            .is_repeat = body["event"].string() == kBatchEvent};
 }
 
 }  // namespace aftertrace::clients::claude_code

@@ -1,10 +1,10 @@
-
-
+#include <algorithm>
 #include <map>
 
 #include "base/directory.h"
 #include "base/lines.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "clients/claude_code/client.h"
 #include "clients/claude_code/transcript_line.h"
 #include "json/parse.h"
@@ -42,18 +42,47 @@ std::string session_named_in(const std::string& path) {
     return session;
 }
 
+bool is_uuid(std::string_view name) {
+    constexpr std::size_t kUuidLength = 36;
+    return name.size() == kUuidLength && std::ranges::count(name, '-') == 4 &&
+           name.find_first_not_of("0123456789abcdef-") == kNowhere;
+}
+
+/// The session that a file's last lines name, since a fork can begin with its parent's. Empty if none does.
+std::string session_at_end_of(const std::string& path) {
+    constexpr int kMaxLines = 64;
+    std::string session;
+    int lines = 0;
+    if (const auto file = open_regular_file(path)) {
+        (void)for_each_line_backwards(file->get(), stamp_of(file->get()).size,
+                                      [&](std::string_view line, std::uint64_t) {
+                                          if (const auto parsed = json::parse_repairing(line)) {
+                                              session = parsed->value["sessionId"].string();
+                                          }
+                                          return session.empty() && ++lines < kMaxLines;
+                                      });
+    }
+    return session;
+}
+
 TranscriptFiles& add_session(Found& found, const std::string& main) {
     TranscriptFiles& files = found[main];
     files.client = &client();
     files.main = main;
-    files.session = without_extension(file_name_of(main));
+    if (files.session.empty()) {
+        files.session = without_extension(file_name_of(main));
+    }
     return files;
 }
 
 void add_file(Found& found, const std::string& path) {
     const std::size_t nested = path.rfind(fmt::format("/{}/", kSubagentsFolder));
     if (agent_of_file(path).empty()) {
-        add_session(found, path);
+        TranscriptFiles& files = add_session(found, path);
+        // A copy that someone renamed is still the session that its lines name.
+        if (std::string named = is_uuid(files.session) ? "" : session_at_end_of(path); !named.empty()) {
+            files.session = std::move(named);
+        }
     } else if (nested != std::string::npos) {
         add_session(found, path.substr(0, nested).append(kExtension));
     } else if (const std::string session = session_named_in(path); !session.empty()) {

@@ -1,9 +1,10 @@
 #include "clients/claude_code/transcript_line.h"
 
+#include <algorithm>
+
 #include "base/file.h"
 #include "base/text.h"
-#include "clients/claude_code/outcomes.h"
-#include "clients/claude_code/usage.h"
+#include "clients/claude_code/client.h"
 #include "json/parse.h"
 
 namespace aftertrace::clients::claude_code {
@@ -11,59 +12,44 @@ namespace {
 
 using record::Draft;
 using record::Kind;
-using record::Outcome;
+
+/// Where one record ends and the next begins, when a newline was lost.
+constexpr std::string_view kJoint = R"(}{")";
+
+/// The word that follows `start` at the front of the text; empty if the text begins otherwise.
+std::string_view word_after(std::string_view text, std::string_view start) {
+    const std::string_view rest = text.starts_with(start) ? text.substr(start.size(), 64) : std::string_view();
+    return rest.substr(0, rest.find('"'));
+}
+
+bool has_useless_type(std::string_view line) {
+    if (const std::string_view type = word_after(line, R"({"type":")"); !type.empty()) {
+        if (type == "last-prompt") {
+            return !contains(line, R"("explicit")");
+        }
+        return !is_one_of(type, {"user", "assistant", "system", "attachment", "progress", "cost-state", "call-started",
+                                 "queue-operation", "custom-title", "ai-title"});
+    }
+    const std::string_view front = line.substr(0, 1024);
+    const std::size_t inner = front.find('{', 1);
+    if (inner == kNowhere) {
+        return false;
+    }
+    const std::string_view type = word_after(front.substr(inner), R"({"type":")");
+    if (front.substr(0, inner).ends_with(R"(,"attachment":)") && !type.empty()) {
+        return !is_one_of(type, {"file", "instructions", "nested_memory", "edited_text_file", "selected_lines_in_ide",
+                                 "queued_command", "environment"});
+    }
+    return front.substr(0, inner).ends_with(R"("progress","data":)") && type == "hook_progress";
+}
 
 /// Nine tenths of a transcript's bytes are lines that can be told from how they begin.
 bool is_plainly_useless(std::string_view line) {
-    constexpr std::string_view kTypeFirst = R"({"type":")";
-    if (!line.ends_with('}')) {
-        return false;
-    }
-    if (line.starts_with(kTypeFirst)) {
-        const std::string_view rest = line.substr(kTypeFirst.size(), 64);
-        return !is_one_of(rest.substr(0, rest.find('"')),
-                          {"user", "assistant", "system", "cost-state", "queue-operation"});
-    }
-    const std::string_view front = line.substr(0, 256);
-    return front.starts_with('{') && front.substr(0, front.find('{', 1)).ends_with(R"(,"attachment":)");
+    return line.starts_with('{') && line.ends_with('}') && has_useless_type(line) &&
+           !contains(line, R"(}{"parentUuid")");
 }
 
-std::string_view between_tags(std::string_view text, std::string_view tag) {
-    const std::size_t open = text.find(fmt::format("<{}>", tag));
-    if (open == std::string_view::npos) {
-        return {};
-    }
-    text.remove_prefix(open + tag.size() + 2);
-    return text.substr(0, text.find(fmt::format("</{}>", tag)));
-}
-
-/// What the person typed; empty for a line that Claude Code wrote in their name.
-std::string typed_text(const json::Value& line) {
-    std::string text = text_of_content(line["message"]["content"]);
-    if (line["isMeta"].is_true() || line["isCompactSummary"].is_true() || text.starts_with("<local-command-") ||
-        text.starts_with("[Request interrupted by user")) {
-        return {};
-    }
-    if (text.starts_with("<command-")) {
-        return std::string(
-            trim(fmt::format("{} {}", between_tags(text, "command-name"), between_tags(text, "command-args"))));
-    }
-    return text;
-}
-
-Outcome outcome_of(const json::Value& block, const json::Value& line) {
-    const std::string_view denial = line["toolDenialKind"].string();
-    if (line["toolUseResult"]["interrupted"].is_true() || contains(denial, "interrupt") || contains(denial, "cancel")) {
-        return Outcome::Cancelled;
-    }
-    if (!denial.empty()) {
-        return Outcome::Denied;
-    }
-    if (!block["is_error"].is_true()) {
-        return Outcome::Ok;
-    }
-    return outcome_from_wording(text_of_content(block["content"])).value_or(Outcome::Failed);
-}
+}  // namespace
 
 void copy_member(const json::Value& from, std::string_view key, json::Value& to, std::string_view as) {
     if (const json::Value& value = from[key]; !value.is_null()) {
@@ -71,63 +57,114 @@ void copy_member(const json::Value& from, std::string_view key, json::Value& to,
     }
 }
 
-/// Claude Code describes a subagent in a file beside its transcript.
-void describe_agent(const std::string& transcript, json::Value& start) {
-    if (const auto meta = read_file(transcript.substr(0, transcript.rfind('.')) + ".meta.json").and_then(json::parse)) {
-        start.set("agent_type", (*meta)["agentType"]);
-        start.set("description", (*meta)["description"]);
-        start.set("parent_call", (*meta)["toolUseId"]);
-    }
+bool LineParser::read(std::string_view text, Drafts& drafts) {
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    ++lines_needed_;
+    text = trim(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+    return text.empty() || is_plainly_useless(text) || read_one(text, drafts) || read_joined(text, drafts);
 }
 
-const json::Value& response_id(const json::Value& line) {
-    if (const json::Value& id = line["message"]["id"]; id.is_string()) {
-        return id;
-    }
-    return line[line.has("requestId") ? "requestId" : "uuid"];
-}
-
-}  // namespace
-
-bool LineParser::read(std::string_view text, std::vector<Draft>& drafts) {
-    text = trim(text);
-    if (text.empty() || is_plainly_useless(text)) {
-        return true;
-    }
+bool LineParser::read_one(std::string_view text, Drafts& drafts) {
     auto parsed = json::parse_repairing(text);
     if (!parsed || !parsed->value.is_object()) {
         return false;
     }
-    json::Value& line = parsed->value;
-    last_time_ = parse_rfc3339(line["timestamp"].string()).value_or(last_time_);
-    first_time_ = first_time_ == 0 ? last_time_ : first_time_;
     const std::size_t before = drafts.size();
-    const std::string type(line["type"].string());
-    if (type == "assistant") {
-        read_assistant(line, drafts);
-    } else if (type == "user") {
-        read_user(line, drafts);
-    } else if (type == "system" && line["subtype"].string() == "compact_boundary") {
-        copy_member(line["compactMetadata"], "trigger", drafts.emplace_back(start_draft(Kind::Compaction, line)).body,
-                    "trigger");
-    } else if (type == "cost-state") {
-        flush(drafts);
-        json::Array charges = charges_of_cost_state(line);
-        json::Value& body = drafts.emplace_back(start_draft(Kind::UsageTotal, line)).body;
-        // Such a line has no id, but a running total only grows.
-        body.set("line", fmt::format("total-{}", total_tokens(charges)));
-        body.set("charges", std::move(charges));
-    }
+    read_line(parsed->value, drafts);
     for (std::size_t index = before; index < drafts.size() && !parsed->repairs.empty(); ++index) {
         drafts[index].body.set("repairs", json::array_of(parsed->repairs));
     }
     return true;
 }
 
-void LineParser::flush(std::vector<Draft>& drafts) {
-    if (held_usage_) {
-        drafts.push_back(*std::exchange(held_usage_, std::nullopt));
+/// Two writers can leave their records on one line.
+bool LineParser::read_joined(std::string_view text, Drafts& drafts) {
+    constexpr int kMaxJoints = 16;
+    std::size_t joint = text.find(kJoint);
+    for (int tried = 0; joint != kNowhere && tried < kMaxJoints; ++tried) {
+        if (read_one(text.substr(0, joint + 1), drafts)) {
+            text.remove_prefix(joint + 1);
+            if (read_one(text, drafts)) {
+                return true;
+            }
+            joint = 0;
+        }
+        joint = text.find(kJoint, joint + 1);
     }
+    // The line is still a gap, but a whole record may follow one that was cut short.
+    if (const std::size_t last = text.rfind(R"({"parentUuid")"); last != kNowhere && last != 0) {
+        read_one(text.substr(last), drafts);
+    }
+    return false;
+}
+
+void LineParser::read_line(json::Value& line, Drafts& drafts) {
+    const std::string type(line["type"].string());
+    // These two are written out of order.
+    if (type != "call-started" && (type != "queue-operation" || first_time_ == 0)) {
+        last_time_ = parse_rfc3339(line["timestamp"].string()).value_or(last_time_);
+        first_time_ = first_time_ == 0 ? last_time_ : first_time_;
+    }
+    if (type == "assistant") {
+        read_assistant(line, drafts);
+    } else if (type == "user") {
+        read_user(line, drafts);
+    } else if (type == "progress") {
+        read_progress(line, drafts);
+    } else {
+        read_note(type, line, drafts);
+    }
+}
+
+void LineParser::read_progress(json::Value& line, Drafts& drafts) {
+    const std::string_view type = line["data"]["type"].string();
+    const std::string_view call = line["parentToolUseID"].string();
+    if (is_one_of(type, {"bash_progress", "mcp_progress"}) && open_calls_.contains(call)) {
+        started_calls_.emplace(call);
+    }
+    if (type != "agent_progress" || !line["data"]["message"].is_object()) {
+        return;
+    }
+    const std::string agent(line["data"].has("agentId") ? line["data"]["agentId"].string() : call);
+    const auto [place, is_new] = relayed_agents_.try_emplace(agent);
+    const auto exists = [](const std::string& path) { return stamp_of(path).exists(); };
+    if (is_new && std::ranges::none_of(client().possible_agent_files(part_.path, agent), exists)) {
+        place->second = std::make_unique<LineParser>(
+            TranscriptPart{part_.session, part_.path, false, false, part_.source, last_time_}, agent);
+        Draft& start = drafts.emplace_back(place->second->start_draft(Kind::AgentStart, line));
+        start.body.set("parent_call", call);
+        start.body.set("relayed", true);
+        if (const auto parent = open_calls_.find(call); parent != open_calls_.end()) {
+            copy_member(parent->second.input, "subagent_type", start.body, "agent_type");
+        }
+    }
+    if (place->second) {
+        json::Value inner = line.find("data")->take("message");
+        for (const std::string_view key : {"cwd", "forkedFrom"}) {
+            copy_member(line, key, inner, key);
+        }
+        place->second->read_line(inner, drafts);
+    }
+}
+
+void LineParser::flush(Drafts& drafts) {
+    while (!waiting_calls_.empty()) {
+        release_call(drafts);
+    }
+    for (const std::string& call : started_calls_) {
+        if (const auto open = open_calls_.find(call); open != open_calls_.end()) {
+            Draft& start = drafts.emplace_back(start_draft(Kind::CallStart, json::Object{{"uuid", call}}));
+            start.head.call = call;
+            start.head.tool = open->second.tool;
+        }
+    }
+    for (const auto& [agent, parser] : relayed_agents_) {
+        if (parser) {
+            parser->flush(drafts);
+        }
+    }
+    flush_usage(drafts);
+    flush_about(drafts);
 }
 
 Draft LineParser::start_draft(Kind kind, const json::Value& line) const {
@@ -145,79 +182,12 @@ Draft LineParser::start_draft(Kind kind, const json::Value& line) const {
     return draft;
 }
 
-void LineParser::read_user(json::Value& line, std::vector<Draft>& drafts) {
-    json::Value* message = line.find("message");
-    json::Value* content = message == nullptr ? nullptr : message->find("content");
-    const std::size_t before = drafts.size();
-    if (content != nullptr && content->is_array()) {
-        for (json::Value& block : content->edit_items()) {
-            if (block["type"].string() == "tool_result") {
-                read_result(block, line, drafts);
-            }
-        }
-    }
-    if (std::string text = drafts.size() == before ? typed_text(line) : ""; !text.empty()) {
-        Draft& draft = drafts.emplace_back(start_draft(Kind::Prompt, line));
-        draft.head.kind = draft.head.agent.empty() ? Kind::Prompt : Kind::AgentStart;
-        copy_member(line, "cwd", draft.body, "cwd");
-        draft.body.set("text", std::move(text));
-        if (std::exchange(describes_agent_, false)) {
-            describe_agent(part_.path, draft.body);
-        }
-    }
-}
-
-void LineParser::read_result(json::Value& block, json::Value& line, std::vector<Draft>& drafts) {
-    Draft& draft = drafts.emplace_back(start_draft(Kind::Result, line));
-    draft.head.call = block["tool_use_id"].string();
-    draft.head.outcome = outcome_of(block, line);
-    if (auto call = open_calls_.extract(draft.head.call)) {
-        draft.head.tool = std::move(call.mapped().tool);
-        draft.call_input = std::move(call.mapped().input);
-        draft.body.set("cwd", std::move(call.mapped().cwd));
-    }
-    copy_member(line, "permissionDecision", draft.body, "permission");
-    copy_member(line, "toolDenialKind", draft.body, "denial");
-    copy_member(line, "sandboxed", draft.body, "sandboxed");
-    // toolUseResult has the shape that hooks see. An error, or a subagent's result, has only the model's text.
-    json::Value* structured = line.find("toolUseResult");
-    const bool as_hooks_see_it = structured != nullptr && (structured->is_object() || structured->is_array());
-    draft.body.set("output", as_hooks_see_it ? std::exchange(*structured, nullptr) : block.take("content"));
-}
-
-void LineParser::read_assistant(json::Value& line, std::vector<Draft>& drafts) {
-    read_usage(line, drafts);
-    const json::Value& content = line["message"]["content"];
-    if (std::string text = text_of_content(content); !trim(text).empty()) {
-        drafts.emplace_back(start_draft(Kind::Message, line)).body.set("text", std::move(text));
-    }
-    for (const json::Value& block : content.items()) {
-        if (block["type"].string() == "tool_use") {
-            Draft& draft = drafts.emplace_back(start_draft(Kind::Call, line));
-            draft.head.call = block["id"].string();
-            draft.head.tool = block["name"].string();
-            copy_member(line, "cwd", draft.body, "cwd");
-            draft.body.set("input", block["input"]);
-            open_calls_[draft.head.call] = {draft.head.tool, block["input"], std::string(line["cwd"].string())};
-        }
-    }
-}
-
-void LineParser::read_usage(const json::Value& line, std::vector<Draft>& drafts) {
-    const json::Value& message = line["message"];
-    json::Array charges = charges_of_message(message);
-    const json::Value& id = response_id(line);
-    if (held_usage_ && held_usage_->body["response"] != id) {
-        flush(drafts);
-    }
-    // Early lines of a response may have partial counts, and later copies zeroes.
-    if (charges.empty() ||
-        (held_usage_ && total_tokens(held_usage_->body["charges"].items()) >= total_tokens(charges))) {
-        return;
-    }
-    held_usage_ = start_draft(Kind::Usage, line);
-    held_usage_->body.set("response", id);
-    held_usage_->body.set("charges", std::move(charges));
+Draft& LineParser::add_mark(std::string_view mark, std::string_view text, const json::Value& line,
+                            Drafts& drafts) const {
+    Draft& draft = drafts.emplace_back(start_draft(Kind::Mark, line));
+    draft.body.set("mark", mark);
+    draft.body.set("text", text);
+    return draft;
 }
 
 }  // namespace aftertrace::clients::claude_code

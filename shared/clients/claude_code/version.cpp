@@ -20,12 +20,11 @@ constexpr std::array kReleases{
             "SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure PermissionRequest "
             "SubagentStart SubagentStop PreCompact Stop",
             "Notification"},
-    Release{kLastStrict, "PermissionDenied PostCompact StopFailure ConfigChange",
+    Release{kLastStrict, "PermissionDenied PostCompact StopFailure ConfigChange InstructionsLoaded",
             "Setup TeammateIdle TaskCreated TaskCompleted Elicitation ElicitationResult WorktreeCreate WorktreeRemove "
-            "InstructionsLoaded CwdChanged FileChanged"},
-    Release{kFirstModern, "PostToolBatch",
-            "UserPromptExpansion Interrupt PreModelSwitch PostModelSwitch DirectoryAdded MessageDisplay "
-            "PreSkillShellCommand"},
+            "CwdChanged FileChanged"},
+    Release{kFirstModern, "PostToolBatch PreSkillShellCommand Interrupt DirectoryAdded",
+            "UserPromptExpansion PreModelSwitch PostModelSwitch MessageDisplay"},
 };
 
 bool lists(std::string_view events, std::string_view event) {
