@@ -198,7 +198,7 @@ std::vector<FileEffect> reported_changes(const call::Response& response, std::st
     for (const call::NamedFile& file : response.changes) {
         changes.push_back({resolve_path(cwd, file.path),
                            file.renamed_to.empty() ? "" : resolve_path(cwd, file.renamed_to), file.action,
-                           TouchSource::Reported});
+                           TouchSource::Reported, file.recursive});
     }
     return changes;
 }
