@@ -29,6 +29,7 @@ struct CheckResult {
     std::string message;  ///< names the file and the key or line too, and never holds a secret
     std::string fix;
     std::string id;  ///< of the check
+    std::string client;  ///< its id; empty for a check of aftertrace itself
 };
 using CheckResults = std::vector<CheckResult>;
 
@@ -72,6 +73,7 @@ struct AuditSubject {
     std::string project;
     OptionValues options;
     Printer warn;
+    bool must_record = true;  ///< false for a client that merely lies beside the one in use
 };
 
 enum class Access : std::uint8_t { Read, ReadAndWrite };

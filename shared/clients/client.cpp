@@ -26,6 +26,10 @@ const Client& client_named(std::string_view id) {
 
 std::string folder_of(const Client& client, const Locations& locations) {
     const ClientFiles& files = client.profile().files;
+    if (files.variable_names_home) {
+        const std::string home = folder_from(files.folder_variable, "", "");
+        return folder_from("", home.empty() ? locations.home : home, files.folder);
+    }
     return folder_from(files.folder_variable, locations.home, files.folder);
 }
 

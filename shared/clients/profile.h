@@ -3,6 +3,8 @@
 #include <span>
 #include <string_view>
 
+#include "base/clock.h"
+
 // The facts about a client that are plain data. Lists are words separated by spaces.
 namespace aftertrace::clients {
 
@@ -24,7 +26,9 @@ struct RiskyArguments {
 struct ClientFiles {
     std::string_view folder;           ///< in the home, and in a project
     const char* folder_variable = "";  ///< moves the one in the home
+    bool variable_names_home = false;  ///< it names the folder's parent, not the folder
     std::string_view transcripts;
+    std::string_view archive;  ///< where it moves transcripts that were put away
     std::string_view hooks_file;      ///< the one that `setup` writes
     std::string_view settings;        ///< what decides its hooks and permissions
     std::string_view managed_folder;  ///< absolute: an administrator's settings
@@ -44,6 +48,8 @@ struct ClientProcesses {
     const char* agent_variable = "";    ///< set for the commands that it runs
     const char* pid_variable = "";      ///< set for hooks, if at all
     const char* project_variable = "";  ///< set for hooks, and for nothing else
+    std::string_view daemon_word;  ///< in the command line of a shared process that runs calls for it
+    std::string_view no_daemon_option;
     std::string_view shell_wrapper;     ///< the word that it puts before a call's command
     std::string_view temporary_suffix;  ///< it writes to a file's name with this, then renames
     std::string_view server_files;      ///< the names of files in which it finds MCP servers
@@ -58,6 +64,7 @@ struct Profile {
     ClientFiles files;
     ClientProcesses processes;
 
+    Millis hook_time_unit = kSecond;  ///< of `timeout` in a hook's entry
     std::string_view repeat_event;  ///< a hook event that repeats results which other events gave
     std::string_view id_prefixes;   ///< of the ids that it makes, which look random and are no secrets
     std::string_view call_id_prefix;

@@ -8,8 +8,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "clients/json_comments.h"
 #include "json/parse.h"
-#include "json/write.h"
 
 namespace aftertrace::clients {
 namespace {
@@ -25,7 +25,7 @@ std::string_view indent_of(std::string_view text) {
 }
 
 std::string in_style_of(std::string_view before, const json::Value& root) {
-    std::string text = json::write_pretty(root, indent_of(before));
+    std::string text = write_with_comments_of(without_byte_order_mark(before), root, indent_of(before));
     if (!contains(trim(before), "\n") || before.ends_with('\n')) {
         text += '\n';
     }
@@ -49,22 +49,23 @@ Result<std::string> back_up(const Directory& folder, std::string_view name, std:
 
 }  // namespace
 
-Result<SettingsFile> SettingsFile::read(const std::string& path) {
+Result<SettingsFile> SettingsFile::read(const std::string& path, Comments comments) {
     SettingsFile file;
     file.path_ = path;
     ASSIGN_OR_RETURN(file.text_, read_if_present(path));
-    const std::string_view text = without_byte_order_mark(file.text_);
+    const std::string_view whole = without_byte_order_mark(file.text_);
+    const std::string text = comments == Comments::Kept ? without_comments(whole) : std::string(whole);
     if (trim(text).empty()) {
         return file;
     }
-    if (!is_valid_utf8(text) || text.find('\0') != std::string_view::npos) {
+    if (!is_valid_utf8(whole) || text.find('\0') != std::string_view::npos) {
         return fail("{} is not valid JSON: it is not saved as UTF-8", path);
     }
     auto root = json::parse(text);
     if (!root) {
         const std::string& cause = root.error().message;
-        return fail("{} is not valid JSON: {}{}", path, cause,
-                    contains(cause, "syntax") ? " (a comment, or a stray or missing comma?)" : "");
+        const char* hint = comments == Comments::Kept ? " (a stray or missing comma?)" : " (a comment, or a stray or missing comma?)";
+        return fail("{} is not valid JSON: {}{}", path, cause, contains(cause, "syntax") ? hint : "");
     }
     if (!root->is_object()) {
         return fail("{} must hold a JSON object", path);

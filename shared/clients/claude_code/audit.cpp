@@ -10,7 +10,7 @@ bool with_sandbox(const Context& context) {
     return context.sandboxed();
 }
 
-bool with_hooks(const Context& context) {
+bool has_hooks(const Context& context) {
     return !context.hooks.empty() || !context.plugin_file.empty();
 }
 
@@ -18,7 +18,7 @@ constexpr Check<Context> kRecordingChecks[] = {
     {"settings-files", nullptr, check_settings_files, "Claude Code's settings files are valid"},
     {"hooks-installed", nullptr, check_hooks_installed, "Every event is recorded"},
     {"hooks-enabled", nullptr, check_hooks_enabled, "No setting disables hooks"},
-    {"hook-program", with_hooks, check_hook_program, "The hooks run this program"},
+    {"hook-program", has_hooks, check_hook_program, "The hooks run this program"},
     {"hook-events", nullptr, check_hook_events, "Claude Code accepts every hook that is configured"},
     {"hook-environment", nullptr, check_hook_environment, "No setting moves the store or the config"},
     {"guard", nullptr, check_guard, "The guard is on, and answers before its hook times out"},
@@ -45,7 +45,7 @@ public:
     json::Value confinement() const override { return context_.settings.confinement(); }
 
     std::string hooks_file() const override {
-        return context_.hooks.empty() ? user_settings_path(context_.locations) : context_.hooks.front().file;
+        return context_.hooks_file();
     }
 
     CheckResults check_retention(std::size_t count) const override {
@@ -107,19 +107,13 @@ private:
 }  // namespace
 
 std::string Context::file_for(std::string_view key) const {
-    const SettingsLayer* layer = settings.source_of(key);
-    return layer == nullptr ? user_settings_path(locations) : layer->path;
+    return settings.file_for(key, user_settings_path(locations));
 }
 
 Result<std::unique_ptr<Audit>> ClaudeCode::audit(const AuditSubject& subject, const config::Node& config) const {
     ASSIGN_OR_RETURN(const auto version, version_in_use(subject.options, subject.warn));
-    Context context{subject.locations, subject.project, version, config,
-                    Settings::load(subject.locations, subject.project, version)};
-    for (const SettingsLayer& layer : context.settings.layers()) {
-        for (InstalledHook& entry : installed_hooks(layer.root)) {
-            context.hooks.push_back({layer.path, layer.scope, std::move(entry)});
-        }
-    }
+    const auto settings = Settings::load(subject.locations, subject.project, version);
+    Context context{{subject, this, placed_hooks(*this, settings)}, version, config, settings};
     if (const std::string plugin = enabled_plugin(context.settings["enabledPlugins"]); !plugin.empty()) {
         context.plugin_file = context.file_for("enabledPlugins." + plugin);
     }

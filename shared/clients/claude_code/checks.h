@@ -2,28 +2,17 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "clients/audit.h"
-#include "clients/claude_code/hook_entries.h"
 #include "clients/claude_code/settings.h"
+#include "clients/hook_checks.h"
 
 namespace aftertrace::clients::claude_code {
 
-struct PlacedHook {
-    std::string file;
-    SettingsScope scope = SettingsScope::User;
-    InstalledHook entry;
-};
-
 /// What was read before any check runs. audit.cpp has the tables that name and order the checks.
-struct Context {
-    Locations locations;
-    std::string project;
+struct Context : HookContext {
     std::optional<Version> version;
     const config::Node& config;
     Settings settings;
-    std::vector<PlacedHook> hooks;
     std::string plugin_file;  ///< the settings file that enables our plugin; empty if none does
 
     bool sandboxed() const { return settings["sandbox.enabled"].is_true(); }

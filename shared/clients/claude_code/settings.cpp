@@ -6,7 +6,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "clients/claude_code/client.h"
-#include "clients/settings_file.h"
 
 namespace aftertrace::clients::claude_code {
 namespace {
@@ -58,11 +57,6 @@ constexpr std::array kExpectations{
     Expectation{"cleanupPeriodDays", kDays},
 };
 
-const json::Value* find_setting(const json::Value& root, std::string_view key) {
-    const std::size_t dot = key.find('.');
-    return dot == std::string_view::npos ? root.find(key) : find_setting(root[key.substr(0, dot)], key.substr(dot + 1));
-}
-
 std::string bad_value_in(const json::Value& root) {
     for (const Expectation& expected : kExpectations) {
         const json::Value* value = find_setting(root, expected.key);
@@ -80,31 +74,6 @@ std::string rejected_event_in(const json::Value& root, const Version& version) {
         }
     }
     return "";
-}
-
-void merge_into(json::Value& merged, const json::Value& stronger) {
-    if (merged.is_object() && stronger.is_object()) {
-        for (const json::Member& member : stronger.members()) {
-            json::Value* weaker = merged.find(member.key);
-            if (weaker == nullptr) {
-                merged.set(member.key, member.value);
-            } else {
-                merge_into(*weaker, member.value);
-            }
-        }
-    } else if (merged.is_array() && stronger.is_array()) {
-        json::Array unique;
-        for (const json::Array* items : {&merged.items(), &stronger.items()}) {
-            for (const json::Value& item : *items) {
-                if (std::find(unique.begin(), unique.end(), item) == unique.end()) {
-                    unique.push_back(item);
-                }
-            }
-        }
-        merged = std::move(unique);
-    } else {
-        merged = stronger;
-    }
 }
 
 std::vector<std::string> managed_paths() {
@@ -136,44 +105,42 @@ std::string repository_root(std::string_view folder) {
 
 }  // namespace
 
-const json::Value& setting_at(const json::Value& root, std::string_view key) {
-    static const json::Value unset;
-    const json::Value* found = find_setting(root, key);
-    return found == nullptr ? unset : *found;
-}
-
 std::string user_settings_path(const Locations& locations) {
     return hooks_file(client(), locations);
+}
+
+std::string enabled_plugin(const json::Value& plugins) {
+    for (const json::Member& plugin : plugins.members()) {
+        if (plugin.key.starts_with("aftertrace@") && plugin.value.is_true()) {
+            return plugin.key;
+        }
+    }
+    return "";
 }
 
 Settings Settings::load(const Locations& locations, const std::string& project, const std::optional<Version>& version) {
     Settings settings;
     const std::string own = user_settings_path(locations);
-    settings.add(SettingsScope::User, own, version);
+    settings.add_file(SettingsScope::User, own, version);
     if (!project.empty()) {
         if (const std::string shared = resolve_path(project, ".claude/settings.json"); shared != own) {
-            settings.add(SettingsScope::Project, shared, version);
+            settings.add_file(SettingsScope::Project, shared, version);
         }
-        settings.add(SettingsScope::Local, resolve_path(project, kLocalFile), version);
+        settings.add_file(SettingsScope::Local, resolve_path(project, kLocalFile), version);
         // Claude Code itself reads this one too, though the Agent SDK's resolveSettings() does not.
         const std::string root = version.value_or(kFirstModern) > kLastStrict ? repository_root(project) : "";
         if (!root.empty() && root != project && root != locations.home) {
-            settings.add(SettingsScope::Local, resolve_path(root, kLocalFile), version);
+            settings.add_file(SettingsScope::Local, resolve_path(root, kLocalFile), version);
         }
     }
     for (const std::string& path : managed_paths()) {
-        settings.add(SettingsScope::Managed, path, version);
+        settings.add_file(SettingsScope::Managed, path, version);
     }
     return settings;
 }
 
-void Settings::add(SettingsScope scope, const std::string& path, const std::optional<Version>& version) {
-    const auto file = SettingsFile::read(path);
-    if (!file) {
-        ignored_.push_back({.scope = scope, .path = path, .problem = file.error().message});
-        return;
-    }
-    SettingsLayer layer{.scope = scope, .path = path, .root = file->root()};
+void Settings::add_file(SettingsScope scope, const std::string& path, const std::optional<Version>& version) {
+    SettingsLayer layer = read_json_layer(scope, path);
     // An administrator's file is read key by key, so a bad value does not cost the rest.
     std::string problem = scope == SettingsScope::Managed ? "" : bad_value_in(layer.root);
     if (problem.empty() && version) {
@@ -181,18 +148,8 @@ void Settings::add(SettingsScope scope, const std::string& path, const std::opti
     }
     if (!problem.empty()) {
         layer.problem = fmt::format("{}: {}", path, problem);
-        ignored_.push_back(std::move(layer));
-    } else if (!layer.root.members().empty()) {
-        merge_into(merged_, layer.root);
-        layers_.push_back(std::move(layer));
     }
-}
-
-const SettingsLayer* Settings::source_of(std::string_view key) const {
-    const auto layer = std::find_if(layers_.rbegin(), layers_.rend(), [&](const SettingsLayer& candidate) {
-        return find_setting(candidate.root, key) != nullptr;
-    });
-    return layer == layers_.rend() ? nullptr : &*layer;
+    add(std::move(layer));
 }
 
 bool Settings::is_managed_true(std::string_view key) const {
@@ -201,7 +158,7 @@ bool Settings::is_managed_true(std::string_view key) const {
 
 json::Value Settings::confinement() const {
     json::Value chosen =
-        json::Object{{"sandbox", merged_["sandbox"].members()}, {"permissions", merged_["permissions"].members()}};
+        json::Object{{"sandbox", (*this)["sandbox"].members()}, {"permissions", (*this)["permissions"].members()}};
     if (is_managed_true("allowManagedPermissionRulesOnly")) {
         chosen.set("allowManagedPermissionRulesOnly", true);
     }

@@ -1,4 +1,4 @@
-#include "clients/claude_code/hook_entries.h"
+#include "clients/hook_entries.h"
 
 #include <algorithm>
 
@@ -7,16 +7,17 @@
 #include "base/path.h"
 #include "base/program.h"
 #include "base/text.h"
+#include "clients/client.h"
 #include "platform/system.h"
 #include "shell/syntax.h"
 
-namespace aftertrace::clients::claude_code {
+namespace aftertrace::clients {
 namespace {
 
 using CommandWords = std::vector<std::string>;
 
 constexpr Millis kRecordingTimeout = 30 * kSecond;
-/// Claude Code runs a call whose hook times out, so the guard's own deadline must come well before.
+/// A client may run a call whose hook times out, so the guard's own deadline must come well before.
 constexpr Millis kSpareTime = 35 * kSecond;
 
 /// The words of a command that is one program and its arguments; none for anything more, which is not ours to remove.
@@ -35,7 +36,11 @@ CommandWords plain_words(std::string_view command) {
 
 CommandWords words_of(const json::Value& entry) {
     if (!entry["args"].is_array()) {
-        return plain_words(trim(entry["command"].string()));
+        std::string_view command = trim(entry["command"].string());
+        for (const std::string_view ending : {kIgnoreFailure, kBlockOnFailure}) {
+            command.remove_suffix(command.ends_with(ending) ? ending.size() : 0);
+        }
+        return plain_words(command);
     }
     CommandWords words{std::string(entry["command"].string())};
     for (const json::Value& argument : entry["args"].items()) {
@@ -50,7 +55,7 @@ bool is_ours(const json::Value& entry) {
            (file_name_of(words[0]) == "aftertrace" || words[0] == platform::executable_path());
 }
 
-InstalledHook describe_entry(std::string_view event, std::string_view matcher, const json::Value& entry) {
+InstalledHook describe_entry(std::string_view event, std::string_view matcher, const json::Value& entry, Millis unit) {
     constexpr double kMaxTimeout = 1e9;
     const CommandWords words = words_of(entry);
     const auto value_of = [&](std::string_view flag) {
@@ -63,37 +68,9 @@ InstalledHook describe_entry(std::string_view event, std::string_view matcher, c
             .exec_form = entry["args"].is_array(),
             .guard = std::find(words.begin(), words.end(), "--guard") != words.end(),
             .folders = {.home = value_of("--home"), .store = value_of("--store"), .config = value_of("--config")},
-            .timeout = static_cast<Millis>(std::clamp(entry["timeout"].number(), 0.0, kMaxTimeout) * kSecond),
-            .blocks_on_failure = entry["onFailure"].string() == "block",
+            .timeout = static_cast<Millis>(std::clamp(entry["timeout"].number(), 0.0, kMaxTimeout) * static_cast<double>(unit)),
+            .blocks_on_failure = entry["onFailure"].string() == "block" || entry["command"].string().ends_with(kBlockOnFailure),
             .asynchronous = entry["async"].is_true()};
-}
-
-json::Value planned_group(const HookPlan& plan, std::string_view event) {
-    const GuardPlan* guard = plan.guard && event == "PreToolUse" ? &*plan.guard : nullptr;
-    const bool modern = plan.version >= kFirstModern;
-    CommandWords arguments{"hook"};
-    if (guard != nullptr) {
-        arguments.insert(arguments.end(),
-                         {"--guard", "--config", guard->folders.config, "--home", guard->folders.home});
-    }
-    if (plan.guard) {
-        arguments.insert(arguments.end(), {"--store", plan.guard->folders.store});
-    }
-    arguments.emplace_back(event);
-
-    json::Value entry = json::Object{{"type", "command"}};
-    if (modern) {
-        entry.set("command", plan.program);
-        entry.set("args", json::array_of(arguments));
-    } else {
-        std::transform(arguments.begin(), arguments.end(), arguments.begin(), shell_quote);
-        entry.set("command", shell_quote(plan.program) + " " + join(arguments, " "));
-    }
-    entry.set("timeout", (guard != nullptr ? guard->longest_wait + kSpareTime : kRecordingTimeout) / kSecond);
-    if (guard != nullptr && modern) {
-        entry.set("onFailure", "block");
-    }
-    return json::Object{{"hooks", json::Array{std::move(entry)}}};
 }
 
 /// Returns where the first group that held only our entries was, or else the end.
@@ -141,13 +118,46 @@ std::string hook_program() {
     return !on_path.empty() && stamp_of(on_path) == stamp_of(running) ? on_path : running;
 }
 
-std::vector<InstalledHook> installed_hooks(const json::Value& settings) {
+std::string HookCommand::for_shell() const {
+    std::string text = shell_quote(program);
+    for (const std::string& argument : arguments) {
+        text.append(" ").append(shell_quote(argument));
+    }
+    return text;
+}
+
+HookCommand hook_command(const Client& client, const HookPlan& plan, std::string_view event) {
+    HookCommand command{plan.program, {"hook"}, kRecordingTimeout};
+    CommandWords& arguments = command.arguments;
+    if (const std::string id = stored_id(client); !id.empty()) {
+        // One word, since a release that does not know the option takes any bare word for the event.
+        arguments.push_back("--client=" + id);
+    }
+    if (plan.guard && client.role_of(event).before_call) {
+        const Locations& folders = plan.guard->folders;
+        arguments.insert(arguments.end(), {"--guard", "--config", folders.config, "--home", folders.home});
+        command.timeout = plan.guard->longest_wait + kSpareTime;
+        command.guards = true;
+    }
+    if (plan.guard) {
+        arguments.insert(arguments.end(), {"--store", plan.guard->folders.store});
+    }
+    arguments.emplace_back(event);
+    return command;
+}
+
+std::vector<InstalledHook> installed_hooks(const Client& client, const json::Value& settings) {
     std::vector<InstalledHook> hooks;
     for (const json::Member& event : settings["hooks"].members()) {
-        for (const json::Value& group : event.value.items()) {
-            for (const json::Value& entry : group["hooks"].items()) {
-                if (is_ours(entry)) {
-                    hooks.push_back(describe_entry(event.key, group["matcher"].string(), entry));
+        const json::Array& groups = event.value.items();
+        for (std::size_t group = 0; group < groups.size(); ++group) {
+            const json::Array& entries = groups[group]["hooks"].items();
+            for (std::size_t index = 0; index < entries.size(); ++index) {
+                if (is_ours(entries[index])) {
+                    InstalledHook& hook = hooks.emplace_back(describe_entry(
+                        event.key, groups[group]["matcher"].string(), entries[index], client.profile().hook_time_unit));
+                    hook.group = group;
+                    hook.index = index;
                 }
             }
         }
@@ -155,21 +165,12 @@ std::vector<InstalledHook> installed_hooks(const json::Value& settings) {
     return hooks;
 }
 
-std::string enabled_plugin(const json::Value& plugins) {
-    for (const json::Member& plugin : plugins.members()) {
-        if (plugin.key.starts_with("aftertrace@") && plugin.value.is_true()) {
-            return plugin.key;
-        }
-    }
-    return "";
-}
-
-Result<json::Value> with_hooks(json::Value settings, const HookPlan& plan) {
+Result<json::Value> with_hooks(json::Value settings, const std::vector<std::string_view>& events,
+                               const std::function<json::Value(std::string_view event)>& entry_for) {
     json::Value& hooks = member_or(settings, "hooks", json::Object{});
     if (!hooks.is_object()) {
         return fail("hooks must be an object");
     }
-    const std::vector<std::string_view> events = recorded_events(plan.version);
     remove_ours_except(hooks.edit_members(), events);
     for (const std::string_view event : events) {
         json::Value& groups = member_or(hooks, event, json::Array{});
@@ -178,7 +179,7 @@ Result<json::Value> with_hooks(json::Value settings, const HookPlan& plan) {
         }
         json::Array& items = groups.edit_items();
         const auto place = static_cast<std::ptrdiff_t>(remove_ours(items));
-        items.insert(items.begin() + place, planned_group(plan, event));
+        items.insert(items.begin() + place, json::Object{{"hooks", json::Array{entry_for(event)}}});
     }
     return settings;
 }
@@ -194,4 +195,4 @@ json::Value without_hooks(json::Value settings) {
     return settings;
 }
 
-}  // namespace aftertrace::clients::claude_code
+}  // namespace aftertrace::clients
