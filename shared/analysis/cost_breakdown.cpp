@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "clients/names.h"
+
 namespace aftertrace::analysis {
 namespace {
 
@@ -16,6 +18,8 @@ std::string group_key(CostGroup group, const Summary& summary, const CostRow& ro
             return row.model;
         case CostGroup::Session:
             return summary.id;
+        case CostGroup::Client:
+            return clients::shown_id(summary.client);
         case CostGroup::Agent:
             break;
     }

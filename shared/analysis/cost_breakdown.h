@@ -9,9 +9,9 @@
 
 namespace aftertrace::analysis {
 
-enum class CostGroup : std::uint8_t { Day, Project, Model, Session, Agent };
+enum class CostGroup : std::uint8_t { Day, Project, Model, Session, Agent, Client };
 constexpr auto enum_names(CostGroup) {
-    return names("day", "project", "model", "session", "agent");
+    return names("day", "project", "model", "session", "agent", "client");
 }
 
 struct CostBreakdown {

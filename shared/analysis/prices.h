@@ -17,9 +17,10 @@ struct Price {
     double cache_write_5m = 0;
     double cache_write_1h = 0;
     double cache_read = 0;
-    double fast_multiplier = 1;
+    double fast_multiplier = 1;  ///< 0 where fast mode has no known price
     double long_context_above = 0;  ///< tokens in one request; 0 for a model with one tier
     double long_context_multiplier = 1;
+    double long_context_output_multiplier = 0;  ///< 0 where output goes up as the rest does
 };
 
 /// The built-in table with the user's prices.toml laid over it.
@@ -30,14 +31,17 @@ public:
 
     enum class Scope { OneRequest, ManyRequests };
 
-    /// Nothing for a model that is not in the table.
-    std::optional<double> usd(const session::Charge& charge, Scope scope = Scope::OneRequest) const;
+    /// At the price that held at `time`. Nothing for a model that is not in the table.
+    std::optional<double> usd(const session::Charge& charge, Scope scope = Scope::OneRequest, Millis time = 0) const;
 
     /// What these tokens would cost on the most expensive model in the table.
     double highest_usd(const session::Tokens& tokens) const;
 
+    /// By the moment from which each applies. The first is at 0.
+    using Periods = std::map<Millis, Price>;
+
     struct Table {
-        std::map<std::string, Price, std::less<>> models;
+        std::map<std::string, Periods, std::less<>> models;
         double us_only_multiplier = 1;
         double web_search = 0;
     };

@@ -44,7 +44,7 @@ std::int64_t agent_process(const clients::Client& client) {
         return *stated;
     }
     // A client that does not state its id starts a hook directly or through one shell.
-    const bool is_hook = !environment_variable(known.project_variable).empty();
+    const bool is_hook = *known.project_variable == '\0' || !environment_variable(known.project_variable).empty();
     std::int64_t candidate = getppid();
     for (int generation = 0; generation < 2 && is_hook; ++generation) {
         const platform::Process process = platform::look_up_process(candidate);

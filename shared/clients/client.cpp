@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/path.h"
+
 namespace aftertrace::clients {
 
 const Client& default_client() {
@@ -27,8 +29,8 @@ const Client& client_named(std::string_view id) {
 std::string folder_of(const Client& client, const Locations& locations) {
     const ClientFiles& files = client.profile().files;
     if (files.variable_names_home) {
-        const std::string home = folder_from(files.folder_variable, "", "");
-        return folder_from("", home.empty() ? locations.home : home, files.folder);
+        const std::string home = folder_from(files.folder_variable, locations.home, "");
+        return home.empty() ? "" : resolve_path(home, files.folder);
     }
     return folder_from(files.folder_variable, locations.home, files.folder);
 }

@@ -76,6 +76,15 @@ Status save(const SetupRequest& request, const SettingsFile& file, const json::V
 
 }  // namespace
 
+bool is_installed(const Client& client, const Locations& locations) {
+    return stamp_of(folder_of(client, locations)).exists();
+}
+
+bool has_our_hooks(const Client& client, const Locations& locations) {
+    const auto file = read_hooks_file(client, locations, Comments::Kept);
+    return file && !installed_hooks(client, file->root()).empty();
+}
+
 Result<json::Value> planned_hooks(const Client& client, const SetupRequest& request, const HookLayout& layout) {
     const auto file = read_hooks_file(client, request.locations, layout.comments);
     ASSIGN_OR_RETURN(const HookPlan plan, plan_hooks(client, request, file ? file->root() : json::Value()));

@@ -26,6 +26,12 @@ struct Installation {
     bool guarded = false;
 };
 
+/// Whether this user has used the client: it has a folder.
+bool is_installed(const Client& client, const Locations& locations);
+
+/// In the file that `setup` writes.
+bool has_our_hooks(const Client& client, const Locations& locations);
+
 /// Our part of the file alone.
 Result<json::Value> planned_hooks(const Client& client, const SetupRequest& request, const HookLayout& layout);
 

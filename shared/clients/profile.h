@@ -48,8 +48,8 @@ struct ClientProcesses {
     const char* agent_variable = "";    ///< set for the commands that it runs
     const char* pid_variable = "";      ///< set for hooks, if at all
     const char* project_variable = "";  ///< set for hooks, and for nothing else
-    std::string_view daemon_word;  ///< in the command line of a shared process that runs calls for it
-    std::string_view no_daemon_option;
+    /// For a client that hands its calls to a shared daemon: the arguments with which it does not, the best first.
+    std::string_view own_process_words;
     std::string_view shell_wrapper;     ///< the word that it puts before a call's command
     std::string_view temporary_suffix;  ///< it writes to a file's name with this, then renames
     std::string_view server_files;      ///< the names of files in which it finds MCP servers

@@ -1,8 +1,8 @@
 #include "doctor/doctor.h"
 
 #include <algorithm>
-#include <iterator>
 
+#include "clients/install.h"
 #include "config/main_file.h"
 #include "doctor/checks.h"
 
@@ -37,6 +37,17 @@ constexpr clients::Check<Context> kChecks[] = {
     {"project-tokens", nullptr, check_project_tokens, "No token was found in the project"},
 };
 
+/// The default one stands in when there is none.
+std::vector<const clients::Client*> installed_clients(const Locations& locations) {
+    std::vector<const clients::Client*> installed;
+    for (const clients::Client* client : clients::all_clients()) {
+        if (clients::is_installed(*client, locations)) {
+            installed.push_back(client);
+        }
+    }
+    return installed.empty() ? std::vector{&clients::default_client()} : installed;
+}
+
 Result<library::Library> refreshed_library(const Locations& locations) {
     ASSIGN_OR_RETURN(library::Library library, library::Library::open(locations));
     RETURN_IF_ERROR(library.refresh());
@@ -48,16 +59,25 @@ Result<library::Library> refreshed_library(const Locations& locations) {
 CheckResults Context::ask_clients(const std::function<CheckResults(const ClientAudit&)>& ask) const {
     CheckResults all;
     for (const ClientAudit& each : clients) {
-        std::ranges::move(ask(each), std::back_inserter(all));
+        for (CheckResult& result : ask(each)) {
+            result.client = each.client->profile().id;
+            all.push_back(std::move(result));
+        }
     }
     return all;
 }
 
-Result<CheckResults> examine(const Subject& subject) {
+Result<CheckResults> examine(const Subject& subject, const clients::Client* only) {
     const config::Salvaged config = config::salvage_toml(config::main_file_path(subject.locations));
     std::vector<ClientAudit> audits;
-    for (const clients::Client* client : clients::all_clients()) {
-        ASSIGN_OR_RETURN(auto audit, client->audit(subject, config.root));
+    const auto audited = only == nullptr ? installed_clients(subject.locations) : std::vector{only};
+    const bool any_records = std::ranges::any_of(
+        audited, [&subject](const clients::Client* each) { return clients::has_our_hooks(*each, subject.locations); });
+    for (const clients::Client* client : audited) {
+        // A person may choose to record one client and not another.
+        Subject own = subject;
+        own.must_record = client == audited.front() && !any_records;
+        ASSIGN_OR_RETURN(auto audit, client->audit(own, config.root));
         audits.push_back({client, std::move(audit)});
     }
     return clients::run_checks<Context>(kChecks,

@@ -53,7 +53,7 @@ CheckResults missed_sessions(const Context& context, const ClientAudit& each) {
         }
     }
     for (const analysis::Summary& summary : context.library->summaries_in({.since = since})) {
-        if (&clients::client_named(summary.client) == each.client && !summary.is_run && summary.tally.live == 0 &&
+        if (clients::find_client(summary.client) == each.client && !summary.is_run && summary.tally.live == 0 &&
             (summary.imported || summary.tally.calls > 0)) {
             missed.push_back(summary.id);
         }

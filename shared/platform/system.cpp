@@ -1,5 +1,6 @@
 #include "platform/system.h"
 
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -41,6 +42,14 @@ Result<Peer> peer_of(int socket) {
 
 void sync_file_system(int descriptor) {
     syncfs(descriptor);
+}
+
+Result<Fd> memory_file() {
+    Fd file(memfd_create("aftertrace", MFD_CLOEXEC));
+    if (!file) {
+        return fail_errno("make", "a file in memory");
+    }
+    return file;
 }
 
 void lower_thread_priority() {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "base/file.h"
 #include "base/result.h"
 
 // Every call that only Linux has, outside the process recorder. A port writes this header's .cpp file again.
@@ -29,6 +30,9 @@ Result<Peer> peer_of(int socket);
 
 /// Waits until all that was written to the file system holding this file is on the disk.
 void sync_file_system(int descriptor);
+
+/// A file that has no name and is never on a disk, but for swap.
+Result<Fd> memory_file();
 
 /// For the calling thread, and those that it starts.
 void lower_thread_priority();

@@ -13,7 +13,7 @@ using analysis::CostBreakdown;
 using analysis::CostGroup;
 
 void print_table(const CostBreakdown& breakdown, CostGroup group, analysis::Billing billing) {
-    constexpr std::array kTitles{"DAY", "PROJECT", "MODEL", "SESSION", "AGENT"};
+    constexpr std::array kTitles{"DAY", "PROJECT", "MODEL", "SESSION", "AGENT", "CLIENT"};
     static_assert(kTitles.size() == kEnumNames<CostGroup>.size());
     report::Table table({{kTitles.at(static_cast<std::size_t>(group))},
                          {.title = "INPUT", .right_aligned = true, .drop_order = 3},
@@ -67,7 +67,7 @@ Result<int> run_cost(const Arguments& arguments) {
 Command cost_command() {
     const auto& groups = kEnumNames<CostGroup>;
     return {.name = "cost",
-            .summary = "Add up spend by day, project, model, session or agent",
+            .summary = "Add up spend by day, project, model, session, agent or client",
             .details =
                 "Costs are list prices for the recorded tokens, not a bill.\n\nExample: aftertrace cost --by model "
                 "--since 7d",

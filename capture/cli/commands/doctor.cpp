@@ -19,6 +19,7 @@ using doctor::Grade;
 
 json::Value to_json(const CheckResult& result) {
     return json::Object{{"id", result.id},
+                        {"client", report::text_or_null(result.client)},
                         {"status", name_of(result.verdict)},
                         {"message", result.message},
                         {"fix", result.fix},
@@ -49,6 +50,19 @@ std::vector<CheckResult> abridged(const std::vector<CheckResult>& results) {
     return shown;
 }
 
+/// With several clients, a line that names no file must say whom it is about.
+std::vector<CheckResult> with_client_names(std::vector<CheckResult> results) {
+    const bool has_others = std::ranges::any_of(results, [](const CheckResult& each) {
+        return &clients::client_named(each.client) != &clients::default_client();
+    });
+    for (CheckResult& result : results) {
+        if (has_others && !result.client.empty() && result.file.empty()) {
+            result.message = fmt::format("{}: {}", clients::client_named(result.client).profile().name, result.message);
+        }
+    }
+    return results;
+}
+
 /// The gravest come last, where the eye lands when the command ends.
 void print_results(std::vector<CheckResult> results) {
     constexpr std::array kTones{report::Tone::Good, report::Tone::Warning, report::Tone::Bad};
@@ -72,11 +86,12 @@ void print_results(std::vector<CheckResult> results) {
 }
 
 Result<int> run_doctor(const Arguments& arguments) {
-    const clients::Client& client = clients::default_client();
+    const clients::Client& client = clients::client_named(arguments.value("--client"));
+    RETURN_IF_ERROR(check_client_options(arguments, client));
     doctor::Subject subject{
         .locations = Locations::from_environment(), .options = client_option_values(arguments, client), .warn = warn};
     if (clients::folder_of(client, subject.locations).empty() || subject.locations.store.empty()) {
-        return fail("cannot find Claude Code's settings and the store: set HOME");
+        return fail("cannot find {}'s settings and the store: set HOME", client.profile().name);
     }
     subject.project =
         resolve_path(current_directory(), expand_home(arguments.value("--project", "."), subject.locations.home));
@@ -87,11 +102,11 @@ Result<int> run_doctor(const Arguments& arguments) {
         print_json(settings);
         return kSuccess;
     }
-    ASSIGN_OR_RETURN(const auto results, doctor::examine(subject));
+    ASSIGN_OR_RETURN(const auto results, doctor::examine(subject, chosen_client(arguments)));
     if (arguments.has("--json")) {
         print_json(json::array_of(results, to_json));
     } else {
-        print_results(abridged(results));
+        print_results(abridged(with_client_names(results)));
         print(fmt::format("\n{}, {}\n", report::counted(count_of(results, Grade::Fail), "failure"),
                           report::counted(count_of(results, Grade::Warn), "warning")));
     }
@@ -103,9 +118,9 @@ Result<int> run_doctor(const Arguments& arguments) {
 Command doctor_command() {
     return {.name = "doctor",
             .group = Group::Trust,
-            .summary = "Audit the installation, Claude Code's settings and the project",
+            .summary = "Audit the installation, each client's settings and the project",
             .details =
-                "Resolves the managed, local, project and user settings as Claude Code does, and checks the hooks, "
+                "Resolves the managed, local, project and user settings of each installed client as it does, and checks the hooks, "
                 "the store, the sandbox and the permission rules. It also searches the project for tokens, and "
                 "never prints one. Each finding names its file and key and gives the fix.\n\n"
                 "Exits 1 if any check fails; warnings alone exit 0.\n\n"
@@ -113,7 +128,8 @@ Command doctor_command() {
                 "  aftertrace doctor --project ~/shop --json",
             .options = with_client_options(
                 {{.name = "--project", .value = "DIR", .help = "The project to audit; by default this folder"},
-                 {.name = "--show-settings", .help = "Only print the sandbox and permission settings in force"},
+                 client_option("Audit only this client, and not each that is installed"),
+{.name = "--show-settings", .help = "Only print the sandbox and permission settings in force"},
                  json_option()},
                 OptionsFor::Doctor),
             .run = run_doctor};

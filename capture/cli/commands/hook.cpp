@@ -1,3 +1,4 @@
+#include "cli/client_options.h"
 #include "cli/output.h"
 
 namespace aftertrace::cli {
@@ -6,18 +7,19 @@ namespace aftertrace::cli {
 Command hook_command() {
     return {.name = "hook",
             .group = Group::Record,
-            .summary = "Record the hook payload on stdin (Claude Code runs this)",
+            .summary = "Record the hook payload on stdin (the clients run this)",
             .details =
                 "It exits 0 whatever happens, and prints nothing but the guard's denials.\n"
                 "`aftertrace setup --write` installs it. The folder options override the environment,\n"
                 "which a project's own settings can change.",
             .options = {{.name = "EVENT", .help = "The event's name, for a payload that does not give one"},
                         {.name = "--guard", .help = "Also hold or deny risky calls"},
-                        {.name = "--config", .value = "DIR", .help = "The folder of config.toml and rules.toml"},
+                        client_option("Who sends the payload; without it, the payload tells"),
+{.name = "--config", .value = "DIR", .help = "The folder of config.toml and rules.toml"},
                         {.name = "--store", .value = "DIR", .help = "The store"},
                         {.name = "--home", .value = "DIR", .help = "The user's home folder"}},
             .run = [](const Arguments&) -> Result<int> {
-                warn("`hook` reads a payload from Claude Code; `aftertrace setup --write` installs it");
+                warn("`hook` reads a payload from a coding agent; `aftertrace setup --write` installs it");
                 return kSuccess;
             }};
 }

@@ -2,6 +2,7 @@
 #include "base/unicode.h"
 #include "cli/client_options.h"
 #include "cli/output.h"
+#include "clients/install.h"
 
 namespace aftertrace::cli {
 namespace {
@@ -40,8 +41,25 @@ clients::GuardChoice guard_choice(const Arguments& arguments) {
     return arguments.has("--no-guard") ? clients::GuardChoice::Off : clients::GuardChoice::Keep;
 }
 
+/// On stderr, since stdout may be the hook block.
+void name_other_clients(const clients::SetupRequest& request, bool removing) {
+    for (const clients::Client* other : clients::all_clients()) {
+        const clients::Profile& profile = other->profile();
+        if (other == &clients::default_client() || !clients::is_installed(*other, request.locations)) {
+            continue;
+        }
+        const bool hooked = clients::has_our_hooks(*other, request.locations);
+        if (removing && hooked) {
+            warn(fmt::format("{} still has the hooks: `aftertrace setup --remove --client {}` takes them out", profile.name, profile.id));
+        } else if (!removing && !hooked) {
+            warn(fmt::format("{} is installed too: `aftertrace setup --write --client {}` records it", profile.name, profile.id));
+        }
+    }
+}
+
 Result<int> run_setup(const Arguments& arguments) {
-    const clients::Client& client = clients::default_client();
+    const clients::Client& client = clients::client_named(arguments.value("--client"));
+    RETURN_IF_ERROR(check_client_options(arguments, client));
     RETURN_IF_ERROR(check_flags(arguments, client));
     const clients::SetupRequest request{Locations::from_environment(), guard_choice(arguments),
                                         client_option_values(arguments, client), say, warn};
@@ -58,6 +76,9 @@ Result<int> run_setup(const Arguments& arguments) {
         print_json(block);
         warn(fmt::format("add --write to merge this into {}", clients::hooks_file(client, request.locations)));
     }
+    if (!arguments.has("--client")) {
+        name_other_clients(request, arguments.has("--remove"));
+    }
     return kSuccess;
 }
 
@@ -66,7 +87,7 @@ Result<int> run_setup(const Arguments& arguments) {
 Command setup_command() {
     return {.name = "setup",
             .group = Group::Record,
-            .summary = "Print, install or remove the Claude Code hooks",
+            .summary = "Print, install or remove a client's hooks",
             .details =
                 "Without --write or --remove it only prints the hook block. The client's settings file is backed up "
                 "before each change, and all that is "
@@ -75,9 +96,11 @@ Command setup_command() {
                 "that version, moving aftertrace or changing hold_seconds.\n\n"
                 "  aftertrace setup --write\n"
                 "  aftertrace setup --write --guard --bash-edit-diff\n"
+                "  aftertrace setup --write --client codex\n"
                 "  aftertrace setup --remove",
             .options = with_client_options(
-                {{.name = "--write", .help = "Merge the hooks into Claude Code's settings"},
+                {{.name = "--write", .help = "Merge the hooks into the client's settings"},
+ client_option("Whose hooks; by default Claude Code's"),
                  {.name = "--remove", .help = "Take aftertrace's hooks out again, the guard included"},
                  {.name = "--guard", .help = "Also hold risky calls until a person approves them"},
                  {.name = "--no-guard", .help = "Turn the guard off and keep recording"}},
