@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/real_path.h"
 #include "base/text.h"
+#include "clients/names.h"
 
 namespace aftertrace::cli {
 
@@ -18,12 +19,15 @@ std::vector<Option> with_scope_options(std::vector<Option> options) {
     options.push_back({.name = "--project",
                        .value = "DIR",
                        .help = "Only sessions begun in or under this folder, or one of this name"});
+    std::vector<std::string> agents = clients::client_ids();
+    agents.emplace_back(clients::kOtherAgent);
+    options.push_back({.name = "--client", .value = "NAME", .help = "Only this client's sessions", .choices = agents});
     options.push_back(json_option());
     return options;
 }
 
 Result<analysis::Scope> scope_from(const Arguments& arguments) {
-    analysis::Scope scope;
+    analysis::Scope scope{.client = arguments.value("--client")};
     if (arguments.has("--since")) {
         const auto since = parse_moment(arguments.value("--since"), now(), Edge::Start);
         ASSIGN_OR_RETURN(scope.since, since ? since : fail("--since: {}", since.error().message));

@@ -12,7 +12,7 @@ namespace aftertrace::hook {
 
 /// What the hook's command line says.
 struct Invocation {
-    const clients::Client* client = &clients::default_client();
+    const clients::Client* client = nullptr;  ///< null leaves it to the payload
     Locations locations;
     std::string event_hint;  ///< for a payload that does not name its event
     bool guarded = false;

@@ -47,7 +47,7 @@ Invocation read_arguments(std::span<char* const> arguments) {
         } else if (word == "--guard") {
             invocation.guarded = true;
         } else if (name == "--client") {
-            invocation.client = &clients::client_named(value());
+            invocation.client = clients::find_client(value());
         } else if (const auto* option = std::ranges::find(kFolderOptions, name, &FolderOption::name);
                    option != kFolderOptions.end()) {
             if (const std::string_view folder = value(); !folder.empty()) {
@@ -74,7 +74,7 @@ void end_turn(Event& event) {
 }
 
 [[noreturn]] void handle(const Invocation& invocation) {
-    const clients::Client& client = *invocation.client;
+    const clients::Client& client = invocation.client == nullptr ? clients::default_client() : *invocation.client;
     if (invocation.guarded && client.role_of(invocation.event_hint).before_call) {
         set_crash_output(denial(client, "the hook failed while it was judging this call"));
     }

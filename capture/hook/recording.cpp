@@ -4,8 +4,10 @@
 
 #include "base/lines.h"
 #include "base/unicode.h"
+#include "clients/sender.h"
 #include "config/main_file.h"
 #include "hook/file_history.h"
+#include "ingest/call_pairing.h"
 #include "json/parse.h"
 #include "record/chain.h"
 #include "store/losses.h"
@@ -22,6 +24,7 @@ constexpr std::uint64_t kBatchLookBack = 2 * 1024 * 1024;
 struct ParsedPayload {
     clients::HookEvent event;
     Status whole;
+    clients::Sender sender;
 };
 
 ParsedPayload unusable(const Invocation& invocation, const Input& input, Kind kind, json::Value body, Failure cause) {
@@ -30,7 +33,7 @@ ParsedPayload unusable(const Invocation& invocation, const Input& input, Kind ki
     body.set("bytes", input.size);
     event.drafts.front().head.kind = kind;
     event.drafts.front().body = std::move(body);
-    return {std::move(event), std::move(cause)};
+    return {std::move(event), std::move(cause), clients::sender_of({}, invocation.client)};
 }
 
 ParsedPayload parse_payload(const Invocation& invocation, const Input& input) {
@@ -43,13 +46,14 @@ ParsedPayload parse_payload(const Invocation& invocation, const Input& input) {
         return unusable(invocation, input, Kind::Unparsed, json::Object{{"text", repair_utf8(input.text)}},
                         fail("the payload is not a JSON object"));
     }
-    clients::HookEvent event = invocation.client->read_hook(std::move(parsed->value), invocation.event_hint);
+    clients::Sender sender = clients::sender_of(parsed->value, invocation.client);
+    clients::HookEvent event = sender.client->read_hook(std::move(parsed->value), invocation.event_hint);
     if (!parsed->repairs.empty()) {
         for (Draft& draft : event.drafts) {
             draft.body.set("repairs", json::array_of(parsed->repairs));
         }
     }
-    return {std::move(event)};
+    return {std::move(event), {}, std::move(sender)};
 }
 
 std::string project_of(const clients::Client& client, const clients::HookEvent& sent) {
@@ -83,8 +87,8 @@ void drop_repeated_results(clients::HookEvent& batch, const store::Store& store,
 }  // namespace
 
 Event record_input(const Invocation& invocation, const Input& input) {
-    const clients::Client& client = *invocation.client;
-    auto [sent, whole] = parse_payload(invocation, input);
+    auto [sent, whole, sender] = parse_payload(invocation, input);
+    const clients::Client& client = *sender.client;
     Event event{.client = client,
                 .locations = invocation.locations,
                 .config = config::salvage_toml(config::main_file_path(invocation.locations)),
@@ -112,7 +116,9 @@ Event record_input(const Invocation& invocation, const Input& input) {
         if (event.session == sent.session) {
             draft.body.take("session_id");
         }
-        draft.head.client = clients::stored_id(client);
+        draft.head.client = sender.stored_id;
+        ingest::add_call_id(draft, client, writer.store(), event.session);
+        ingest::add_input_digest(draft, client, writer.store());
         event.decoded.push_back(decode_call(client, draft));
         event.entries.push_back(writer.prepare(std::move(draft)));
     }

@@ -102,13 +102,13 @@ void for_each_own_charge(const Session& session, const Prices& prices, const Vis
     const session::Usage& usage = session.usage;
     for (const session::Response& response : usage.responses) {
         for (std::size_t index = 0; index < response.charges.size() && !response.inherited; ++index) {
-            const auto usd = prices.usd(response.charges[index]);
+            const auto usd = prices.usd(response.charges[index], Prices::Scope::OneRequest, response.time);
             visit({response.time, usd.value_or(0), response.agent}, response.charges[index], usd.has_value());
         }
     }
     if (!usage.totals.empty()) {
         for (const Charge& charge : overhead_of(session)) {
-            const auto usd = prices.usd(charge, Prices::Scope::ManyRequests);
+            const auto usd = prices.usd(charge, Prices::Scope::ManyRequests, usage.totals.back().time);
             visit({.time = usage.totals.back().time, .usd = usd.value_or(0), .overhead = true}, charge,
                   usd.has_value());
         }

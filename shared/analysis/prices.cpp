@@ -30,9 +30,9 @@ constexpr auto kFields = std::to_array<Field>({
 
 /// Sets what `given` has in every period from `start` on, so a price with no date holds for all time.
 Status apply_fields(Prices::Periods& periods, Millis start, const config::Node& given) {
-    RETURN_IF_ERROR(given.allow_keys({"input", "output", "cache_write_5m", "cache_write_1h", "cache_read",
-                                      "fast_multiplier", "long_context_above", "long_context_multiplier",
-                                      "long_context_output_multiplier", "from"}));
+    RETURN_IF_ERROR(
+        given.allow_keys({"input", "output", "cache_write_5m", "cache_write_1h", "cache_read", "fast_multiplier",
+                          "long_context_above", "long_context_multiplier", "long_context_output_multiplier", "from"}));
     const bool is_new = periods.empty();
     periods.try_emplace(start, is_new ? Price{} : std::prev(periods.upper_bound(start))->second);
     for (const Field& field : kFields) {
@@ -154,7 +154,8 @@ std::optional<double> Prices::usd(const session::Charge& charge, Scope scope, Mi
     const double rest_rise = long_context ? price.long_context_multiplier : 1;
     const bool output_differs = long_context && price.long_context_output_multiplier > 0;
     const double output_rise = output_differs ? price.long_context_output_multiplier : rest_rise;
-    const double multiplier = (charge.fast ? price.fast_multiplier : 1) * (charge.us_only ? table_.us_only_multiplier : 1);
+    const double multiplier =
+        (charge.fast ? price.fast_multiplier : 1) * (charge.us_only ? table_.us_only_multiplier : 1);
     const double rest = at(tokens.input, price.input) + at(tokens.cache_write_5m, price.cache_write_5m) +
                         at(tokens.cache_write_1h, price.cache_write_1h) + at(tokens.cache_read, price.cache_read);
     return multiplier * (rest * rest_rise + at(tokens.output, price.output) * output_rise) +

@@ -17,7 +17,7 @@ struct Price {
     double cache_write_5m = 0;
     double cache_write_1h = 0;
     double cache_read = 0;
-    double fast_multiplier = 1;  ///< 0 where fast mode has no known price
+    double fast_multiplier = 1;     ///< 0 where fast mode has no known price
     double long_context_above = 0;  ///< tokens in one request; 0 for a model with one tier
     double long_context_multiplier = 1;
     double long_context_output_multiplier = 0;  ///< 0 where output goes up as the rest does

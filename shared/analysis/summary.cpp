@@ -5,6 +5,7 @@
 
 #include "analysis/title.h"
 #include "base/path.h"
+#include "clients/names.h"
 
 namespace aftertrace::analysis {
 namespace {
@@ -129,7 +130,8 @@ bool Scope::includes(const Summary& summary) const {
         project.empty() ||
         (project.starts_with('/') ? is_within(summary.cwd, project)
                                   : (summary.cwd + "/").find("/" + project + "/") != std::string::npos);
-    return in_project && summary.last_activity >= since && summary.started < until;
+    const bool of_client = client.empty() || clients::shown_id(summary.client) == client;
+    return in_project && of_client && summary.last_activity >= since && summary.started < until;
 }
 
 }  // namespace aftertrace::analysis

@@ -74,9 +74,10 @@ struct Scope {
     Millis since = 0;
     Millis until = INT64_MAX;  ///< exclusive
     std::string project;       ///< an absolute folder, or the last components of one
+    std::string client;        ///< as clients::shown_id() gives it; empty for all
 
     bool includes(Millis moment) const { return since <= moment && moment < until; }
-    /// Whether the session belongs to the project and was active at some time in the range.
+    /// Whether the session belongs to the project and the client, and was active at some time in the range.
     bool includes(const Summary& summary) const;
 };
 

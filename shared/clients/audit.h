@@ -28,7 +28,7 @@ struct CheckResult {
     std::size_t line = 0;
     std::string message;  ///< names the file and the key or line too, and never holds a secret
     std::string fix;
-    std::string id;  ///< of the check
+    std::string id;      ///< of the check
     std::string client;  ///< its id; empty for a check of aftertrace itself
 };
 using CheckResults = std::vector<CheckResult>;

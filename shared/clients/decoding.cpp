@@ -69,7 +69,8 @@ void decode_mcp_call(std::string_view name, std::string_view separator, const js
     if (parting == kNowhere) {
         request.mcp = {"", std::string(name), input};
     } else {
-        request.mcp = {std::string(name.substr(0, parting)), std::string(name.substr(parting + separator.size())), input};
+        request.mcp = {std::string(name.substr(0, parting)), std::string(name.substr(parting + separator.size())),
+                       input};
     }
 }
 

@@ -83,7 +83,8 @@ CheckResults check_events(const HookContext& context, const std::vector<std::str
                   fix)};
 }
 
-std::optional<CheckResult> judge_program(const Client& client, const std::string& file, std::string_view key, const std::string& program) {
+std::optional<CheckResult> judge_program(const Client& client, const std::string& file, std::string_view key,
+                                         const std::string& program) {
     const bool by_name = !contains(program, "/");
     const std::string path = by_name ? find_program(program) : program;
     if (!is_executable_file(path)) {

@@ -68,8 +68,10 @@ InstalledHook describe_entry(std::string_view event, std::string_view matcher, c
             .exec_form = entry["args"].is_array(),
             .guard = std::find(words.begin(), words.end(), "--guard") != words.end(),
             .folders = {.home = value_of("--home"), .store = value_of("--store"), .config = value_of("--config")},
-            .timeout = static_cast<Millis>(std::clamp(entry["timeout"].number(), 0.0, kMaxTimeout) * static_cast<double>(unit)),
-            .blocks_on_failure = entry["onFailure"].string() == "block" || entry["command"].string().ends_with(kBlockOnFailure),
+            .timeout = static_cast<Millis>(std::clamp(entry["timeout"].number(), 0.0, kMaxTimeout) *
+                                           static_cast<double>(unit)),
+            .blocks_on_failure =
+                entry["onFailure"].string() == "block" || entry["command"].string().ends_with(kBlockOnFailure),
             .asynchronous = entry["async"].is_true()};
 }
 

@@ -3,7 +3,6 @@
 #include "base/text.h"
 
 namespace aftertrace::clients {
-namespace {
 
 std::string_view salvage_field(std::string_view text, std::string_view key) {
     constexpr std::size_t kMaxLength = 200;
@@ -14,8 +13,6 @@ std::string_view salvage_field(std::string_view text, std::string_view key) {
     const std::vector<std::string_view> pieces = split(text.substr(found + key.size() + 2, kMaxLength), '"');
     return pieces.size() > 2 && trim(pieces[0]) == ":" ? pieces[1] : std::string_view();
 }
-
-}  // namespace
 
 HookEvent salvage_event(std::string_view text, std::string_view event_hint) {
     const std::string_view front = text.substr(0, 64 * 1024);

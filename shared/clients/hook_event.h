@@ -27,6 +27,9 @@ struct HookEvent {
     std::vector<std::string> shown_files;
 };
 
+/// The text of the first member of this name, in JSON that may be cut or broken. Escapes stay as they are.
+std::string_view salvage_field(std::string_view text, std::string_view key);
+
 /// What can be picked out of a payload that cannot be parsed. Its one draft has a tool's name at most.
 HookEvent salvage_event(std::string_view text, std::string_view event_hint);
 

@@ -128,7 +128,8 @@ std::string write_with_comments_of(std::string_view earlier, const json::Value& 
         return written;
     }
     // Printed alike, the two can be compared line by line, and the earlier one keeps its tokens in their order.
-    const std::string before = json::write_pretty(json::parse(without_comments(earlier)).value_or(json::Object{}), indent);
+    const std::string before =
+        json::write_pretty(json::parse(without_comments(earlier)).value_or(json::Object{}), indent);
     const std::vector<Token> printed = tokens_of(before);
     const std::vector<std::size_t> places = moved_lines(before, written);
     const std::vector<std::string_view> lines = split(written, '\n');

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+#include "config/toml.h"
+
 namespace aftertrace::clients {
 namespace {
 
@@ -30,6 +33,27 @@ void merge_into(json::Value& merged, const json::Value& stronger) {
     }
 }
 
+json::Value json_from_toml(const config::Node& node) {
+    using Type = config::Node::Type;
+    switch (node.type) {
+        case Type::Table: {
+            json::Object members;
+            for (const config::Node& child : node.children) {
+                members.push_back({child.key, json_from_toml(child)});
+            }
+            return members;
+        }
+        case Type::Array:
+            return json::array_of(node.children, json_from_toml);
+        case Type::Number:
+            return parse_number(node.scalar);
+        case Type::Flag:
+            return node.scalar == "true";
+        default:
+            return node.scalar;
+    }
+}
+
 }  // namespace
 
 const json::Value* find_setting(const json::Value& root, std::string_view key) {
@@ -49,6 +73,12 @@ SettingsLayer read_json_layer(SettingsScope scope, const std::string& path, Comm
         return {.scope = scope, .path = path, .problem = file.error().message};
     }
     return {.scope = scope, .path = path, .root = file->root()};
+}
+
+SettingsLayer read_toml_layer(SettingsScope scope, const std::string& path) {
+    const auto root = config::load_toml(path);
+    return root ? SettingsLayer{scope, path, json_from_toml(*root)}
+                : SettingsLayer{.scope = scope, .path = path, .problem = root.error().message};
 }
 
 void LayeredSettings::add(SettingsLayer layer) {

@@ -27,6 +27,7 @@ struct SettingsLayer {
 };
 
 SettingsLayer read_json_layer(SettingsScope scope, const std::string& path, Comments comments = Comments::Refused);
+SettingsLayer read_toml_layer(SettingsScope scope, const std::string& path);
 
 const json::Value* find_setting(const json::Value& root, std::string_view key);
 const json::Value& setting_at(const json::Value& root, std::string_view key);

@@ -28,7 +28,7 @@ struct ClientFiles {
     const char* folder_variable = "";  ///< moves the one in the home
     bool variable_names_home = false;  ///< it names the folder's parent, not the folder
     std::string_view transcripts;
-    std::string_view archive;  ///< where it moves transcripts that were put away
+    std::string_view archive;         ///< where it moves transcripts that were put away
     std::string_view hooks_file;      ///< the one that `setup` writes
     std::string_view settings;        ///< what decides its hooks and permissions
     std::string_view managed_folder;  ///< absolute: an administrator's settings
@@ -65,8 +65,9 @@ struct Profile {
     ClientProcesses processes;
 
     Millis hook_time_unit = kSecond;  ///< of `timeout` in a hook's entry
-    std::string_view repeat_event;  ///< a hook event that repeats results which other events gave
-    std::string_view id_prefixes;   ///< of the ids that it makes, which look random and are no secrets
+    std::string_view imitator_keys;   ///< payload members that only other agents send, when they run its hooks
+    std::string_view repeat_event;    ///< a hook event that repeats results which other events gave
+    std::string_view id_prefixes;     ///< of the ids that it makes, which look random and are no secrets
     std::string_view call_id_prefix;
     std::string_view id_keys;          ///< top-level payload members that hold ids
     std::string_view long_value_keys;  ///< members that hold what the agent wrote, and so are cut last

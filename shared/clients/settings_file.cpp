@@ -64,7 +64,8 @@ Result<SettingsFile> SettingsFile::read(const std::string& path, Comments commen
     auto root = json::parse(text);
     if (!root) {
         const std::string& cause = root.error().message;
-        const char* hint = comments == Comments::Kept ? " (a stray or missing comma?)" : " (a comment, or a stray or missing comma?)";
+        const char* hint =
+            comments == Comments::Kept ? " (a stray or missing comma?)" : " (a comment, or a stray or missing comma?)";
         return fail("{} is not valid JSON: {}{}", path, cause, contains(cause, "syntax") ? hint : "");
     }
     if (!root->is_object()) {

@@ -42,7 +42,9 @@ public:
     CheckResults check_confinement() const override {
         return run_checks<SettingsContext>(context_.table->confinement, context_);
     }
-    CheckResults check_retention(std::size_t count) const override { return context_.table->retention(context_, count); }
+    CheckResults check_retention(std::size_t count) const override {
+        return context_.table->retention(context_, count);
+    }
     CheckResults check_reach(const std::string& path, std::string_view what, Access access) const override {
         return context_.table->reach(context_, path, what, access);
     }

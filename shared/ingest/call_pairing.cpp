@@ -58,7 +58,8 @@ std::string call_of_result(int log, std::string_view id_start, std::string_view 
 }  // namespace
 
 void add_input_digest(record::Draft& draft, const clients::Client& client, const store::Store& store) {
-    if (draft.head.kind == Kind::Call && (is_witnessed(draft.head.source) || draft.body.take("pair_by_input").is_true())) {
+    if (draft.head.kind == Kind::Call &&
+        (is_witnessed(draft.head.source) || draft.body.take("pair_by_input").is_true())) {
         if (std::string digest = digest_of_input(draft, client, store); !digest.empty()) {
             draft.body.set("input_digest", std::move(digest));
         }

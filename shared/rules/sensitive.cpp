@@ -36,7 +36,6 @@ constexpr SensitiveFolder kFolders[] = {
     {".config", "GitHub CLI token", "gh/hosts.yml|gh/*|hub|glab-cli"},
     {".docker", kRegistry, "config.json"},
     {".cargo .gem", kRegistry, "credentials|credentials.toml"},
-    {".codex", kAgentLogin, "auth.json"},
     {".password-store", kKeychain},
     {".local", kKeychain, "share/keyrings|share/kwalletd"},
     {"Library", kKeychain, "Keychains"},

@@ -92,6 +92,9 @@ void note_place_and_time(const FoldContext& step) {
 void fold_about(const FoldContext& step) {
     FoldMemory& memory = step.memory;
     step.session.usage.known_missing = step.session.usage.known_missing || step.body["usage_missing"].is_true();
+    if (const std::string_view parent = step.body["forked_from"].string(); !parent.empty()) {
+        step.session.forked_from = parent;
+    }
     const bool by_owner = step.body["named_by"].string() == "owner";
     if (step.body.has("title") &&
         std::pair(by_owner, step.head.time) >= std::pair(memory.named_by_owner, memory.name_time)) {

@@ -44,6 +44,12 @@ struct MarkMemory {
 };
 
 /// What the fold must remember between records, beside the session itself.
+/// A call that only one of hook and transcript has told of so far, and that no id will join to the other.
+struct UnpairedCall {
+    std::uint64_t input_digest = 0;
+    Index call = kNone;
+};
+
 struct FoldMemory {
     IdIndex lines;  ///< the transcript lines taken so far
     IdIndex agents;
@@ -54,6 +60,7 @@ struct FoldMemory {
     SharedVector<Task> tasks;
     std::vector<EarlyRequest> early_requests;
     std::vector<Index> unpaired_prompts;  ///< seen by only one of hook and transcript so far
+    std::vector<UnpairedCall> unpaired_calls;
     std::vector<Index> calls_without_id;  ///< calls whose ids were made up
     Index last_user_call = kNone;
     Index bad_lines_mark = kNone;

@@ -70,6 +70,10 @@ Index find_or_add(const FoldContext& step) {
     if (index != kNone) {
         return index;
     }
+    if (const Index twin = take_twin_of_call(step); twin != kNone) {
+        session.call_ids.add(id, twin);
+        return twin;
+    }
     const bool lacks_id = id.starts_with(record::kMadeUpIdPrefix);
     index = lacks_id || id.empty() ? kNone : adopt_call_without_id(step);
     if (index == kNone) {
@@ -78,6 +82,7 @@ Index find_or_add(const FoldContext& step) {
                                  .started = step.head.time,
                                  .agent = agent_of(step)});
         step.memory.calls.push_back({});
+        await_twin_of_call(step, index);
     }
     if (lacks_id) {
         step.memory.calls_without_id.push_back(index);

@@ -35,6 +35,11 @@ std::uint64_t subject_digest(const call::Request& request);
 /// Gives `added.call` the record's input, if it has one that is better than the one before.
 void take_input(const FoldContext& step, bool is_repeat, FoldResult& added);
 
+/// For a call under a new id: the same one from the other source, found by the record's `input_digest`; or kNone.
+Index take_twin_of_call(const FoldContext& step);
+/// Lets the other source find this new call, if its record has an `input_digest`.
+void await_twin_of_call(const FoldContext& step, Index call);
+
 /// For a call, its start, a result or a permission request.
 FoldResult fold_call(const FoldContext& step);
 

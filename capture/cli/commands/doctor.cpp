@@ -120,7 +120,8 @@ Command doctor_command() {
             .group = Group::Trust,
             .summary = "Audit the installation, each client's settings and the project",
             .details =
-                "Resolves the managed, local, project and user settings of each installed client as it does, and checks the hooks, "
+                "Resolves the managed, local, project and user settings of each installed client as it does, and "
+                "checks the hooks, "
                 "the store, the sandbox and the permission rules. It also searches the project for tokens, and "
                 "never prints one. Each finding names its file and key and gives the fix.\n\n"
                 "Exits 1 if any check fails; warnings alone exit 0.\n\n"
@@ -129,7 +130,7 @@ Command doctor_command() {
             .options = with_client_options(
                 {{.name = "--project", .value = "DIR", .help = "The project to audit; by default this folder"},
                  client_option("Audit only this client, and not each that is installed"),
-{.name = "--show-settings", .help = "Only print the sandbox and permission settings in force"},
+                 {.name = "--show-settings", .help = "Only print the sandbox and permission settings in force"},
                  json_option()},
                 OptionsFor::Doctor),
             .run = run_doctor};

@@ -15,7 +15,7 @@ Command hook_command() {
             .options = {{.name = "EVENT", .help = "The event's name, for a payload that does not give one"},
                         {.name = "--guard", .help = "Also hold or deny risky calls"},
                         client_option("Who sends the payload; without it, the payload tells"),
-{.name = "--config", .value = "DIR", .help = "The folder of config.toml and rules.toml"},
+                        {.name = "--config", .value = "DIR", .help = "The folder of config.toml and rules.toml"},
                         {.name = "--store", .value = "DIR", .help = "The store"},
                         {.name = "--home", .value = "DIR", .help = "The user's home folder"}},
             .run = [](const Arguments&) -> Result<int> {

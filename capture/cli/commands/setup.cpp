@@ -50,9 +50,11 @@ void name_other_clients(const clients::SetupRequest& request, bool removing) {
         }
         const bool hooked = clients::has_our_hooks(*other, request.locations);
         if (removing && hooked) {
-            warn(fmt::format("{} still has the hooks: `aftertrace setup --remove --client {}` takes them out", profile.name, profile.id));
+            warn(fmt::format("{} still has the hooks: `aftertrace setup --remove --client {}` takes them out",
+                             profile.name, profile.id));
         } else if (!removing && !hooked) {
-            warn(fmt::format("{} is installed too: `aftertrace setup --write --client {}` records it", profile.name, profile.id));
+            warn(fmt::format("{} is installed too: `aftertrace setup --write --client {}` records it", profile.name,
+                             profile.id));
         }
     }
 }
@@ -100,7 +102,7 @@ Command setup_command() {
                 "  aftertrace setup --remove",
             .options = with_client_options(
                 {{.name = "--write", .help = "Merge the hooks into the client's settings"},
- client_option("Whose hooks; by default Claude Code's"),
+                 client_option("Whose hooks; by default Claude Code's"),
                  {.name = "--remove", .help = "Take aftertrace's hooks out again, the guard included"},
                  {.name = "--guard", .help = "Also hold risky calls until a person approves them"},
                  {.name = "--no-guard", .help = "Turn the guard off and keep recording"}},

@@ -44,9 +44,7 @@ public:
     CheckResults check_confinement() const override { return run_checks<Context>(kConfinementChecks, context_); }
     json::Value confinement() const override { return context_.settings.confinement(); }
 
-    std::string hooks_file() const override {
-        return context_.hooks_file();
-    }
+    std::string hooks_file() const override { return context_.hooks_file(); }
 
     CheckResults check_retention(std::size_t count) const override {
         constexpr std::string_view kKey = "cleanupPeriodDays";

@@ -39,7 +39,8 @@ void add_event_findings(const Context& context, const SettingsLayer& layer, Chec
 }  // namespace
 
 CheckResults check_settings_files(const Context& context) {
-    CheckResults results = check_invalid_files(context.settings, "Claude Code ignores the file, with its hooks and deny rules");
+    CheckResults results =
+        check_invalid_files(context.settings, "Claude Code ignores the file, with its hooks and deny rules");
     // Whether it applies depends on who is signed in, which we cannot tell.
     const auto fetched = SettingsFile::read(folder_of(client(), context.locations) + "/remote-settings.json");
     if (fetched && !fetched->root().members().empty()) {

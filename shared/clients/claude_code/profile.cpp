@@ -42,6 +42,8 @@ constexpr Profile kProfile{
                   .server_files = ".mcp.json .claude.json managed-mcp.json plugin.json",
                   .server_flag = "--mcp-config",
                   .plugin_prefix = "plugin_"},
+    // Cursor's, an OpenCode plugin's, and that of VS Code's Copilot agent.
+    .imitator_keys = "cursor_version hook_source timestamp",
     .repeat_event = kBatchEvent,
     .id_prefixes = "toolu_ srvtoolu_ msg_ req_",
     .call_id_prefix = "toolu_",

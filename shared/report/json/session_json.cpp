@@ -1,5 +1,6 @@
 #include "report/json/session_json.h"
 
+#include "clients/names.h"
 #include "report/json/json_values.h"
 
 namespace aftertrace::report {
@@ -81,6 +82,7 @@ json::Value summary_json(const analysis::Summary& summary) {
     const rules::Finding& worst = summary.worst;
     return Members(32)
         .add("id", summary.id)
+        .add("client", clients::shown_id(summary.client))
         .add("cwd", summary.cwd)
         .add("project", summary.project)
         .add("title", summary.title)

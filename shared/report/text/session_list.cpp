@@ -17,6 +17,7 @@ std::string title_with_remarks(const analysis::Summary& summary, Millis moment) 
             remarks.push_back(std::move(text));
         }
     };
+    remark(!summary.client.empty(), summary.client);
     remark(summary.is_live(moment), "live");
     remark(summary.is_run, "run");
     remark(!summary.forked_from.empty(), "fork");

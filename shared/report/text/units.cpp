@@ -67,8 +67,12 @@ std::string counted(std::uint64_t number, std::string_view noun) {
 std::string_view short_id(std::string_view id) {
     constexpr std::size_t kUuidLength = 36;
     constexpr std::size_t kFirstGroup = 8;
-    // Only a UUID's start is sure to be random, and so to tell sessions apart.
-    return id.size() == kUuidLength && id[kFirstGroup] == '-' ? id.substr(0, kFirstGroup) : id;
+    constexpr std::size_t kFirstTwoGroups = 13;
+    if (id.size() != kUuidLength || id[kFirstGroup] != '-') {
+        return id;
+    }
+    // A UUID's start tells sessions apart. Version 7 starts with the time, of which one group is only the minute.
+    return id.substr(0, id[kFirstTwoGroups + 1] == '7' ? kFirstTwoGroups : kFirstGroup);
 }
 
 std::string_view short_call_id(std::string_view id) {

@@ -1,0 +1,88 @@
+#include "base/path.h"
+#include "base/text.h"
+#include "call/plain_text.h"
+#include "clients/codex/client.h"
+#include "clients/codex/patch.h"
+#include "clients/decoding.h"
+
+namespace aftertrace::clients::codex {
+namespace {
+
+using call::FileDiff;
+
+FileDiff created_file(std::string path, std::string content) {
+    return {.path = std::move(path), .hunks = call::diff_texts("", content), .after = std::move(content)};
+}
+
+FileDiff reported_diff(const std::string& path, const json::Value& change) {
+    const std::string_view type = change["type"].string();
+    std::string content(change["content"].string());
+    FileDiff diff{.path = path};
+    if (type == "add") {
+        diff = created_file(path, std::move(content));
+    } else if (type == "delete") {
+        diff.hunks = call::diff_texts(content, "");
+        diff.before = std::move(content);
+    } else {
+        diff.hunks = parse_hunks(change["unified_diff"].string());
+    }
+    diff.reported = true;
+    return diff;
+}
+
+FileDiff requested_diff(const PatchedFile& patched, std::string_view cwd) {
+    std::string path = resolve_path(cwd, patched.file.path);
+    if (patched.file.action == call::Action::Created) {
+        return created_file(std::move(path), replace_all("\n" + patched.lines, "\n+", "\n").substr(1));
+    }
+    // The first hunk need not have a heading.
+    return {.path = std::move(path), .hunks = parse_hunks("@@\n" + patched.lines)};
+}
+
+}  // namespace
+
+std::string Codex::input_text(std::string_view tool, const json::Value& input) const {
+    if (is_one_of(tool, {kShellTool, kPatchTool}) && input["command"].is_string()) {
+        return command_input_text(input);
+    }
+    return call::plain_text(tool == kCellTool ? input["code"] : input);
+}
+
+std::string Codex::output_text(std::string_view tool, const json::Value& output) const {
+    if (tool.starts_with(kMcpPrefix) && !output["content"].items().empty() && !output.has("structuredContent")) {
+        return call::plain_text(output["content"]);
+    }
+    return call::plain_text(output.has("changes") ? output["stdout"] : output);
+}
+
+std::vector<FileDiff> Codex::diffs(std::string_view tool, const json::Value& input, const json::Value& output,
+                                   std::string_view cwd) const {
+    std::vector<FileDiff> diffs;
+    if (tool.starts_with(kMcpPrefix)) {
+        return diffs;
+    }
+    for (const json::Member& change : output["changes"].members()) {
+        diffs.push_back(reported_diff(resolve_path(cwd, change.key), change.value));
+    }
+    if (diffs.empty()) {
+        for (const PatchedFile& patched : patched_files(tool, input)) {
+            diffs.push_back(requested_diff(patched, cwd));
+        }
+    }
+    std::erase_if(diffs, [](const FileDiff& diff) { return diff.hunks.empty(); });
+    return diffs;
+}
+
+call::DialogueKind Codex::dialogue_kind(std::string_view tool) const {
+    return tool == "update_plan" ? call::DialogueKind::TodoList : call::DialogueKind::None;
+}
+
+call::Dialogue Codex::dialogue(std::string_view tool, const json::Value& input, const json::Value& /*output*/) const {
+    call::Dialogue decoded{dialogue_kind(tool)};
+    for (const json::Value& step : input["plan"].items()) {
+        decoded.todos.push_back({std::string(step["step"].string()), todo_state(step["status"].string())});
+    }
+    return decoded;
+}
+
+}  // namespace aftertrace::clients::codex
