@@ -39,6 +39,17 @@ inline std::span<const shell::Argument> operands_from(const Use& use, std::size_
     return use.options.operands().subspan(std::min(first, use.options.operands().size()));
 }
 
+/// The operands after the pattern, program or mode.
+std::span<const shell::Argument> files_of(const Use& use);
+
+// The shapes of programs that search or rewrite text, in text_files.cpp.
+void sed(const Use& use);
+void searches(const Use& use);
+void awk(const Use& use);
+void jq(const Use& use);
+void yq(const Use& use);
+void replaces(const Use& use);
+
 // The shapes of developers' tools, in tool_files.cpp.
 /// A formatter rewrites with one of `edits` or, if it has no such option, unless asked only to check.
 void formats(const Use& use);

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/word_list.h"
+#include "shell/steps.h"
 #include "shell/wrappers.h"
 
 namespace aftertrace::shell {
@@ -13,7 +14,6 @@ namespace {
 
 constexpr std::size_t kMaxSpellingLength = 2000;
 constexpr std::size_t kRereadAllowance = 1 << 20;
-constexpr std::size_t kCostOfWord = 16;
 constexpr std::size_t kCostOfText = 256;
 constexpr std::size_t kRepeatAllowance = 1 << 17;
 constexpr std::size_t kNotWalked = std::string_view::npos;
@@ -24,49 +24,6 @@ std::string joined(std::span<const Word> words) {
         text.append(text.empty() ? "" : " ").append(word.text);
     }
     return text;
-}
-
-std::vector<std::string> variables_of(const Step& step, const Script& script) {
-    constexpr std::size_t kMaxVariables = 64;
-    std::vector<std::string> names;
-    const auto add = [&names](const Word& word) {
-        for (const Expansion& expansion : word.expansions) {
-            if (expansion.kind == Expansion::Kind::Variable && names.size() < kMaxVariables &&
-                std::find(names.begin(), names.end(), expansion.source) == names.end()) {
-                names.push_back(expansion.source);
-            }
-        }
-    };
-    std::for_each(step.words.begin(), step.words.end(), add);
-    for (const Redirection& redirection : step.redirections) {
-        const bool document = redirection.kind == Redirection::Kind::Document;
-        add(document ? script.documents[redirection.document].body : redirection.target);
-    }
-    return names;
-}
-
-std::size_t cost_of(const Word& word) {
-    std::size_t cost = kCostOfWord + word.text.size();
-    for (const Expansion& expansion : word.expansions) {
-        cost += expansion.fallback.empty() ? 0 : cost_of(expansion.fallback.front());
-    }
-    return cost;
-}
-
-/// Roughly the bytes that walking those steps once more would read.
-std::size_t cost_of(const Script& script, Range steps) {
-    std::size_t cost = 0;
-    for (std::size_t index = steps.begin; index < steps.end; ++index) {
-        cost += kCostOfWord;
-        for (const Word& word : script.steps[index].words) {
-            cost += cost_of(word);
-        }
-        for (const Redirection& redirection : script.steps[index].redirections) {
-            const bool document = redirection.kind == Redirection::Kind::Document;
-            cost += cost_of(document ? script.documents[redirection.document].body : redirection.target);
-        }
-    }
-    return cost;
 }
 
 /// Without its folder, or the version in `npx prisma@5`.
