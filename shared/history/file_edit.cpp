@@ -139,18 +139,19 @@ void complete_texts(std::vector<FileEdit>& edits, const std::optional<std::strin
         text = edit.after.text;
     }
     text = present;
-    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
-        if (edit->before.is_reported() && !edit->before.text && edit->after.is_reported()) {
-            const std::optional<std::string>& later = edit->after.text ? edit->after.text : text;
-            edit->before.text = reverted(later, edit->replacements);
+    for (std::size_t index = edits.size(); index-- > 0;) {
+        FileEdit& edit = edits[index];
+        if (edit.before.is_reported() && !edit.before.text && edit.after.is_reported()) {
+            const std::optional<std::string>& later = edit.after.text ? edit.after.text : text;
+            edit.before.text = reverted(later, edit.replacements);
             // The hunks' context may tell where a text lies that is not unique.
-            if (auto text_before = edit->before.text ? std::nullopt : reverted(later, replacements_in(edit->hunks));
-                text_before && applied(text_before, edit->replacements) == later) {
-                edit->before.text = std::move(text_before);
+            if (auto text_before = edit.before.text ? std::nullopt : reverted(later, replacements_in(edit.hunks));
+                text_before && applied(text_before, edit.replacements) == later) {
+                edit.before.text = std::move(text_before);
             }
-            edit->after.text = edit->before.text ? later : edit->after.text;
+            edit.after.text = edit.before.text ? later : edit.after.text;
         }
-        text = edit->before.text;
+        text = edit.before.text;
     }
 }
 

@@ -71,23 +71,25 @@ bool write_step(UndoStep& step) {
 /// What goes comes first, deepest first, since something else may need its place.
 void write_steps(std::vector<UndoStep>& steps) {
     bool failed = false;
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-        if (step->writes && !step->goes_last && !step->is_folder && step->wanted.mode == 0) {
-            write_step(*step);
-        } else if (step->writes && step->is_folder && step->wanted.mode == 0) {
-            (void)replace_state(step->path, step->present, {});
+    for (std::size_t index = steps.size(); index-- > 0;) {
+        UndoStep& step = steps[index];
+        if (step.writes && !step.goes_last && !step.is_folder && step.wanted.mode == 0) {
+            write_step(step);
+        } else if (step.writes && step.is_folder && step.wanted.mode == 0) {
+            (void)replace_state(step.path, step.present, {});
         }
     }
     for (UndoStep& step : steps) {
         failed = (step.writes && !step.goes_last && step.wanted.mode != 0 && write_step(step)) || failed;
     }
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-        if (step->writes && step->goes_last && failed) {
-            refuse(*step, UndoResult::Conflict, "it may be the only copy of a file that could not be written");
-        } else if (step->writes && step->goes_last) {
-            write_step(*step);
-        } else if (step->writes && step->is_folder && step->wanted.mode == 0) {
-            (void)replace_state(step->path, step->present, {});
+    for (std::size_t index = steps.size(); index-- > 0;) {
+        UndoStep& step = steps[index];
+        if (step.writes && step.goes_last && failed) {
+            refuse(step, UndoResult::Conflict, "it may be the only copy of a file that could not be written");
+        } else if (step.writes && step.goes_last) {
+            write_step(step);
+        } else if (step.writes && step.is_folder && step.wanted.mode == 0) {
+            (void)replace_state(step.path, step.present, {});
         }
     }
 }

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "library/bodies.h"
+#include "queries/call_diffs.h"
 #include "queries/session_sweep.h"
 
 namespace aftertrace::queries {
@@ -17,7 +18,7 @@ using analysis::Summary;
 bool may_have_diff(const analysis::FileTouch& touch) {
     const effects::FileEffect& effect = touch.effect;
     return touch.call != session::kNone && effect.action != effects::Action::Read &&
-           effect.evidence == effects::TouchSource::Reported;
+           effect.evidence != effects::TouchSource::Inferred;
 }
 
 }  // namespace
@@ -28,21 +29,22 @@ Status attach_diffs(const store::Store& store, const analysis::AnalyzedSession& 
         return {};
     }
     ASSIGN_OR_RETURN(const library::Bodies bodies, library::Bodies::open(store, analyzed.session));
-    session::Index loaded = session::kNone;
-    std::vector<call::FileDiff> diffs;
+    std::map<session::Index, std::multimap<std::string, analysis::FileTouch*>> by_call;
     for (analysis::FileTouch& touch : touches) {
-        if (!may_have_diff(touch)) {
-            continue;
+        if (may_have_diff(touch)) {
+            by_call[touch.call].insert({{touch.effect.path, &touch}, {touch.effect.renamed_to, &touch}});
         }
-        if (std::exchange(loaded, touch.call) != touch.call) {
-            const session::Call& call = analyzed.session.calls[loaded];
-            const library::CallDetail detail = bodies.detail(call);
-            diffs = detail.diffs();
+    }
+    for (const auto& [index, by_path] : by_call) {
+        std::vector<std::string> paths;
+        for (const auto& [path, touch] : by_path) {
+            paths.push_back(path);
         }
-        const effects::FileEffect& effect = touch.effect;
-        std::copy_if(diffs.begin(), diffs.end(), std::back_inserter(touch.diffs), [&](const call::FileDiff& diff) {
-            return diff.path == effect.path || diff.path == effect.renamed_to;
-        });
+        for (const auto& diff : diffs_of_call(store.root().path(), bodies, analyzed.session.calls[index], paths)) {
+            for (auto [match, end] = by_path.equal_range(diff.path); match != end; ++match) {
+                match->second->diffs.push_back(diff);
+            }
+        }
     }
     return {};
 }
