@@ -7,10 +7,11 @@
 
 #include "approvals/held.h"
 #include "evidence/signer_client.h"
+#include "store/store.h"
 
 namespace aftertrace::approvals {
 
-inline constexpr const char* kHeldFolder = "held";
+using store::kHeldFolder;
 
 /// How long a hook still listens after its hold has expired, for an answer that was given just in time.
 inline constexpr Millis kAnswerGrace = 250;

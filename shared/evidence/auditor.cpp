@@ -50,7 +50,8 @@ Result<Auditor> Auditor::open(const Locations& locations, const PinnedKey& pinne
     if (signer) {
         auditor.signer_.emplace(*signer, owner_of(auditor.store_));
     }
-    auditor.key_ = pinned ? pinned : signer ? signer->public_key : auditor.dev_key_;
+    const PinnedKey usual_key = signer ? signer->public_key : auditor.dev_key_;
+    auditor.key_ = pinned ? pinned : usual_key;
     auditor.outline_ = {.mode = signer ? Mode::System : Mode::Dev,
                         .public_key = auditor.key_ ? to_hex(*auditor.key_) : "",
                         .key_pinned = pinned || (signer && signer->file == kSystemSettingsFile)};

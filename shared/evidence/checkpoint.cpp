@@ -63,6 +63,9 @@ Status Checkpointer::sign_to_end(const std::string& session) const {
 void Checkpointer::sign_interrupted_imports() const {
     const Ledger ledger(store_->root());
     for (const std::string& session : store_->session_ids().value_or(std::vector<std::string>())) {
+        if (ledger.head_stamp(session).changed_ns >= store_->log_stamp(session).changed_ns) {
+            continue;
+        }
         const std::uint64_t last = last_if_imported(*store_, session);
         // The signature is checked when it is extended.
         const json::Value head = ledger.head(session).and_then(json::parse).value_or(json::Value());

@@ -72,6 +72,10 @@ Result<std::string> Ledger::head(const std::string& session) const {
     return read_from(root_, kHeads, session);
 }
 
+FileStamp Ledger::head_stamp(const std::string& session) const {
+    return root_.stamp(fmt::format("{}/{}", kHeads.folder, kHeads.file_for(session)));
+}
+
 Result<Statements> Ledger::statements(const std::string& session) const {
     Statements found;
     ASSIGN_OR_RETURN(found.head, head(session));

@@ -22,6 +22,7 @@ public:
     explicit Ledger(const Directory& root) : root_(root) {}
 
     Result<std::string> head(const std::string& session) const;
+    FileStamp head_stamp(const std::string& session) const;
     Result<Statements> statements(const std::string& session) const;
     /// Those with a head or a prune note.
     Result<std::vector<std::string>> sessions() const;

@@ -31,7 +31,7 @@ Status prune_session(const store::Store& store, const std::optional<SignerSettin
     // From here on no hook can sign a head that would outlive its log.
     ASSIGN_OR_RETURN(const auto locked, store::LockedSession::open(store, session, IfMissing::Create, kTimeout));
     auto note = open_checkpointer().and_then(make_note);
-    const Status noted = note.and_then(put_note).and_then(mark_pruned);
+    Status noted = note.and_then(put_note).and_then(mark_pruned);
     if (!noted && !failed_for_space(noted)) {
         return noted;
     }

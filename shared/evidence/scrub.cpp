@@ -1,5 +1,6 @@
 #include "evidence/scrub.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -68,11 +69,21 @@ Status scrub_blobs_of(const store::Store& store, const std::string& session, red
     return {};
 }
 
-/// The catalog also quotes transcript lines that were never in a log.
-void scrub_catalog(const store::Store& store, redact::Redactor& redactor) {
+/// Deletes the files outside the sessions that nothing needs and that hold a secret: the catalog, which also quotes
+/// transcript lines that were never in a log, and the request of a held call whose hook was killed.
+void remove_tainted_files(const store::Store& store, redact::Redactor& redactor) {
+    const auto remove_if_tainted = [&redactor](const Directory& folder, const std::string& name) {
+        const auto file = folder.open_file(name, O_RDONLY);
+        if (file && record::scrub_text(read_all(file->get()).value_or(""), redactor) && FileLock::acquire(file->get(), 0)) {
+            (void)folder.remove(name);
+        }
+    };
     if (const auto cache = store.root().child(store::kCacheFolder, IfMissing::Fail)) {
-        if (record::scrub_text(cache->read(store::kCatalogFile).value_or(""), redactor)) {
-            (void)cache->remove(store::kCatalogFile);
+        remove_if_tainted(*cache, store::kCatalogFile);
+    }
+    if (const auto held = store.root().child(store::kHeldFolder, IfMissing::Fail)) {
+        for (const std::string& name : held->list().value_or(std::vector<std::string>())) {
+            remove_if_tainted(*held, name);
         }
     }
 }
@@ -99,7 +110,7 @@ public:
             }
         }
         if (sweep_.done) {
-            scrub_catalog(checkpointer_.store(), redactor_);
+            remove_tainted_files(checkpointer_.store(), redactor_);
         }
         return sweep_.write(checkpointer_.store().root());
     }
@@ -199,7 +210,7 @@ Result<ScrubReport> scrub_all(const store::Store& store, const Locations& locati
             report.files += 1;
         }
     }
-    scrub_catalog(store, readers.front().redactor());
+    remove_tainted_files(store, readers.front().redactor());
     std::sort(report.problems.begin(), report.problems.end());
     // If this fails, later turns only look again.
     (void)sweep.write(store.root());

@@ -3,6 +3,7 @@
 #include <cerrno>
 
 #include "base/unicode.h"
+#include "library/record_line.h"
 
 namespace aftertrace::library {
 namespace {
@@ -37,7 +38,7 @@ Result<std::string> Bodies::line(const session::RecordRef& record) const {
     if (!record.exists()) {
         return fail("there is no such record");
     }
-    return record.pending ? session_->pending_lines[record.offset] : read_at(log_.get(), record.offset, record.length);
+    return record.pending ? session_->pending_lines[record.offset] : read_record_line(log_.get(), record);
 }
 
 json::Value Bodies::body(const session::RecordRef& record) const {

@@ -14,6 +14,8 @@ inline constexpr const char* kLogFile = "events.ndjson";
 /// Holds one file for each session, and the catalog, whose name no session can have.
 inline constexpr const char* kCacheFolder = "cache";
 inline constexpr const char* kCatalogFile = "@catalog";
+/// Holds the calls that wait for a person, in dev mode.
+inline constexpr const char* kHeldFolder = "held";
 
 /// The store's folder. Safe to share between threads.
 class Store {

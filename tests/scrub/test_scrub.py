@@ -8,7 +8,7 @@ import uuid
 import pytest
 
 import verify_bundle
-from guarding import kinds, record_turn
+from guarding import UNSANDBOXED, Hold, kinds, record_turn
 from harness import needs_recorder, random_text
 from late_secrets import late_value, name_value, print_value
 from tampering import compact, digest, rewrite
@@ -169,6 +169,15 @@ def test_the_file_history_loses_it_too(home, learnt_in):
     else:
         assert home.json("scrub")["files"] == 1
     assert value.encode() not in kept_files(home) and b"try [REDACTED:" in kept_files(home)
+
+
+def test_what_a_killed_hold_left_goes_too(home):
+    value = late_value()
+    with Hold(home, {**UNSANDBOXED, "command": f"./bin/try {value}"}):
+        pass
+    assert any(value in path.read_text() for path in (home.store / "held").iterdir())
+    home.run("scrub", "--stdin", input=value)
+    assert value.encode() not in home.stored_bytes() and home.json("verify")["ok"]
 
 
 @needs_recorder
