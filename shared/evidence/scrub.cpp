@@ -74,7 +74,8 @@ Status scrub_blobs_of(const store::Store& store, const std::string& session, red
 void remove_tainted_files(const store::Store& store, redact::Redactor& redactor) {
     const auto remove_if_tainted = [&redactor](const Directory& folder, const std::string& name) {
         const auto file = folder.open_file(name, O_RDONLY);
-        if (file && record::scrub_text(read_all(file->get()).value_or(""), redactor) && FileLock::acquire(file->get(), 0)) {
+        if (file && record::scrub_text(read_all(file->get()).value_or(""), redactor) &&
+            FileLock::acquire(file->get(), 0)) {
             (void)folder.remove(name);
         }
     };

@@ -13,6 +13,7 @@
 #include "evidence/checkpoint.h"
 #include "evidence/scrub.h"
 #include "importer/folder_survey.h"
+#include "importer/import_index.h"
 #include "ingest/llmsnitch/sessions.h"
 #include "ingest/transcript_copy.h"
 #include "library/library.h"
@@ -29,6 +30,9 @@ struct Job {
     std::vector<clients::TranscriptFiles> transcripts;
     std::vector<ingest::LlmsnitchSession> llmsnitch;
     std::list<ingest::TranscriptCopy> copies;
+    std::string state;  ///< of the transcripts, before they were read
+    bool is_unchanged = false;
+    bool is_whole = true;  ///< nothing of them was skipped, or left for next time
 };
 
 /// Up to this much is held in memory between the two passes. The rest is parsed twice.
@@ -106,12 +110,20 @@ public:
     Result<ImportReport> run(const std::vector<std::string>& places) && {
         ASSIGN_OR_RETURN(store::Writer writer, store::Writer::open(locations_, config_));
         find_jobs(places, writer);
+        ImportIndex index(writer.store());
+        drop_unchanged_jobs(index);
         // All secrets are learnt before any record is written, so the order of the files makes no difference.
         RETURN_IF_ERROR(for_each_job([&](Job& job, store::Writer& own) { return learn(job, own, writer.store()); }));
         // Now, because the records to come need no look.
         (void)evidence::scrub_store_if_due(locations_, config_);
         const auto signer = evidence::Checkpointer::open(writer.store(), config_);
         RETURN_IF_ERROR(for_each_job([&](Job& job, store::Writer& own) { return write(job, own, signer); }));
+        for (const Job& job : jobs_) {
+            if (job.is_whole && !cancelled_) {
+                index.note_imported(job.session, job.state);
+            }
+        }
+        index.save();
         if (signer) {
             signer->sign_interrupted_imports();
         }
@@ -159,9 +171,18 @@ private:
         }
     }
 
+    void drop_unchanged_jobs(const ImportIndex& index) {
+        parallel_for(jobs_.size(), [&](std::size_t number, std::size_t /*worker*/) {
+            Job& job = jobs_[number];
+            job.state = ImportIndex::state_of(job.transcripts);
+            job.is_unchanged = job.llmsnitch.empty() && index.is_up_to_date(job.session, job.state);
+        });
+        std::erase_if(jobs_, [](const Job& job) { return job.is_unchanged; });
+    }
+
     Status for_each_job(const std::function<Status(Job&, store::Writer&)>& work) {
         std::vector<store::Writer> writers;
-        while (writers.size() < worker_count()) {
+        while (writers.size() < std::min(worker_count(), jobs_.size())) {
             ASSIGN_OR_RETURN(store::Writer writer, store::Writer::open(locations_, config_));
             writers.push_back(std::move(writer));
         }
@@ -172,6 +193,7 @@ private:
             const Status done = work(jobs_[index], writers[worker]);
             const std::lock_guard lock(mutex_);
             if (!done) {
+                jobs_[index].is_whole = false;
                 report_.problems.push_back(fmt::format("session {}: {}", jobs_[index].session, done.error().message));
             }
             if (progress_ && !cancelled_) {
@@ -204,6 +226,7 @@ private:
         for (ingest::TranscriptCopy& copy : std::exchange(job.copies, {})) {
             ASSIGN_OR_RETURN(const ingest::Copied copied, copy.write(writer, kHour));
             count(copied);
+            job.is_whole = job.is_whole && copied.bad_lines == 0 && copied.unreadable_files.empty();
         }
         for (const ingest::LlmsnitchSession& theirs : job.llmsnitch) {
             ingest::LlmsnitchRecords added = ingest::read_llmsnitch(theirs, writer.store(), job.session);

@@ -52,7 +52,8 @@ bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, SecretMask& mask,
     // The next writer notes the same torn line.
     if (!after_bad_line || record->body["reason"].string() != "torn_line") {
         damaged += after_bad_line ? 1U : 0U;
-        const session::RecordRef in_log{offset, static_cast<std::uint32_t>(line.size()), false, static_cast<std::uint16_t>(record->seq)};
+        const session::RecordRef in_log{offset, static_cast<std::uint32_t>(line.size()), false,
+                                        static_cast<std::uint16_t>(record->seq)};
         analyze_record(folded.analyzer, rules, *record, masked ? keep_in_memory(session, *std::move(masked)) : in_log);
     }
     return true;

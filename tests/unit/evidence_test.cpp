@@ -1,3 +1,4 @@
+#define QT_NO_KEYWORDS
 #include <QTest>
 
 #include "base/text.h"
@@ -85,13 +86,18 @@ private Q_SLOTS:
         QCOMPARE(seen, kPrompts + 1);
     }
 
+    // moc cannot read raw strings.
+    // NOLINTBEGIN(modernize-raw-string-literal)
     void a_body_cannot_pass_for_a_scrubbed_one() {
-        for (const std::string_view body : {R"({"a":1,"scrub":{"sig":"00"}})", R"({"a":{},"scrub":{},"sig":"00"})",
-                                            R"({"a":",\"scrub\":{","sig":"00"})", "{}", ""}) {
+        for (const std::string_view body :
+             {"{\"a\":1,\"scrub\":{\"sig\":\"00\"}}", "{\"a\":{},\"scrub\":{},\"sig\":\"00\"}",
+              "{\"a\":\",\\\"scrub\\\":{\",\"sig\":\"00\"}", "{}", ""}) {
             QCOMPARE(record::split_note({.body = body}).body, body);
         }
-        QCOMPARE(record::split_note({.body = R"({"a":{}},"scrub":{"sig":"00"})"}).body, std::string_view(R"({"a":{}})"));
+        QCOMPARE(record::split_note({.body = "{\"a\":{}},\"scrub\":{\"sig\":\"00\"}"}).body,
+                 std::string_view("{\"a\":{}}"));
     }
+    // NOLINTEND(modernize-raw-string-literal)
 };
 
 QTEST_APPLESS_MAIN(EvidenceTest)
