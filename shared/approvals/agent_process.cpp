@@ -6,14 +6,14 @@
 
 #include "base/environment.h"
 #include "base/text.h"
+#include "base/word_list.h"
 #include "platform/system.h"
-#include "shell/word_list.h"
 
 namespace aftertrace::approvals {
 namespace {
 
 bool could_be(const clients::ClientProcesses& client, const platform::Process& process) {
-    return process.name.starts_with(client.program) || shell::has_word(client.interpreters, process.name);
+    return process.name.starts_with(client.program) || has_word(client.interpreters, process.name);
 }
 
 bool could_be_agent(const platform::Process& process) {
