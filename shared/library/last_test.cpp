@@ -20,7 +20,7 @@ std::vector<session::Index> possible_test_runs(const analysis::AnalyzedSession& 
     std::vector<session::Index> runs;
     for (session::Index index = 0; index < calls.size(); ++index) {
         if (analyzed.calls[index].tests != TestCommand::No && !calls[index].inherited &&
-            calls[index].outcome != session::Outcome::Denied) {
+            calls[index].may_have_run()) {
             runs.push_back(index);
         }
     }

@@ -8,9 +8,11 @@ namespace aftertrace::report {
 Result<std::string> session_report(const library::Snapshot& snapshot, const analysis::AnalyzedSession& analyzed,
                                    ReportFormat format) {
     ASSIGN_OR_RETURN(const auto bodies, snapshot.bodies(analyzed.session));
+    ASSIGN_OR_RETURN(queries::Review review, queries::review_of(snapshot, analyzed));
     ReportContent content{analyzed,
                           bodies,
                           queries::story(snapshot, analyzed, bodies),
+std::move(review),
                           analysis::touches_of(analyzed),
                           analysis::findings_of(analyzed),
                           analysis::secret_flows(analyzed),

@@ -2,6 +2,7 @@
 #include "json/write.h"
 #include "report/json/answer_json.h"
 #include "report/json/json_values.h"
+#include "report/json/review_json.h"
 #include "report/json/session_json.h"
 #include "report/report_content.h"
 
@@ -37,6 +38,7 @@ std::string json_report(const ReportContent& content) {
     const session::Session& session = content.analyzed.session;
     json::Value report;
     report.set("aftertrace", version());
+    report.set("review", review_json(content.review));
     report.set("risks", json::array_of(content.findings, finding_json));
     report.set("secrets", json::array_of(content.secrets, secret_json));
     report.set("files", json::array_of(content.files.touches, touch_json));
