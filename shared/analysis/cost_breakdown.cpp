@@ -13,7 +13,7 @@ std::string group_key(CostGroup group, const Summary& summary, const CostRow& ro
         case CostGroup::Day:
             return format_local(row.time, "%Y-%m-%d");
         case CostGroup::Project:
-            return summary.cwd;
+            return summary.project;
         case CostGroup::Model:
             return row.model;
         case CostGroup::Session:
@@ -41,6 +41,7 @@ CostBreakdown cost_by(std::span<const Summary> summaries, CostGroup group, const
             row.usd += spent.usd;
             breakdown.tokens += spent.tokens;
             breakdown.usd += spent.usd;
+            breakdown.complete = breakdown.complete && summary.cost.complete;
             const auto& unpriced = summary.cost.unpriced_models;
             if (std::binary_search(unpriced.begin(), unpriced.end(), spent.model)) {
                 add_once(breakdown.unpriced_models, spent.model);

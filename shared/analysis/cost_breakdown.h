@@ -24,6 +24,7 @@ struct CostBreakdown {
     session::Tokens tokens;
     double usd = 0;
     std::vector<std::string> unpriced_models;
+    bool complete = true;  ///< false when the total is a lower bound
 };
 
 CostBreakdown cost_by(std::span<const Summary> summaries, CostGroup group, const Scope& scope = {});

@@ -67,7 +67,8 @@ public:
 
     /// One failure outweighs any number of passes.
     TestVerdict read(std::string_view output) const {
-        static const RE2 kColour("(\x1b|\\\\x1b)\\[[0-9;]*[A-Za-z]|\r", RE2::Latin1);
+        // Also as terminal_safe() spells them.
+        static const RE2 kColour("(\x1b|\\\\x1b)\\[[0-9;]*[A-Za-z]|\r|\\\\x0d", RE2::Latin1);
         std::string plain(output);
         RE2::GlobalReplace(&plain, kColour, "");
         if (std::string line = last_match(plain, failed_); !line.empty()) {

@@ -19,8 +19,7 @@ std::vector<session::Index> possible_test_runs(const analysis::AnalyzedSession& 
     const auto& calls = analyzed.session.calls;
     std::vector<session::Index> runs;
     for (session::Index index = 0; index < calls.size(); ++index) {
-        if (analyzed.calls[index].tests != TestCommand::No && !calls[index].inherited &&
-            calls[index].may_have_run()) {
+        if (analyzed.calls[index].tests != TestCommand::No && !calls[index].inherited && calls[index].may_have_run()) {
             runs.push_back(index);
         }
     }

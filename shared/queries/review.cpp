@@ -32,7 +32,8 @@ std::vector<std::string> own_prompts(const session::Session& session, const libr
     }
     std::ranges::stable_sort(prompts, {}, &session::Message::time);
     std::vector<std::string> texts(prompts.size());
-    std::ranges::transform(prompts, texts.begin(), [&](const session::Message* prompt) { return bodies.text(*prompt); });
+    std::ranges::transform(prompts, texts.begin(),
+                           [&](const session::Message* prompt) { return bodies.text(*prompt); });
     return texts;
 }
 
@@ -49,9 +50,8 @@ std::string final_reply_of(const session::Session& session, const library::Bodie
 bool is_worse(const Review& left, const Review& right) {
     const auto badness = [](const Review& each) {
         const bool tests_failed = each.last_test && each.last_test->passed == false;
-        const bool secret_used = std::ranges::any_of(each.secrets, [](const analysis::SecretFlow& flow) {
-            return flow.needs_rotating() && flow.was_used();
-        });
+        const bool secret_used = std::ranges::any_of(
+            each.secrets, [](const analysis::SecretFlow& flow) { return flow.needs_rotating() && flow.was_used(); });
         const rules::Severity severity = each.summary.worst.severity;
         return std::tuple(std::max(severity, secret_used ? rules::Severity::High : rules::Severity::None), tests_failed,
                           each.summary.last_activity, std::string_view(each.summary.id));

@@ -12,7 +12,7 @@ Result<std::string> session_report(const library::Snapshot& snapshot, const anal
     ReportContent content{analyzed,
                           bodies,
                           queries::story(snapshot, analyzed, bodies),
-std::move(review),
+                          std::move(review),
                           analysis::touches_of(analyzed),
                           analysis::findings_of(analyzed),
                           analysis::secret_flows(analyzed),

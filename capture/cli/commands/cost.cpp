@@ -36,11 +36,10 @@ void print_table(const CostBreakdown& breakdown, CostGroup group, analysis::Bill
         const bool priced = group != CostGroup::Model || !std::binary_search(unpriced.begin(), unpriced.end(), row.key);
         add(row.key, row.tokens, priced ? report::dollars(row.usd, billing) : "no price");
     }
-    const bool whole = breakdown.unpriced_models.empty();
     add({"total", report::Tone::Strong}, breakdown.tokens,
-        (whole ? "" : "at least ") + report::dollars(breakdown.usd, billing));
+        (breakdown.complete ? "" : "at least ") + report::dollars(breakdown.usd, billing));
     print(table.render(terminal()));
-    if (!whole) {
+    if (!breakdown.unpriced_models.empty()) {
         print(terminal().paint(
             fmt::format("\nNo price for {}. Add one to prices.toml.\n", join(breakdown.unpriced_models, ", ")),
             report::Tone::Warning));

@@ -10,6 +10,7 @@ json::Value cost_json(const analysis::CostBreakdown& breakdown, analysis::CostGr
     };
     return json::Object{{"by", name_of(group)},
                         {"total_usd", breakdown.usd},
+                        {"cost_complete", breakdown.complete},
                         {"tokens", tokens_json(breakdown.tokens)},
                         {"unpriced_models", json::array_of(breakdown.unpriced_models)},
                         {"rows", json::array_of(breakdown.rows, row_json)}};

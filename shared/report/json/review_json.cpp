@@ -21,12 +21,9 @@ json::Value commit_json(const queries::MadeCommit& commit) {
 }
 
 json::Value last_test_json(const queries::LastTest& test) {
-    return json::Object{{"call", test.origin.call_id},
-                        {"time", time_or_null(test.origin.time)},
-                        {"summary", test.origin.summary},
-                        {"passed", test.passed},
-                        {"evidence", text_or_null(test.evidence)},
-                        {"stale", test.stale}};
+    return json::Object{
+        {"call", test.origin.call_id}, {"time", time_or_null(test.origin.time)},  {"summary", test.origin.summary},
+        {"passed", test.passed},       {"evidence", text_or_null(test.evidence)}, {"stale", test.stale}};
 }
 
 }  // namespace

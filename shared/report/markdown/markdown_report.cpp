@@ -186,8 +186,8 @@ std::string markdown_report(const ReportContent& content) {
     for (const session::Step& step : session::story_of(content.analyzed.session)) {
         timeline += step_entry(content, step);
     }
-    std::string report = overview(content) + markdown_review(content.review) + risks(content) + secrets(content) + files(content) +
-                         destinations(content) + processes(content.analyzed.session.processes) +
+    std::string report = overview(content) + markdown_review(content.review) + risks(content) + secrets(content) +
+                         files(content) + destinations(content) + processes(content.analyzed.session.processes) +
                          section("Timeline", timeline);
     report.pop_back();
     return report;

@@ -1,6 +1,8 @@
 #include "report/text/review_text.h"
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 #include "base/fit.h"
 #include "base/path.h"
@@ -48,7 +50,8 @@ private:
     }
 
     void line(std::string_view text, Tone tone = Tone::Plain) {
-        text_ += terminal_.paint(fmt::format("{:{}}", std::exchange(label_, ""), kReviewMargin), Tone::Dim);
+        const std::size_t margin = text.empty() ? 0 : kReviewMargin;
+        text_ += terminal_.paint(fmt::format("{:{}}", std::exchange(label_, ""), margin), Tone::Dim);
         text_ += terminal_.paint(text, tone) + "\n";
     }
 
@@ -67,11 +70,14 @@ private:
     }
 
     /// How many of `count` rows to show, leaving room to say that there are more.
-    std::size_t shown_of(std::size_t count) const { return style_.full || count <= kMaxRowsShown ? count : kMaxRowsShown - 1; }
+    std::size_t shown_of(std::size_t count) const {
+        return style_.full || count <= kMaxRowsShown ? count : kMaxRowsShown - 1;
+    }
 
     void note_rest(std::size_t count, std::string_view command) {
         if (shown_of(count) < count) {
-            row(fmt::format("and {} more: aftertrace {} {}", count - shown_of(count), command, short_id(review_.summary.id)),
+            row(fmt::format("and {} more: aftertrace {} {}", count - shown_of(count), command,
+                            short_id(review_.summary.id)),
                 Tone::Dim);
         }
     }
@@ -85,9 +91,10 @@ private:
         row(verdict.text, verdict.tone);
         label_ = "Session";
         const std::string& branch = review_.changes.branch;
-        row(fmt::format("{}{}; {} for {}; {}, {} failed; cost {}", summary.cwd, branch.empty() ? "" : " on " + branch,
-                        date_and_time(summary.started), duration(std::max<Millis>(summary.last_activity - summary.started, 0)),
-                        counted(summary.tally.calls, "call"), summary.tally.failed, cost_text(summary.cost, style_.billing)));
+        row(fmt::format(
+            "{}{}; {} for {}; {}, {} failed; cost {}", summary.cwd, branch.empty() ? "" : " on " + branch,
+            date_and_time(summary.started), duration(std::max<Millis>(summary.last_activity - summary.started, 0)),
+            counted(summary.tally.calls, "call"), summary.tally.failed, cost_text(summary.cost, style_.billing)));
     }
 
     void prompts() {
@@ -107,7 +114,8 @@ private:
         label_ = "Changed";
         const queries::SessionChanges& changes = review_.changes;
         for (const queries::ChangedFile& file : std::span(changes.files).first(shown_of(changes.files.size()))) {
-            row(fmt::format("{} {}  {}", name_of(file.action), relative_to(file.path, changes.root), changed_file_text(file)));
+            row(fmt::format("{} {}  {}", name_of(file.action), relative_to(file.path, changes.root),
+                            changed_file_text(file)));
         }
         note_rest(changes.files.size(), "diff");
         if (changes.files.empty()) {
@@ -148,7 +156,8 @@ private:
         const std::vector<analysis::FindingGroup> groups = analysis::group_findings(review_.findings);
         for (const analysis::FindingGroup& group : std::span(groups).first(shown_of(groups.size()))) {
             const rules::Finding& finding = group.latest().finding;
-            row(fmt::format("{} [{}]: {}", group_headline(group), group.id(), finding.detail.empty() ? finding.title : finding.detail),
+            row(fmt::format("{} [{}]: {}", group_headline(group), group.id(),
+                            finding.detail.empty() ? finding.title : finding.detail),
                 tone_of(finding.severity));
         }
         note_rest(groups.size(), "risks");
