@@ -178,6 +178,38 @@ void SecretTracker::add_sent_variable(SentVariable variable) {
     analyzed_.secrets.push_back(std::move(sighting));
 }
 
+void SecretTracker::add_sent_file(const SentFile& file, std::vector<std::string>& unflagged) {
+    const auto is_flagged = [this](const std::string& path) {
+        return !rules_.sensitive_kind(path, analyzed_.roots).empty();
+    };
+    std::vector<SecretSighting> held = secrets_in(file);
+    bool was_shown = false;
+    for (const SecretSighting& seen : analyzed_.secrets) {
+        was_shown |= !seen.fingerprint.empty() && seen.files.size() == 1 && seen.files[0] == file.path;
+    }
+    // Another session may know what it holds.
+    if (!file.is_folder && !was_shown) {
+        const bool holds_secrets =
+            is_flagged(file.path) || redact::kind_of_file(file.path) >= redact::FileKind::Secrets;
+        held.push_back({.kind = std::string(kWholeFileKind), .files = {file.path}});
+        held.back().standing =
+            holds_secrets ? standing_in(held.back().files, {}, analyzed_.roots.project) : Standing::Nothing;
+    }
+    for (SecretSighting& sighting : held) {
+        if (!sighting.fingerprint.empty()) {
+            sighting.standing = Standing::Nothing;
+            if (!is_flagged(sighting.files[0]) && is_real(sighting.fingerprint)) {
+                unflagged.push_back(sighting.fingerprint);
+            }
+        }
+        sighting.role = Role::Used;
+        sighting.time = record_.head.time;
+        sighting.call = call_;
+        sighting.hosts = file.hosts;
+        analyzed_.secrets.push_back(std::move(sighting));
+    }
+}
+
 std::vector<std::string> SecretTracker::add_sent(const effects::ToolCall& call, bool reaches_host) {
     const std::string_view script = call.request.script ? call.request.script->text : std::string_view();
     if (!reaches_host && !(contains(script, "git ") && (contains(script, " add ") || contains(script, " commit ")))) {
@@ -189,35 +221,7 @@ std::vector<std::string> SecretTracker::add_sent(const effects::ToolCall& call, 
     }
     std::vector<std::string> unflagged;
     for (const SentFile& file : sent.files) {
-        const auto is_flagged = [this](const std::string& path) {
-            return !rules_.sensitive_kind(path, analyzed_.roots).empty();
-        };
-        std::vector<SecretSighting> held = secrets_in(file);
-        bool was_shown = false;
-        for (const SecretSighting& seen : analyzed_.secrets) {
-            was_shown |= !seen.fingerprint.empty() && seen.files.size() == 1 && seen.files[0] == file.path;
-        }
-        // Another session may know what it holds.
-        if (!file.is_folder && !was_shown) {
-            const bool holds_secrets =
-                is_flagged(file.path) || redact::kind_of_file(file.path) >= redact::FileKind::Secrets;
-            held.push_back({.kind = std::string(kWholeFileKind), .files = {file.path}});
-            held.back().standing =
-                holds_secrets ? standing_in(held.back().files, {}, analyzed_.roots.project) : Standing::Nothing;
-        }
-        for (SecretSighting& sighting : held) {
-            if (!sighting.fingerprint.empty()) {
-                sighting.standing = Standing::Nothing;
-                if (!is_flagged(sighting.files[0]) && is_real(sighting.fingerprint)) {
-                    unflagged.push_back(sighting.fingerprint);
-                }
-            }
-            sighting.role = Role::Used;
-            sighting.time = record_.head.time;
-            sighting.call = call_;
-            sighting.hosts = file.hosts;
-            analyzed_.secrets.push_back(std::move(sighting));
-        }
+        add_sent_file(file, unflagged);
     }
     return unflagged;
 }

@@ -36,6 +36,7 @@ private:
     bool is_real(const std::string& fingerprint) const;
     std::vector<SecretSighting> secrets_in(const SentFile& file) const;
     void add_sent_variable(SentVariable variable);
+    void add_sent_file(const SentFile& file, std::vector<std::string>& unflagged);
 
     AnalyzedSession& analyzed_;
     const rules::RuleSet& rules_;

@@ -39,6 +39,7 @@ CheckResults check_unpriced_models(const Context& context);
 
 CheckResults check_store_modes(const Context& context);
 CheckResults check_free_space(const Context& context);
+CheckResults check_secret_memory(const Context& context);
 CheckResults check_store_reach(const Context& context);
 CheckResults check_signing_key(const Context& context);
 

@@ -31,6 +31,7 @@ constexpr clients::Check<Context> kChecks[] = {
     {"store-modes", nullptr, check_store_modes, "The store is private to this user"},
     {"store-space", nullptr, check_free_space, "The store's disk has room"},
     {"file-history", nullptr, check_history, ""},
+    {"secret-memory", nullptr, check_secret_memory, "Secrets that were seen once are remembered"},
     {"store-reach", nullptr, check_store_reach, "Deny rules and the sandbox keep the agent out of the store"},
     {"signing-key", nullptr, check_signing_key, "The signing key is kept from the agent"},
     {.run = check_confinement},

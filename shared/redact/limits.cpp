@@ -21,7 +21,13 @@ constexpr std::array<std::uint8_t, 256> kWrittenBytes = [] {
     std::array<std::uint8_t, 256> table{};
     for (std::size_t byte = 0; byte < table.size(); ++byte) {
         const bool is_short_escape = byte == '\n' || byte == '\t' || byte == '\r' || byte == '"' || byte == '\\';
-        table[byte] = is_short_escape ? 2 : byte < ' ' || byte == 0x7F ? kMaxWrittenPerByte : byte > 0x7F ? 3 : 1;
+        if (is_short_escape) {
+            table[byte] = 2;
+        } else if (byte < ' ' || byte == 0x7F) {
+            table[byte] = kMaxWrittenPerByte;
+        } else {
+            table[byte] = byte > 0x7F ? 3 : 1;
+        }
     }
     return table;
 }();

@@ -58,6 +58,17 @@ std::string printer_launched_by(const shell::Command& command) {
     return text;
 }
 
+/// Of `printenv`. After a launcher such as `heroku run`, that one's own options may follow.
+std::vector<std::string> variables_named(const shell::Command& command) {
+    std::vector<std::string> names;
+    for (const shell::Word& word : command.arguments) {
+        if (!word.text.starts_with('-') && (names.empty() || !kLower.occurs_in(word.text))) {
+            names.push_back(word.text);
+        }
+    }
+    return names;
+}
+
 class ScriptReader {
 public:
     explicit ScriptReader(const Provenance& provenance) : provenance_(provenance) {}
@@ -112,13 +123,7 @@ private:
             return both(both(piped, substituted), of_variables(command.variables));
         }
         if (program == "printenv" && !command.arguments.empty()) {
-            std::vector<std::string> names;
-            for (const shell::Word& word : command.arguments) {
-                if (!word.text.starts_with('-') && (names.empty() || !kLower.occurs_in(word.text))) {
-                    names.push_back(word.text);
-                }
-            }
-            return of_variables(names);
+            return of_variables(variables_named(command));
         }
         if (has_word(kCopiers, program) || has_word(kPickers, program)) {
             return filtered(command, both(piped, files_fed(command)));

@@ -39,7 +39,7 @@ bool is_public_shape(std::string_view value) {
     const std::size_t last_word = kLower.skip_back(value, value.size());
     const bool has_extension = letter_at(value, last_word - 1) == '.' && value.size() - last_word >= 2 &&
                                kLoneTokenLetters.with("@:").spells(value);
-    if (has_extension || is_wallet_address(value) || is_placeholder(value) ||
+    if (has_extension || contains(value, "/.") || is_wallet_address(value) || is_placeholder(value) ||
         starts_with_listed(value, "sha1-|sha256|sha384|sha512|SHA256:|h1:|AAAA|pk_|age1|--")) {
         return true;
     }
@@ -105,7 +105,9 @@ private:
     /// Reads a label or a value, and returns where it ended.
     std::size_t read_word(std::size_t at) {
         static constexpr Alphabet kOpeners("{[(,");
-        const std::size_t word_end = kBlanks.find(text_, at, kMaxLiteralLength);
+        // A long word may have many labels and values, and its end is looked for once.
+        word_end_ = at < word_end_ ? word_end_ : kBlanks.find(text_, at);
+        const std::size_t word_end = word_end_;
         if (const std::size_t quote = kOpeners.skip(text_, at, 4); kQuotes.has(letter_at(text_, quote))) {
             return read_quoted(quote);
         }
@@ -174,7 +176,7 @@ private:
 
     bool has_own_line(Extent value) const {
         static constexpr Alphabet kAround = kQuotes.with(" \t");
-        return kAround.skip(text_, line_.begin) >= value.begin && kAround.skip(text_, value.end) == line_.end;
+        return kAround.skip_back(text_, value.begin) <= line_.begin && kAround.skip(text_, value.end) == line_.end;
     }
 
     /// A webhook or an endpoint, with its key as a part of its path or query.
@@ -274,6 +276,7 @@ private:
     const Expectation& expected_;
     std::string_view label_;
     std::string_view previous_;  ///< the word before, in a sentence
+    std::size_t word_end_ = 0;
     bool is_assignment_ = false;
     bool is_member_ = false;  ///< of JSON
 };

@@ -72,6 +72,7 @@ KEPT |= {
     "pasted JSON": ("alnum", prompt('{"name": "etag", "value": "<S>"}')),
     "a checksum in a prompt": ("hex32", prompt("the md5 should be <S>")),
     "a commit in a comment of .env": ("hex40", read(".env", "# generated from commit <S>\n")),
+    "a folder in a prompt": ("alnum", prompt("it made tmp.<S>/.git/ and stopped")),
     "a build in a prompt": ("alnum", prompt("build <S> failed")),
 }
 POISON |= {
