@@ -12,6 +12,7 @@
 #include "config/main_file.h"
 #include "evidence/checkpoint.h"
 #include "evidence/scrub.h"
+#include "importer/finding.h"
 #include "importer/folder_survey.h"
 #include "importer/import_index.h"
 #include "ingest/llmsnitch/sessions.h"
@@ -62,30 +63,10 @@ std::size_t learn_from(const std::vector<record::Draft>& drafts, store::Writer& 
     return bytes;
 }
 
-std::vector<clients::TranscriptFiles> transcripts_in(const std::string& place) {
-    std::vector<clients::TranscriptFiles> found;
-    for (const clients::Client* client : clients::all_clients()) {
-        std::ranges::move(client->find_transcripts(place), std::back_inserter(found));
-    }
-    return found;
-}
-
-/// A client's own folder has other files that look like transcripts, such as its prompt history.
-std::string narrowed_to_transcripts(const std::string& place, const Locations& locations) {
-    for (const clients::Client* client : clients::all_clients()) {
-        const clients::ClientFiles& files = client->profile().files;
-        const bool is_its_folder =
-            place == clients::folder_of(*client, locations) || file_name_of(place) == files.folder;
-        if (std::string inner = resolve_path(place, files.transcripts); is_its_folder && stamp_of(inner).exists()) {
-            return inner;
-        }
-    }
-    return place;
-}
-
-Result<std::vector<std::string>> places_to_look(const Locations& locations, const std::vector<std::string>& paths) {
+Result<std::vector<std::string>> places_to_look(const Locations& locations, const std::vector<std::string>& paths,
+                                                const clients::Client* only) {
     if (paths.empty()) {
-        return usual_places(locations);
+        return usual_places(locations, only);
     }
     std::vector<std::string> places;
     for (const std::string& path : paths) {
@@ -93,10 +74,11 @@ Result<std::vector<std::string>> places_to_look(const Locations& locations, cons
             return fail_errno("import", path);
         }
         const std::string place = resolve_path(current_directory(), path);
-        if (open_regular_file(place) && transcripts_in(place).empty()) {
-            return fail("cannot import {}: it is not a Claude Code transcript", path);
+        if (open_regular_file(place) && transcripts_in(place, only).empty()) {
+            return fail("cannot import {}: it is not a {}transcript", path,
+                        only == nullptr ? "" : fmt::format("{} ", only->profile().name));
         }
-        places.push_back(narrowed_to_transcripts(place, locations));
+        std::ranges::move(narrowed_to_transcripts(place, locations), std::back_inserter(places));
     }
     std::sort(places.begin(), places.end());
     return places;
@@ -104,8 +86,8 @@ Result<std::vector<std::string>> places_to_look(const Locations& locations, cons
 
 class Importer {
 public:
-    Importer(const Locations& locations, config::Node config, const Progress& progress)
-        : locations_(locations), config_(std::move(config)), progress_(progress) {}
+    Importer(const Locations& locations, config::Node config, const Progress& progress, const clients::Client* only)
+        : locations_(locations), config_(std::move(config)), progress_(progress), only_(only) {}
 
     Result<ImportReport> run(const std::vector<std::string>& places) && {
         ASSIGN_OR_RETURN(store::Writer writer, store::Writer::open(locations_, config_));
@@ -153,7 +135,7 @@ private:
         }
         std::map<std::string, Job> found;
         for (const std::string& place : places) {
-            for (clients::TranscriptFiles& files : transcripts_in(place)) {
+            for (clients::TranscriptFiles& files : transcripts_in(place, only_)) {
                 found[writer.session_id_for(files.session)].transcripts.push_back(std::move(files));
             }
             for (ingest::LlmsnitchSession& theirs : ingest::find_llmsnitch_sessions(place)) {
@@ -257,6 +239,7 @@ private:
     const Locations& locations_;
     config::Node config_;
     const Progress& progress_;
+    const clients::Client* only_;
     std::vector<Job> jobs_;
     std::mutex mutex_;
     std::size_t steps_done_ = 0;
@@ -267,22 +250,28 @@ private:
 
 }  // namespace
 
-std::vector<std::string> usual_places(const Locations& locations) {
+std::vector<std::string> usual_places(const Locations& locations, const clients::Client* only) {
     std::vector<std::string> places;
     for (const clients::Client* client : clients::all_clients()) {
-        places.push_back(clients::transcripts_folder(*client, locations));
+        if (only == nullptr || only == client) {
+            std::ranges::move(transcript_folders(*client, clients::folder_of(*client, locations)),
+                              std::back_inserter(places));
+        }
     }
-    places.push_back(locations.home + "/.llmsnitch");
+    // llmsnitch recorded only the default client.
+    if (only == nullptr || only == &clients::default_client()) {
+        places.push_back(locations.home + "/.llmsnitch");
+    }
     return places;
 }
 
 Result<ImportReport> import_history(const Locations& locations, const std::vector<std::string>& paths,
-                                    const Progress& progress) {
-    ASSIGN_OR_RETURN(const auto places, places_to_look(locations, paths));
+                                    const Progress& progress, const clients::Client* only) {
+    ASSIGN_OR_RETURN(const auto places, places_to_look(locations, paths, only));
     // Unlike the hook, an import can refuse a broken config, and so never runs without the user's own patterns.
     ASSIGN_OR_RETURN(config::Node config, config::load_main_file(locations));
     RETURN_IF_ERROR(redact::check_config(config));
-    return Importer(locations, std::move(config), progress).run(places);
+    return Importer(locations, std::move(config), progress, only).run(places);
 }
 
 }  // namespace aftertrace::importer

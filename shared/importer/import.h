@@ -8,6 +8,10 @@
 #include "base/parallel.h"
 #include "base/result.h"
 
+namespace aftertrace::clients {
+class Client;
+}
+
 namespace aftertrace::importer {
 
 struct ImportReport {
@@ -21,10 +25,11 @@ struct ImportReport {
 };
 
 /// Where the clients and llmsnitch keep their history.
-std::vector<std::string> usual_places(const Locations& locations);
+std::vector<std::string> usual_places(const Locations& locations, const clients::Client* only = nullptr);
 
-/// Brings in transcripts and llmsnitch stores, from the usual places if there are no paths.
+/// Brings in transcripts and llmsnitch stores, from the usual places if there are no paths. `only` is null for all
+/// clients.
 Result<ImportReport> import_history(const Locations& locations, const std::vector<std::string>& paths,
-                                    const Progress& progress = {});
+                                    const Progress& progress = {}, const clients::Client* only = nullptr);
 
 }  // namespace aftertrace::importer

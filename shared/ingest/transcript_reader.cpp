@@ -7,6 +7,7 @@
 #include "base/lines.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "ingest/call_pairing.h"
 #include "ingest/workspace.h"
 #include "json/parse.h"
 
@@ -159,6 +160,7 @@ std::optional<std::vector<Draft>> TranscriptReader::next_batch() {
     for (Draft& draft : read) {
         if (copied_.trim(draft) && (pruned_until == 0 || draft.head.time > pruned_until)) {
             draft.head.client = clients::stored_id(*files_.client);
+            add_input_digest(draft, *files_.client, *store_);
             added.push_back(std::move(draft));
         }
     }

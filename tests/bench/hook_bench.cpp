@@ -132,6 +132,57 @@ void measure_turn_end(std::size_t runs, const test::ScratchHome& home, const std
     }
 }
 
+json::Value codex_payload(const std::string& rollout, std::string_view output) {
+    json::Value made = payload("codex", "");
+    made.set("transcript_path", rollout);
+    made.set("turn_id", made.take("prompt_id"));
+    made.set("tool_use_id", "exec-df6d7a34-7624-4d11-a64d-7a5bdc3e394a");
+    if (!output.empty()) {
+        made.set("hook_event_name", "PostToolUse");
+        made.set("tool_response", output);
+    }
+    return made;
+}
+
+json::Value gemini_payload(std::string_view output) {
+    json::Value made =
+        json::Object{{"session_id", "gemini"},
+                     {"transcript_path", "/home/dev/.gemini/tmp/shop/chats/session-2026-03-01T14-32-369b1dbb.jsonl"},
+                     {"cwd", "/home/dev/shop"},
+                     {"hook_event_name", output.empty() ? "BeforeTool" : "AfterTool"},
+                     {"timestamp", "2026-03-01T14:32:05.120Z"},
+                     {"tool_name", "run_shell_command"},
+                     {"tool_input", payload("", "")["tool_input"]}};
+    if (!output.empty()) {
+        made.set("tool_response", json::Object{{"llmContent", output}, {"returnDisplay", output}});
+    }
+    return made;
+}
+
+/// A call and its result from each other client. They keep their order, since a result may look for its call.
+void measure_clients(std::size_t runs, const test::ScratchHome& home, const std::string& hook) {
+    const std::string output = source_text(560);
+    const std::string rollout =
+        home.write("rollout-bench.jsonl", R"({"type":"session_meta","payload":{"cwd":"/home/dev/shop"}})");
+    std::vector<Case> cases{{"/bin/true", {"/bin/true"}, rollout}};
+    const auto add = [&](const std::string& client, const json::Value& call, const json::Value& result) {
+        std::vector<std::string> command{hook, "hook", "--client=" + client, "--store", home.path(client)};
+        const Case ending{client + ", 1 KB, clean", command, home.write(client + "-result.json", json::write(result))};
+        command.emplace_back("--guard");
+        cases.push_back({client + ", a guarded call", command, home.write(client + "-call.json", json::write(call))});
+        cases.push_back(ending);
+    };
+    add("codex", codex_payload(rollout, ""), codex_payload(rollout, output));
+    add("gemini-cli", gemini_payload(""), gemini_payload(output));
+    for (std::size_t round = 0; round < runs; ++round) {
+        std::ranges::for_each(cases, time_once);
+    }
+    for (Case& timed : cases) {
+        fmt::print("{:28}{:9.3f} ms {:8.2f}x /bin/true\n", timed.name, timed.median(),
+                   timed.median() / cases[0].median());
+    }
+}
+
 int measure(std::size_t runs, const std::string& earlier) {
     const test::ScratchHome home;
     const std::string hook = resolve_path(parent_of(platform::executable_path()), "../bin/aftertrace");
@@ -177,6 +228,7 @@ int measure(std::size_t runs, const std::string& earlier) {
     fmt::print("full store / empty store {:.2f}x; 10 MB / 1 MB {:.2f}x\n", cases[2].median() / cases[1].median(),
                cases[6].median() / cases[5].median());
     measure_turn_end(runs, home, hook, earlier);
+    measure_clients(runs, home, hook);
     return 0;
 }
 

@@ -25,7 +25,7 @@ COMMANDS = sorted(path.stem for path in (ROOT / "capture/cli/commands").glob("*.
     ("risks --rule secret-snet", "did you mean `secret-sent`"),
     ("search risk:secret-snet", "did you mean `secret-sent`"),
     ("setup --remove --guard", "--write --no-guard"),
-    ("import notes.txt", "not a Claude Code transcript"),
+    ("import notes.txt", "not a transcript"),
 ])
 def test_slips_are_explained(home, typed, complaint):
     home.bash("true")

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "cli/client_options.h"
 #include "cli/output.h"
 #include "report/text/units.h"
 
@@ -37,19 +38,23 @@ private:
     std::size_t shown_ = SIZE_MAX;
 };
 
-Result<importer::ImportReport> import_with_bar(const std::vector<std::string>& paths) {
+Result<importer::ImportReport> import_with_bar(const std::vector<std::string>& paths, const clients::Client* only) {
     ProgressBar bar;
-    return importer::import_history(Locations::from_environment(), paths, [&bar](std::size_t done, std::size_t total) {
-        bar.show(done, total);
-        return true;
-    });
+    return importer::import_history(
+        Locations::from_environment(), paths,
+        [&bar](std::size_t done, std::size_t total) {
+            bar.show(done, total);
+            return true;
+        },
+        only);
 }
 
-std::string outcome_text(const importer::ImportReport& done, const std::vector<std::string>& paths) {
+std::string outcome_text(const importer::ImportReport& done, const std::vector<std::string>& paths,
+                         const clients::Client* only) {
     if (done.sessions_found == 0) {
         const std::string places =
-            join(paths.empty() ? importer::usual_places(Locations::from_environment()) : paths, ", ");
-        return terminal_safe(fmt::format("Found no Claude Code transcripts and no llmsnitch store in {}\n", places));
+            join(paths.empty() ? importer::usual_places(Locations::from_environment(), only) : paths, ", ");
+        return terminal_safe(fmt::format("Found no transcripts and no llmsnitch store in {}\n", places));
     }
     std::string text =
         fmt::format("Imported {} into {} of {} found.\n", report::counted(done.records, "new record"),
@@ -64,7 +69,8 @@ std::string outcome_text(const importer::ImportReport& done, const std::vector<s
 }
 
 Result<int> run_import(const Arguments& arguments) {
-    ASSIGN_OR_RETURN(const importer::ImportReport done, import_with_bar(arguments.values("PATH")));
+    ASSIGN_OR_RETURN(const importer::ImportReport done,
+                     import_with_bar(arguments.values("PATH"), chosen_client(arguments)));
     for (const std::string& problem : done.problems) {
         warn(problem);
     }
@@ -76,7 +82,7 @@ Result<int> run_import(const Arguments& arguments) {
                                 {"bad_lines", done.bad_lines},
                                 {"problems", json::array_of(done.problems)}});
     } else {
-        print(outcome_text(done, arguments.values("PATH")));
+        print(outcome_text(done, arguments.values("PATH"), chosen_client(arguments)));
     }
     return done.problems.empty() ? kSuccess : kError;
 }
@@ -87,13 +93,14 @@ Command import_command() {
     return {
         .name = "import",
         .group = Group::Record,
-        .summary = "Bring in past Claude Code transcripts, or an llmsnitch store",
+        .summary = "Bring in every client's past transcripts, or an llmsnitch store",
         .details = "It redacts as the hook does, only appends, and can be run again at any time.",
-        .options =
-            {{.name = "PATH",
-              .help = "Transcripts, folders of them, or an llmsnitch store; else where those two programs keep theirs",
-              .repeats = true},
-             json_option()},
+        .options = {{.name = "PATH",
+                     .help =
+                         "Transcripts, folders of them, or an llmsnitch store; else where each program keeps its own",
+                     .repeats = true},
+                    client_option("Only this client's transcripts"),
+                    json_option()},
         .run = run_import};
 }
 

@@ -1,4 +1,5 @@
 #include "clients/claude_code/client.h"
+#include "clients/decoding.h"
 
 namespace aftertrace::clients::claude_code {
 namespace {
@@ -9,16 +10,6 @@ constexpr std::pair<std::string_view, DialogueKind> kDialogueTools[] = {
     {"TodoWrite", DialogueKind::TodoList},    {"TaskCreate", DialogueKind::TodoUpdate},
     {"TaskUpdate", DialogueKind::TodoUpdate}, {"ExitPlanMode", DialogueKind::Plan},
     {"exit_plan_mode", DialogueKind::Plan},   {"AskUserQuestion", DialogueKind::Questions}};
-
-call::TodoState todo_state(std::string_view status) {
-    if (status == "in_progress") {
-        return call::TodoState::InProgress;
-    }
-    if (status == "deleted") {
-        return call::TodoState::Dropped;
-    }
-    return status == "completed" ? call::TodoState::Done : call::TodoState::Pending;
-}
 
 /// An update names its task only by number, unless it also renames it.
 call::Todo updated_task(const json::Value& input) {

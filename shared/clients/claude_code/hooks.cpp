@@ -1,27 +1,19 @@
-#include <algorithm>
 #include <array>
 
 #include "base/text.h"
-#include "base/unicode.h"
 #include "clients/claude_code/client.h"
 #include "clients/claude_code/outcomes.h"
 #include "clients/claude_code/prompts.h"
 #include "clients/claude_code/saved_output.h"
 #include "clients/claude_code/settings.h"
-#include "json/write.h"
+#include "clients/decoding.h"
+#include "clients/payload.h"
 
 namespace aftertrace::clients::claude_code {
 namespace {
 
 using record::Kind;
 using record::Outcome;
-
-struct EventShape {
-    std::string_view name;
-    Kind kind = Kind::Event;
-    std::optional<Outcome> outcome;
-    std::string_view main_field;  ///< stored as `output` in a result, and as `text` otherwise
-};
 
 constexpr auto kEvents = std::to_array<EventShape>({
     {"PreToolUse", Kind::Call},
@@ -42,27 +34,6 @@ constexpr auto kEvents = std::to_array<EventShape>({
     {"InstructionsLoaded", Kind::About},
 });
 
-EventShape shape_of(std::string_view event) {
-    const auto* found =
-        std::find_if(kEvents.begin(), kEvents.end(), [event](const auto& e) { return e.name == event; });
-    return found == kEvents.end() ? EventShape{} : *found;
-}
-
-/// A value of the wrong type stays in the body, so that it is not lost.
-std::string take_text(json::Value& payload, std::string_view key) {
-    return payload[key].is_string() ? std::move(payload.take(key).edit_string()) : std::string();
-}
-
-std::string stored_name(std::string key, const EventShape& shape) {
-    if (key == "tool_input") {
-        return "input";
-    }
-    if (!key.empty() && key == shape.main_field) {
-        return shape.kind == Kind::Result ? "output" : "text";
-    }
-    return record::stored_key(std::move(key));
-}
-
 Outcome refined_outcome(Outcome usual, const json::Value& body) {
     const json::Value& output = body["output"];
     if (body["is_interrupt"].is_true() || output["interrupted"].is_true()) {
@@ -76,18 +47,7 @@ Outcome refined_outcome(Outcome usual, const json::Value& body) {
 }
 
 record::Draft draft_with_shape(json::Value payload, std::string_view event, const EventShape& shape) {
-    record::Draft draft{.head = {.kind = shape.kind,
-                                 .time = now(),
-                                 .call = take_text(payload, "tool_use_id"),
-                                 .tool = take_text(payload, "tool_name"),
-                                 .agent = take_text(payload, "agent_id")}};
-    take_text(payload, "hook_event_name");
-    json::Object& body = draft.body.edit_members();
-    body.reserve(payload.members().size() + 1);
-    body.push_back({"event", event});
-    for (json::Member& member : payload.edit_members()) {
-        body.push_back({stored_name(std::move(member.key), shape), std::move(member.value)});
-    }
+    record::Draft draft = draft_from_payload(std::move(payload), event, shape);
     if (shape.outcome) {
         draft.head.outcome = refined_outcome(*shape.outcome, draft.body);
     }
@@ -142,28 +102,20 @@ void interpret(HookEvent& event) {
 
 std::string describe_settings(const Settings& settings) {
     const std::string_view mode = settings["permissions.defaultMode"].string();
-    std::string text = fmt::format(
-        "sandbox {}, mode {}, rules {} allow, {} ask, {} deny", settings["sandbox.enabled"].is_true() ? "on" : "off",
-        mode.empty() ? "default" : mode, settings["permissions.allow"].items().size(),
-        settings["permissions.ask"].items().size(), settings["permissions.deny"].items().size());
-    for (const SettingsLayer& layer : settings.ignored()) {
-        text += fmt::format("; the {} file is invalid", name_of(layer.scope));
-    }
-    return text;
+    return fmt::format("sandbox {}, mode {}, rules {} allow, {} ask, {} deny",
+                       settings["sandbox.enabled"].is_true() ? "on" : "off", mode.empty() ? "default" : mode,
+                       settings["permissions.allow"].items().size(), settings["permissions.ask"].items().size(),
+                       settings["permissions.deny"].items().size());
 }
 
 }  // namespace
 
 HookEvent ClaudeCode::read_hook(json::Value payload, std::string_view event_hint) const {
-    const std::string_view name = payload["hook_event_name"].string();
-    HookEvent event{.name = std::string(name.empty() ? event_hint : name),
-                    .session = std::string(payload["session_id"].string()),
-                    .cwd = std::string(payload["cwd"].string()),
-                    .transcript = std::string(payload["transcript_path"].string())};
+    HookEvent event = event_of(payload, event_hint);
     if (event.name == kBatchEvent && !payload["tool_calls"].items().empty()) {
         event.drafts = drafts_from_batch(std::move(payload));
     } else {
-        event.drafts.push_back(draft_with_shape(std::move(payload), event.name, shape_of(event.name)));
+        event.drafts.push_back(draft_with_shape(std::move(payload), event.name, shape_of(kEvents, event.name)));
         interpret(event);
     }
     return event;
@@ -177,19 +129,12 @@ EventRole ClaudeCode::role_of(std::string_view event) const {
 }
 
 std::string ClaudeCode::denial(std::string_view reason) const {
-    const json::Object output{{"hookEventName", "PreToolUse"},
-                              {"permissionDecision", "deny"},
-                              {"permissionDecisionReason", terminal_safe(reason)}};
-    return json::write(json::Object{{"hookSpecificOutput", output}}) + "\n";
+    return permission_denial(reason);
 }
 
 SettingsInForce ClaudeCode::settings_in_force(const Locations& locations, const std::string& project) const {
     const auto settings = Settings::load(locations, project);
-    const auto file = [](const SettingsLayer& layer) {
-        return json::Object{{"scope", name_of(layer.scope)}, {"path", layer.path}};
-    };
-    return {settings.confinement(), json::array_of(settings.layers(), file), json::array_of(settings.ignored(), file),
-            describe_settings(settings)};
+    return settings.in_force(settings.confinement(), describe_settings(settings));
 }
 
 }  // namespace aftertrace::clients::claude_code

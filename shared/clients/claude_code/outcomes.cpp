@@ -70,14 +70,4 @@ std::optional<Outcome> outcome_of_task(std::string_view status) {
     return is_one_of(status, {"killed", "stopped"}) ? std::optional(Outcome::Cancelled) : std::nullopt;
 }
 
-std::string text_of_content(const json::Value& content) {
-    std::string text(content.string());
-    for (const json::Value& block : content.items()) {
-        if (const std::string_view part = block["text"].string(); !part.empty()) {
-            text.append(text.empty() ? "" : "\n").append(part);
-        }
-    }
-    return text;
-}
-
 }  // namespace aftertrace::clients::claude_code

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "clients/decoding.h"
 #include "json/value.h"
 #include "record/record.h"
 
@@ -23,8 +24,5 @@ bool reports_failure(const json::Value& output);
 std::optional<record::Outcome> outcome_of_task(std::string_view status);
 
 inline constexpr std::string_view kInterruptText = "the user interrupted the turn";
-
-/// The text of message content, which is a string or an array of blocks.
-std::string text_of_content(const json::Value& content);
 
 }  // namespace aftertrace::clients::claude_code

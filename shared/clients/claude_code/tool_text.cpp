@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "call/plain_text.h"
 #include "clients/claude_code/client.h"
+#include "clients/decoding.h"
 
 namespace aftertrace::clients::claude_code {
 namespace {
@@ -107,7 +108,7 @@ std::string ClaudeCode::input_text(std::string_view tool, const json::Value& inp
     if (tool.starts_with(kMcpPrefix) || !input["command"].is_string()) {
         return input.is_object() ? members_text(input) : plain_text(input);
     }
-    return fmt::format("{}\n\n{}", input["command"].string(), members_text(input, {"command"}));
+    return command_input_text(input);
 }
 
 std::string ClaudeCode::output_text(std::string_view tool, const json::Value& output) const {

@@ -1,8 +1,7 @@
-#include "base/path.h"
 #include "base/text.h"
 #include "base/word_list.h"
 #include "clients/claude_code/client.h"
-#include "json/write.h"
+#include "clients/decoding.h"
 
 namespace aftertrace::clients::claude_code {
 namespace {
@@ -27,31 +26,6 @@ constexpr Tool kTools[] = {
     {"WebFetch WebSearch", ToolKind::Fetch},
     {"Agent Task", ToolKind::Agent},
 };
-
-std::string whole_input(const json::Value& input) {
-    return input.is_null() || input.is_string() ? std::string(input.string()) : json::write(input);
-}
-
-void decode_subject(const json::Value& input, call::Request& request) {
-    for (const std::string_view key :
-         {"file_path", "notebook_path", "command", "pattern", "url", "query", "description", "skill", "prompt"}) {
-        if (const std::string_view text = input[key].string(); !text.empty()) {
-            request.subject = text;
-            request.subject_is_path = key.ends_with("_path");
-            return;
-        }
-    }
-    request.subject = whole_input(input);
-}
-
-call::McpCall mcp_call(std::string_view tool, const json::Value& input) {
-    tool.remove_prefix(kMcpPrefix.size());
-    const std::size_t parting = tool.rfind("__");
-    if (parting == kNowhere) {
-        return {"", std::string(tool), input};
-    }
-    return {std::string(tool.substr(0, parting)), std::string(tool.substr(parting + 2)), input};
-}
 
 void collect_strings(const json::Value& value, std::vector<std::string>& strings) {
     if (value.is_string()) {
@@ -80,18 +54,6 @@ void decode_shell(const json::Value& input, call::Request& request) {
     }
 }
 
-call::NamedFile searched_by_grep(const json::Value& input) {
-    const std::string path(input["path"].string().empty() ? "." : input["path"].string());
-    const std::string_view only = input["glob"].string();
-    const bool is_folder = extension_of(path).empty();
-    if (only.empty() || only.starts_with('!') || contains(only, "{") || !is_folder) {
-        return {.path = path, .exact = false, .recursive = is_folder};
-    }
-    return {.path = fmt::format("{}{}{}", path, only.starts_with("**/") ? "/" : "/**/", only),
-            .exact = false,
-            .glob = true};
-}
-
 void decode_known_tool(const Tool& tool, const json::Value& input, call::Request& request) {
     request.kind = tool.kind;
     if (!tool.path_key.empty()) {
@@ -104,7 +66,7 @@ void decode_known_tool(const Tool& tool, const json::Value& input, call::Request
     } else if (tool.kind == ToolKind::Search) {
         request.pattern = input["pattern"].string();
         if (request.tool == "Grep") {
-            request.files.push_back(searched_by_grep(input));
+            request.files.push_back(searched_files(input["path"].string(), input["glob"].string()));
         }
     }
 }
@@ -141,12 +103,12 @@ call::Request ClaudeCode::request(std::string_view tool, const json::Value& body
         request.leaves_sandbox = "dangerouslyDisableSandbox: true";
     }
     if (tool.starts_with(kMcpPrefix)) {
-        request.kind = ToolKind::Mcp;
-        request.subject = whole_input(input);
-        request.mcp = mcp_call(tool, input);
+        decode_mcp_call(tool.substr(kMcpPrefix.size()), "__", input, request);
         return request;
     }
-    decode_subject(input, request);
+    choose_subject(
+        input, {"file_path", "notebook_path", "command", "pattern", "url", "query", "description", "skill", "prompt"},
+        request);
     if (const Tool* known = NameIndex<kTools>::find(tool)) {
         decode_known_tool(*known, input, request);
     } else if (is_one_of(tool, {"Artifact", "Projects", "Workflow", "CronCreate"})) {

@@ -2,15 +2,10 @@
 
 #include <algorithm>
 
+#include "clients/decoding.h"
+
 namespace aftertrace::clients::claude_code {
 namespace {
-
-/// Far above any real count, and low enough that sums cannot overflow.
-constexpr std::int64_t kLargestCount = 1'000'000'000'000;
-
-std::int64_t count(const json::Value& value) {
-    return std::clamp<std::int64_t>(value.integer(), 0, kLargestCount);
-}
 
 struct Counts {
     const json::Value& input;
@@ -22,15 +17,12 @@ struct Counts {
 };
 
 json::Value charge(std::string_view model, const Counts& counts) {
-    const std::int64_t long_lived = std::min(count(counts.cache_write_1h), count(counts.cache_write));
-    json::Value made = json::Object{{"model", model},
-                                    {"input", count(counts.input)},
-                                    {"output", count(counts.output)},
-                                    {"cache_write_5m", count(counts.cache_write) - long_lived},
-                                    {"cache_write_1h", long_lived},
-                                    {"cache_read", count(counts.cache_read)}};
-    if (count(counts.web_searches) > 0) {
-        made.set("web_searches", count(counts.web_searches));
+    const std::int64_t long_lived = std::min(token_count(counts.cache_write_1h), token_count(counts.cache_write));
+    json::Value made =
+        charge_of(model, {token_count(counts.input), token_count(counts.output),
+                          token_count(counts.cache_write) - long_lived, long_lived, token_count(counts.cache_read)});
+    if (token_count(counts.web_searches) > 0) {
+        made.set("web_searches", token_count(counts.web_searches));
     }
     return made;
 }
@@ -68,7 +60,7 @@ void add_charges(json::Array& charges, std::string_view model, const json::Value
         return;
     }
     // Iterations count tokens only, so the response's searches would be lost with the usage that they replace.
-    if (const std::int64_t searches = count(usage["server_tool_use"]["web_search_requests"]); searches > 0) {
+    if (const std::int64_t searches = token_count(usage["server_tool_use"]["web_search_requests"]); searches > 0) {
         fallbacks.back().set("web_searches", searches);
     }
     charges.insert(charges.end(), fallbacks.begin(), fallbacks.end());

@@ -82,8 +82,7 @@ HookEvent Codex::read_hook(json::Value payload, std::string_view event_hint) con
 EventRole Codex::role_of(std::string_view event) const {
     return {.before_call = event == "PreToolUse" || event.empty(),
             .checks_settings = is_one_of(event, {"SessionStart", "UserPromptSubmit", "Stop"}),
-            .ends_turn = is_one_of(event, {"Stop", "Interrupt", "SessionEnd"}),
-            .begins_turn = event == "UserPromptSubmit"};
+            .ends_turn = is_one_of(event, {"Stop", "Interrupt", "SessionEnd"})};
 }
 
 std::string Codex::denial(std::string_view reason) const {

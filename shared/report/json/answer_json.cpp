@@ -1,5 +1,6 @@
 #include "report/json/answer_json.h"
 
+#include "clients/names.h"
 #include "report/json/json_values.h"
 #include "report/text/call_text.h"
 
@@ -10,8 +11,9 @@ namespace {
 json::Value with_origin(const analysis::Origin& origin, json::Object own) {
     const bool in_call = origin.call != session::kNone;
     json::Object members;
-    members.reserve(own.size() + 8);
+    members.reserve(own.size() + 9);
     members.push_back({"session", origin.session});
+    members.push_back({"client", clients::shown_id(origin.client)});
     members.push_back({"call", in_call ? json::Value(origin.call_id) : nullptr});
     members.push_back({"time", time_or_null(origin.time)});
     members.push_back({"cwd", text_or_null(origin.project)});
