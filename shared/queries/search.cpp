@@ -100,7 +100,8 @@ public:
             }
             const Index call = place == SearchField::Prompt ? first_call_after(index) : kNone;
             if (call != kNone || (!query_.filters_calls() && filter_.passes_agent(words.agent))) {
-                add(analysis::origin_of(analyzed_, words.time, call), *std::move(match), index, words.summary);
+                add(analysis::origin_of(analyzed_, words.time, call), *std::move(match), index, words.summary,
+                    &list == &session_.thoughts);
             }
         }
     }
@@ -166,11 +167,12 @@ private:
         return kNone;
     }
 
-    void add(analysis::Origin origin, TextMatch match, Index index, std::string_view summary) {
+    void add(analysis::Origin origin, TextMatch match, Index index, std::string_view summary, bool is_thought = false) {
         if (match.snippet.text.empty()) {
             match.snippet.text = one_line(summary, call::kSummaryColumns);
         }
-        hits_.add({std::move(origin), match.place, index, std::move(match.snippet)});
+        std::string path = match.place == SearchField::Touch ? analyzed_.touches[index].effect.path : "";
+        hits_.add({std::move(origin), match.place, index, std::move(match.snippet), std::move(path), is_thought});
     }
 
     const Query& query_;
@@ -217,6 +219,7 @@ Answer<SearchHits> search(const library::Snapshot& snapshot, const Query& query,
         one.calls(keep_going);
         one.words(analyzed->session.prompts, SearchField::Prompt);
         one.words(analyzed->session.messages, SearchField::Message);
+        one.words(analyzed->session.thoughts, SearchField::Message);
         one.processes();
         if (path) {
             one.touches(*path, false, selection.is_one_session());

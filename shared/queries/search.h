@@ -32,6 +32,8 @@ struct SearchHit {
     SearchField place = SearchField::Input;
     session::Index index = session::kNone;  ///< into the session's calls, prompts, messages, processes or touches
     Snippet snippet;
+    std::string path;         ///< of a touch
+    bool is_thought = false;  ///< the message is among the session's thoughts
 };
 
 struct SearchOptions {
