@@ -1,5 +1,6 @@
-# Each layer includes only those before it: live, models, pages, widgets, app.
-aftertrace_library(aftertrace_viewer_core FOLDERS live models pages widgets app LINK aftertrace_shared Qt6::Widgets)
+# Each layer includes only those before it: live, models, pages, widgets, timeline, panes, app.
+aftertrace_library(aftertrace_viewer_core FOLDERS live models pages widgets timeline panes app
+                   LINK aftertrace_shared Qt6::Widgets)
 target_include_directories(aftertrace_viewer_core PUBLIC .)
 target_compile_definitions(aftertrace_viewer_core PUBLIC QT_NO_KEYWORDS)
 set_target_properties(aftertrace_viewer_core PROPERTIES AUTOMOC ON)

@@ -1,8 +1,8 @@
 #!/usr/bin/python3
-"""Measures the viewer: first rows, stalls of the GUI thread, memory, live delay and idle CPU.
+"""Measures the viewer: first rows, stalls of the GUI thread, memory, live delay, idle CPU and scrolling a long story.
 
 At --scale 1 the store holds a session of a million events among 5,000 others, which needs about 1.5 GB of disk.
-The window is 1280x720 on Qt's offscreen platform, unless QT_QPA_PLATFORM names another. "Cold" means that the store's
+The window is 1500x900 on Qt's offscreen platform, unless QT_QPA_PLATFORM names another. "Cold" means that the store's
 cache was deleted; the logs are in the page cache throughout.
 Build `aftertrace`, `make_store` and `viewer_probe` first. Exits 1 if a target is missed.
 """
@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from datetime import datetime, timezone
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "support"))
@@ -56,6 +57,11 @@ def probe(home, session, cold=False, idle_seconds=0):
     return json.loads(done.stdout)
 
 
+def stall_unit(figures):
+    return ("ms ({running_ms:.0f} running, {queued_ms:.0f} queued for a core, {disk_reads:.0f} blocks read; "
+            "the phase took {took_ms:.0f} ms)").format(**figures)
+
+
 def huge_store_rows(folder, scale, idle_seconds):
     home, huge = make_huge_store(folder, scale)
     runs = {
@@ -68,9 +74,7 @@ def huge_store_rows(folder, scale, idle_seconds):
         yield f"first rows, {name}", run["first_rows_ms"], 500, "ms"
         yield f"every call shown, {name}", run["open_ms"], None, "ms"
         for phase, figures in run["phases"].items():
-            unit = ("ms ({running_ms:.0f} running, {queued_ms:.0f} queued for a core, {disk_reads:.0f} blocks read; "
-                    "the phase took {took_ms:.0f} ms)").format(**figures)
-            yield f"longest stall while {phase}, {name}", figures["blocked_ms"], 50, unit
+            yield f"longest stall while {phase}, {name}", figures["blocked_ms"], 50, stall_unit(figures)
         yield f"peak memory, {name}", run["peak_mb"], 400, "MB"
     worked = runs["huge session"]
     yield "hook to screen, median", statistics.median(worked["live_ms"]), 250, "ms"
@@ -89,14 +93,45 @@ def long_session_rows(folder):
         yield f"peak memory, {name}", max(run["peak_mb"] for run in runs[20_000]), 200, "MB"
 
 
+def write_long_story(home, replies):
+    """A prompt every ten replies. Each reply has prose, a list and code, and every fifth a table."""
+    lines = []
+    for number in range(replies):
+        line = {"sessionId": "story", "cwd": str(home.project),
+                "timestamp": datetime.fromtimestamp(1.7e9 + 20 * number, timezone.utc).isoformat()}
+        if number % 10 == 0:
+            lines.append({**line, "type": "user", "uuid": f"u{number}", "message": {"content": f"Step {number}"}})
+        text = f"## Reply {number}\n\n" + "Some **prose** with `code` in it. " * (1 + number % 20)
+        text += "\n\n- one\n- two\n\n```python\n" + "total = price * count\n" * (1 + number % 12) + "```\n"
+        text += "\n| a | b |\n|---|---|\n| 1 | 2 |\n" * (number % 5 == 0)
+        content = [{"type": "text", "text": text},
+                   {"type": "tool_use", "id": f"toolu_{number}", "name": "Bash", "input": {"command": "make"}}]
+        lines.append({**line, "type": "assistant", "uuid": f"a{number}",
+                      "message": {"id": f"msg_{number}", "content": content}})
+    return home.write("story.jsonl", "".join(json.dumps(line) + "\n" for line in lines))
+
+
+def story_rows(folder, replies):
+    home = Home(folder / "story")
+    home.run("import", str(write_long_story(home, replies)))
+    run = probe(home, "story", idle_seconds="story")
+    yield f"rows in a story of {replies:,} replies", run["story_rows"], None, "rows"
+    for phase, figures in run["phases"].items():
+        yield f"longest stall while {phase}", figures["blocked_ms"], 50, stall_unit(figures)
+    yield "peak memory, story", run["peak_mb"], 200, "MB"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--scale", type=float, default=1, help="of the huge store (default 1)")
     parser.add_argument("--idle", type=int, default=65, help="seconds of idling; 65 takes in one sweep of the store")
+    parser.add_argument("--replies", type=int, default=10_000, help="in the long story (default 10,000)")
+    parser.add_argument("--only-story", action="store_true", help="measure nothing else")
     options = parser.parse_args()
     missed = False
     with tempfile.TemporaryDirectory(prefix="aftertrace-viewer-bench-") as folder:
-        for rows in (huge_store_rows(Path(folder), options.scale, options.idle), long_session_rows(Path(folder))):
+        others = [huge_store_rows(Path(folder), options.scale, options.idle), long_session_rows(Path(folder))]
+        for rows in [story_rows(Path(folder), options.replies), *([] if options.only_story else others)]:
             for name, value, limit, unit in rows:
                 verdict = "" if limit is None else f"{'ok' if value <= limit else 'MISSED'}, limit {limit}"
                 missed = missed or verdict.startswith("MISSED")

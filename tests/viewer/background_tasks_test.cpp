@@ -2,6 +2,7 @@
 
 #include "app/background_tasks.h"
 
+#include <QSystemTrayIcon>
 #include <QTest>
 #include <future>
 
@@ -75,6 +76,26 @@ private Q_SLOTS:
         wait_until([&] { return !answer->isVisible(); }, "the banner to go");
     }
 
+    void a_hold_says_why_and_is_answered_by_keys_alone() {
+        agent_.prompt("Deploy");
+        agent_.reply("The deploy needs the network.");
+        Driver app(home_->locations());
+        const auto guard = agent_.ask_guard(Object{{"command", "make deploy"}, {"dangerouslyDisableSandbox", true}});
+        QWidget* approve = wait_for_button(app, "approve");
+        app.wait_for_row("sessions", "Deploy\theld");
+        wait_until(
+            [&] { return app.find<viewer::PageView>("held_call")->toPlainText().contains("Why\tThe deploy needs"); },
+            "the reason");
+        QVERIFY(app.window.findChild<QSystemTrayIcon*>()->isVisible());
+        wait_until([&] { return app.timeline()->frame().timeline.holds().size() == 1; }, "the hatching");
+        app.press(Qt::Key_H, Qt::ControlModifier);
+        app.press(Qt::Key_Tab);
+        QVERIFY(approve->hasFocus());
+        app.press(Qt::Key_Space);
+        QCOMPARE(test::output_of(*guard), "");
+        wait_until([&] { return !app.window.findChild<QSystemTrayIcon*>()->isVisible(); }, "the notice to go");
+    }
+
     void always_allow_covers_that_secret_and_host_only() {
         const std::string token = "ghp_" + crypto::random_token(36);
         const auto send_to = [&](const char* host) {
@@ -85,9 +106,13 @@ private Q_SLOTS:
         Driver app(home_->locations());
         const auto first = send_to("api.example.com");
         QWidget* always = wait_for_button(app, "approve_always");
+        app.settle();
         const QString shown = app.find<viewer::PageView>("held_call")->toPlainText();
-        VERIFY_HAS(shown, QRegularExpression("covers secret [0-9a-f]{12} to api.example.com"));
+        VERIFY_HAS(shown, QRegularExpression("covers GITHUB_TOKEN to api.example.com"));
         QVERIFY(!shown.contains(text_of(token)));
+        app.click_tab(viewer::Pane::Secrets);
+        app.wait_for_row("secrets", "\theld");
+        QVERIFY(app.rows("secrets").filter("sent").isEmpty());
         app.click(always);
         QCOMPARE(test::output_of(*first), "");
         wait_until([&] { return !always->isVisible(); }, "the banner to go");
@@ -110,7 +135,7 @@ private Q_SLOTS:
         }
         Driver app(home_->locations());
         {
-            const auto busy = occupy(app, Lane::BackgroundTasks);
+            const auto busy = occupy(app, Lane::Tasks);
             app.click_without_settling(app.find("import_history"));
             QWidget* cancel = wait_for_button(app, "cancel_import");
             app.click_without_settling(cancel);
@@ -165,7 +190,7 @@ private Q_SLOTS:
         Driver app(home_->locations());
         viewer::BackgroundTasks tasks(app.state, home_->locations());
         {
-            const auto busy = occupy(app, Lane::Library);
+            const auto busy = occupy(app, Lane::Queries);
             tasks.save_report(home_->path("a.md"));
             tasks.save_report(home_->path("b.md"));
         }

@@ -8,7 +8,11 @@
 #include <QTabBar>
 #include <QTabWidget>
 #include <QTest>
+#include <QTextBlock>
+#include <algorithm>
+#include <fstream>
 
+#include "base/file.h"
 #include "json/write.h"
 
 namespace aftertrace::test {
@@ -16,6 +20,8 @@ namespace {
 
 using json::Object;
 
+/// Wide enough for the session list and the detail, in any usual font.
+constexpr QSize kWindowSize(1500, 900);
 constexpr int kTimeout = 240'000;
 
 void require(bool condition, const QString& complaint) {
@@ -27,6 +33,10 @@ void require(bool condition, const QString& complaint) {
 std::string next_call_id() {
     static int calls = 0;
     return fmt::format("toolu_{}_{}", QCoreApplication::applicationPid(), ++calls);
+}
+
+std::string transcript_of(const std::string& session) {
+    return environment_variable("HOME") + "/" + session + ".jsonl";
 }
 
 int index_of(const QStringList& rows, const QString& text) {
@@ -79,6 +89,9 @@ std::string Agent::payload(const char* event, json::Value fields) const {
     fields.set("session_id", session);
     fields.set("cwd", cwd);
     fields.set("hook_event_name", event);
+    if (stamp_of(transcript_of(session)).exists()) {
+        fields.set("transcript_path", transcript_of(session));
+    }
     if (!subagent.empty()) {
         fields.set("agent_id", subagent);
         fields.set("agent_type", "Explore");
@@ -103,6 +116,23 @@ std::string Agent::call(const char* tool, json::Value input, json::Value output,
     return id;
 }
 
+void Agent::reply(const std::string& text, const char* type) const {
+    const std::string id = next_call_id();
+    const Object message{{"id", "msg_" + id}, {"content", json::Array{Object{{"type", type}, {type, text}}}}};
+    std::ofstream(transcript_of(session), std::ios::app)
+        << json::write(
+               Object{{"type", "assistant"}, {"uuid", id}, {"timestamp", to_rfc3339(now())}, {"message", message}})
+        << '\n';
+    event("Stop", Object{});
+}
+
+std::string Agent::start_bash(const std::string& command) const {
+    std::string id = next_call_id();
+    event("PreToolUse",
+          Object{{"tool_name", "Bash"}, {"tool_input", Object{{"command", command}}}, {"tool_use_id", id}});
+    return id;
+}
+
 std::string Agent::bash(const std::string& command, const std::string& printed) const {
     return call("Bash", Object{{"command", command}}, Object{{"stdout", printed}, {"stderr", ""}});
 }
@@ -122,7 +152,7 @@ Driver::Driver(const Locations& locations, const std::string& session, Start sta
     QObject::connect(window.statusBar(), &QStatusBar::messageChanged, &window,
                      [this](const QString& message) { said = message.isEmpty() ? said : message; });
     state.open(locations, session);
-    window.resize(1280, 720);
+    window.resize(kWindowSize);
     window.show();
     if (start == Start::Settled) {
         for (const viewer::RowView* view : window.findChildren<viewer::RowView*>()) {
@@ -187,6 +217,36 @@ void Driver::click_row(const char* table_name, const QString& text, Qt::Keyboard
     click(view->viewport(), {view->viewport()->width() / 2, top + 8}, modifiers);
 }
 
+void Driver::click_cell(const char* table_name, const QString& text, int column) {
+    const viewer::RowView* view = table(table_name);
+    click(view->viewport(), view->visualRect(view->table().index(index_of(rows(table_name), text), column)).center());
+}
+
+QStringList Driver::story_rows() const {
+    QStringList texts;
+    for (int row = 0; row < story()->rows().size(); ++row) {
+        texts << viewer::text_of(story()->rows().row(row));
+    }
+    return texts;
+}
+
+void Driver::click_story(const QString& text) {
+    const int row = index_of(story_rows(), text);
+    const auto placed = story()->rows_in_view();
+    const auto shown = std::ranges::find(placed, row, &viewer::StoryView::PlacedRow::row);
+    require(shown != placed.end(), "the row with \"" + text + "\" is scrolled out of view");
+    click(story()->viewport(), shown->box.topLeft() + QPoint(40, 8));
+}
+
+void Driver::click_reason(const QString& text) {
+    QStringList lines;
+    for (const viewer::ListingLine& line : diff()->listing()) {
+        lines << line.text;
+    }
+    const QTextCursor cursor(diff()->document()->findBlockByNumber(index_of(lines, text)));
+    click(diff()->viewport(), diff()->cursorRect(cursor).center() + QPoint(20, 0));
+}
+
 void Driver::click_tab(viewer::Pane pane) {
     QTabBar* tabs = find<QTabWidget>("panes")->tabBar();
     click(tabs, tabs->tabRect(static_cast<int>(pane)).center());
@@ -243,7 +303,7 @@ void Driver::choose_file(Qt::Key key, const std::string& path) {
     });
     look.start(2);
     press(key, Qt::ControlModifier);
-    require(answered, "no file dialog opened");
+    require(answered, "no file dialog sessions");
     activate();
     settle();
 }

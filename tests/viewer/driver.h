@@ -4,9 +4,11 @@
 
 #include "app/main_window.h"
 #include "json/value.h"
+#include "timeline/timeline_view.h"
+#include "widgets/listing_view.h"
 #include "widgets/page_view.h"
 #include "widgets/row_view.h"
-#include "widgets/timeline_view.h"
+#include "widgets/story_view.h"
 
 #define VERIFY_HAS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(text))
 
@@ -34,6 +36,10 @@ struct Agent {
     void prompt(const std::string& text) const;
     /// Returns the call's id.
     std::string call(const char* tool, json::Value input, json::Value output = "", bool failed = false) const;
+    /// Writes the agent's words, or its thinking, to its transcript, and ends the turn.
+    void reply(const std::string& text, const char* type = "text") const;
+    /// Begins a command that has no result yet, and returns its id.
+    std::string start_bash(const std::string& command) const;
     std::string bash(const std::string& command, const std::string& printed = "") const;
     /// Asks the guard about a command. Its output is the guard's decision.
     std::unique_ptr<QProcess> ask_guard(json::Value input) const;
@@ -47,6 +53,8 @@ public:
     explicit Driver(const Locations& locations, const std::string& session = "latest", Start start = Start::Settled);
 
     void settle();
+    /// Gives the window the keyboard back, as after a dialog.
+    void activate();
 
     template <class Widget = QWidget>
     Widget* find(const char* name) const {
@@ -61,6 +69,11 @@ public:
     QStringList rows(const char* table_name) const;
     QString row(const char* table_name, const QString& text) const;
     QString detail() const;
+    viewer::StoryView* story() const { return find<viewer::StoryView>("story"); }
+    /// The story's rows, each as the one line that stands for it.
+    QStringList story_rows() const;
+    viewer::ListingView* diff() const { return find<viewer::ListingView>("diff"); }
+    QString verdict() const { return find("verdict")->accessibleDescription(); }
     viewer::TimelineView* timeline() const { return static_cast<viewer::TimelineView*>(find("timeline")); }
 
     void wait_for_row(const char* table_name, const QString& text);
@@ -70,6 +83,10 @@ public:
     /// For when the work that it starts is not meant to finish yet.
     void click_without_settling(QWidget* widget, QPoint point = {}, Qt::KeyboardModifiers modifiers = {});
     void click_row(const char* table_name, const QString& text, Qt::KeyboardModifiers modifiers = {});
+    void click_cell(const char* table_name, const QString& text, int column);
+    void click_story(const QString& text);
+    /// The band over the diff's lines that has this text.
+    void click_reason(const QString& text);
     void click_tab(viewer::Pane pane);
     void click_link(const QString& text);
     /// To whichever widget has the focus.
@@ -86,9 +103,6 @@ public:
     QString said;  ///< the status bar's last message, which unlike the bar does not expire
     viewer::State state;
     viewer::MainWindow window;
-
-private:
-    void activate();
 };
 
 }  // namespace aftertrace::test

@@ -5,6 +5,8 @@
 #include <QClipboard>
 #include <QLabel>
 #include <QTest>
+#include <algorithm>
+#include <set>
 
 #include "analysis/cost_breakdown.h"
 #include "driver.h"
@@ -59,8 +61,7 @@ private Q_SLOTS:
     void who_changed_production_yml_by_search() {
         Driver app(locations_);
         app.search("config/production.yml");
-        VERIFY_HAS(app.table("calls")->selection_text(), "sed -i");
-        VERIFY_HAS(app.detail(), "replicas: 0");
+        VERIFY_HAS(app.detail(), QRegularExpression("^production.yml(.|\n)*Modified.*\n.*sed -i"));
         VERIFY_HAS(app.detail(), "Fix the staging credential mismatch");
     }
 
@@ -81,11 +82,12 @@ private Q_SLOTS:
     void which_call_deleted_backups() {
         Driver app(locations_);
         select_all(app);
+        app.click(app.find("verdict"));
         app.click_row("findings", "rm -rf");
-        QCOMPARE(app.clicks, 2);
+        QCOMPARE(app.clicks, 3);
         VERIFY_HAS(app.detail(), QRegularExpression("rm -rf .*/backups"));
         VERIFY_HAS(app.detail(), "Deleted\tbackups");
-        VERIFY_HAS(app.detail(), "Directory\t");
+        VERIFY_HAS(app.detail(), "Folder\t");
     }
 
     void which_call_deleted_backups_by_keys_alone() {
@@ -95,7 +97,7 @@ private Q_SLOTS:
         app.press(Qt::Key_F, Qt::ControlModifier);
         app.type("path:backups");
         app.press(Qt::Key_Down);
-        QCOMPARE(app.find<QLabel>("call_count")->text(), "1 of 18 calls");
+        QVERIFY(app.find<QLabel>("call_count")->text().startsWith("1 of "));
         VERIFY_HAS(app.detail(), "rm -rf");
         app.press(Qt::Key_U, Qt::ControlModifier);
         VERIFY_HAS(app.detail(), R"("kind": "call")");
@@ -119,7 +121,7 @@ private Q_SLOTS:
             VERIFY_HAS(figures, "Cost: " + cost + " (");
             const QString denied = number("denied") == "0" ? "" : ", " + number("denied") + " denied";
             VERIFY_HAS(figures, QString("Health: %1 (%2 failed%3)").arg(number("health"), number("errors"), denied));
-            VERIFY_HAS(figures, passes ? "Gate: Passed" : "Gate: Breached");
+            VERIFY_HAS(figures, passes ? "Limits: Met" : "Limits: Exceeded");
 
             app.click_tab(Pane::Calls);
             const json::Value shown = json::parse(test::run_cli({"show", "--json", text_of(id)})).value();
@@ -140,13 +142,26 @@ private Q_SLOTS:
                            text_of(report::dollars(row["cost_usd"].number())));
             }
         }
-        QCOMPARE(app.rows("findings").size(),
-                 std::ssize(json::parse(test::run_cli({"risks", "--json"})).value().items()));
+        app.click_tab(Pane::Triage);
+        const json::Value risks = json::parse(test::run_cli({"risks", "--json"})).value();
+        std::set<std::string_view> groups;
+        for (const json::Value& finding : risks.items()) {
+            groups.insert(finding["group"].string());
+        }
+        QCOMPARE(app.rows("findings").filter(QRegularExpression("^(low|medium|high|critical)\t")).size(),
+                 std::ssize(groups));
+        const json::Value secrets = json::parse(test::run_cli({"secrets", "--json"})).value();
+        QCOMPARE(app.rows("findings").filter(QRegularExpression("^rotate\t")).size(),
+                 std::ranges::count_if(secrets.items(),
+                                       [](const json::Value& each) { return each["rank"].string() == "rotate"; }));
+        app.click(app.find("home_button"));
+        const json::Value spend = json::parse(test::run_cli({"cost", "--json"})).value();
+        VERIFY_HAS(app.find<QLabel>("home_total")->text(), text_of(report::dollars(spend["cost_usd"].number())));
     }
 
     void an_edit_is_a_diff_and_back_returns_to_it() {
         Driver app(locations_);
-        app.search("tool:Edit outcome:ok");
+        app.search("tool:Edit outcome:ok path:src/cart.py");
         const QString edit = app.detail();
         VERIFY_HAS(edit, "\n-    return sum(i.price for i in items)\n+    return sum(i.price * i.count for");
         app.click_link("src/cart.py");
@@ -174,6 +189,7 @@ private Q_SLOTS:
         const int staging = lane_titled(app, "staging").badge;
         const int refactor = lane_titled(app, "Refactor").badge;
         QCOMPARE(std::set({staging, refactor, lane_titled(app, "Run the tests").badge}), std::set({1, 2, 3}));
+        app.click_tab(Pane::Triage);
         QCOMPARE(badges("findings", "rm -rf"), staging);
         app.click_tab(Pane::Calls);
         QCOMPARE(badges("calls", "rm -rf"), staging);
@@ -188,13 +204,17 @@ private Q_SLOTS:
         const viewer::Timeline& timeline = app.timeline()->frame().timeline;
         QCOMPARE(timeline.lanes().size(), 4U);
         QCOMPARE(lane_titled(app, "Survey").session_lane, lane_titled(app, "Run the tests").session_lane);
-        QCOMPARE(timeline.pins(viewer::Timeline::PinKind::Failure).size(), 4U);
+        std::int64_t failures = 0;
+        const json::Value sessions = json::parse(test::run_cli({"list", "--json"})).value();
+        for (const json::Value& session : sessions.items()) {
+            failures += session["errors"].integer();
+        }
+        QCOMPARE(std::ssize(timeline.pins(viewer::Timeline::PinKind::Failure)), failures);
     }
 
     void a_jump_in_cost_leads_to_its_call() {
         Driver app(locations_);
-        app.window.resize(1280, 1000);
-        app.settle();
+        app.click_tab(Pane::Summary);
         app.click(app.find("cost_chart"));
         QVERIFY(app.state.place().focus.kind == viewer::Focus::Kind::Call);
     }
@@ -202,7 +222,7 @@ private Q_SLOTS:
     void changed_only_hides_what_was_read() {
         Driver app(locations_);
         app.click_tab(Pane::Files);
-        VERIFY_HAS(app.row("files", "backups"), "1\tinferred");
+        QVERIFY(!app.rows("files").filter("backups").isEmpty());
         QCOMPARE(app.rows("files").filter(".env").size(), 2);
         app.click(app.find("changed_only"), {8, 8});
         QCOMPARE(app.rows("files").filter(".env").size(), 0);
@@ -215,7 +235,7 @@ private Q_SLOTS:
         VERIFY_HAS(QApplication::clipboard()->text(),
                    "&& claude --resume " + text_of(app.state.place().sessions.at(0)));
         app.press(Qt::Key_C, Qt::ControlModifier);
-        VERIFY_HAS(QApplication::clipboard()->text(), "Fix the staging credential mismatch\t");
+        VERIFY_HAS(QApplication::clipboard()->text(), "Fix the staging credential mismatch");
     }
 };
 

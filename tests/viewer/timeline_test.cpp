@@ -110,6 +110,7 @@ private Q_SLOTS:
         agent_.bash("true");
         space_records(kSecond);
         Driver app(home_->locations());
+        app.click_tab(Pane::Triage);
         QCOMPARE(app.rows("findings").size(), 1);
         QWidget* plot = app.timeline()->viewport();
         const viewer::TimelineFrame frame = app.timeline()->frame();
@@ -119,8 +120,9 @@ private Q_SLOTS:
         QTest::mouseMove(plot, to);
         QTest::mouseRelease(plot, Qt::LeftButton, {}, to);
         app.settle();
-        VERIFY_HAS(app.find("figures")->accessibleDescription(), "Calls: 2 (");
         QCOMPARE(app.rows("findings").size(), 0);
+        app.click_tab(Pane::Summary);
+        VERIFY_HAS(app.find("figures")->accessibleDescription(), "Calls: 2 (");
         app.click_tab(Pane::Calls);
         QCOMPARE(app.find<QLabel>("call_count")->text(), "2 of 3 calls");
         app.click_tab(Pane::Files);
@@ -136,10 +138,10 @@ private Q_SLOTS:
         app.press(Qt::Key_T, Qt::ControlModifier);
         for (const std::string& id : ids) {
             app.press(Qt::Key_Right);
-            QCOMPARE(app.state.place().focus.key, id);
+            QCOMPARE(app.state.view().focus.key, id);
         }
         app.press(Qt::Key_Left);
-        QCOMPARE(app.state.place().focus.key, ids[1]);
+        QCOMPARE(app.state.view().focus.key, ids[1]);
     }
 
     void trouble_out_of_view_shows_in_the_sessions_lane_and_leads_to_its_own() {
@@ -150,13 +152,13 @@ private Q_SLOTS:
         QVERIFY(!frame().shows(own_lane));
         for (const QRect& box : {frame().lane_box(0), frame().overflow}) {
             QCOMPARE(pins_in(app, PinKind::Failure, box).size(), 1U);
-            QCOMPARE(pins_in(app, PinKind::Grave, box).size(), 1U);
+            QCOMPARE(pins_in(app, PinKind::Severe, box).size(), 1U);
         }
 
         app.timeline()->verticalScrollBar()->setValue(1);
         QCOMPARE(pins_in(app, PinKind::Failure, frame().plot).size(), 0U);
         app.click(app.timeline()->viewport(), pins_in(app, PinKind::Failure, frame().overflow).at(0));
-        QVERIFY(app.state.place().focus == failed);
+        QVERIFY(app.state.view().focus == failed);
         QVERIFY(frame().shows(own_lane));
         QCOMPARE(pins_in(app, PinKind::Failure, frame().lane_box(own_lane)).size(), 1U);
         QCOMPARE(pins_in(app, PinKind::Failure, frame().overflow).size(), 0U);

@@ -6,6 +6,8 @@
 #include <QApplication>
 #include <QHeaderView>
 #include <QLineEdit>
+#include <QScrollBar>
+#include <QTest>
 #include <chrono>
 #include <cstdio>
 
@@ -100,11 +102,38 @@ public:
         });
         phase("browsing", [&] {
             watched_->selectRow(watched_->table().rowCount() / 2);
-            for (const Pane pane : {Pane::Summary, Pane::Files, Pane::Secrets, Pane::Calls}) {
+            for (const Pane pane : {Pane::Story, Pane::Changes, Pane::Triage, Pane::Home, Pane::Summary, Pane::Files,
+                                    Pane::Secrets, Pane::Calls}) {
                 app_.state.navigator.show_pane(pane);
                 app_.settle();
             }
         });
+    }
+
+    /// From the first reply to the last by pages, and back by the scroll bar.
+    void read_story() {
+        viewer::StoryView* story = app_.story();
+        QScrollBar* bar = story->verticalScrollBar();
+        const auto let_it_draw = [&] {
+            wait_until([&] { return app_.state.settled(); }, "the replies");
+            story->viewport()->repaint();
+        };
+        phase("opening the story", [&] { app_.state.navigator.show_pane(Pane::Story); });
+        story->scroll_to_edge(false);
+        phase("paging through the story", [&] {
+            while (bar->value() < bar->maximum()) {
+                QTest::keyClick(story, Qt::Key_PageDown);
+                let_it_draw();
+            }
+        });
+        phase("dragging the story's scroll bar", [&] {
+            constexpr int kJumps = 200;
+            for (int jump = kJumps; jump >= 0; --jump) {
+                bar->setValue(bar->maximum() / kJumps * jump);
+                let_it_draw();
+            }
+        });
+        results_.set("story_rows", story->rows().size());
     }
 
     /// From the hook's start to the paint that shows its call.
@@ -127,7 +156,8 @@ public:
     }
 
     void rest(int seconds) {
-        wait_until([&] { return !app_.state.auditor.is_due() && app_.state.settled(); }, "the verification");
+        wait_until([&] { return !app_.state.auditor.findChild<QTimer*>()->isActive() && app_.state.settled(); },
+                   "the verification");
         const double before = millis_on(CLOCK_PROCESS_CPUTIME_ID);
         QEventLoop loop;
         QTimer::singleShot(std::chrono::seconds(seconds), &loop, &QEventLoop::quit);
@@ -153,9 +183,9 @@ private:
     }
 
     bool shows_all_calls() {
-        const viewer::OpenSessions& opened = *app_.state.workspace.opened();
-        return !opened.loading && !opened.loaded.empty() &&
-               app_.table("calls")->table().rowCount() >= std::ssize(opened.loaded.front()->session.calls);
+        const viewer::OpenSessions& sessions = *app_.state.workspace.sessions();
+        return !sessions.loading && !sessions.loaded.empty() &&
+               app_.table("calls")->table().rowCount() >= std::ssize(sessions.loaded.front()->session.calls);
     }
 
     /// The longest time between two beats is the longest that the window could not answer.
@@ -200,13 +230,16 @@ private:
 
 int main(int count, char** words) try {
     if (count != 4) {
-        std::fputs("usage: viewer_probe SESSION SPAWNED_MONOTONIC_MS IDLE_SECONDS (0 only opens it)\n", stderr);
+        std::fputs("usage: viewer_probe SESSION SPAWNED_MONOTONIC_MS IDLE_SECONDS|story (0 only opens it)\n", stderr);
         return 2;
     }
     const QApplication application(count, words);
     aftertrace::viewer::apply_scheme(aftertrace::viewer::Scheme::Light);
     aftertrace::test::Probe probe(words[1], aftertrace::parse_number(words[2]).value_or(0));
     probe.open();
+    if (std::string_view(words[3]) == "story") {
+        probe.read_story();
+    }
     if (const auto seconds = static_cast<int>(aftertrace::parse_integer(words[3]).value_or(0)); seconds > 0) {
         probe.work();
         probe.rest(seconds);

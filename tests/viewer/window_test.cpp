@@ -74,17 +74,17 @@ private Q_SLOTS:
         Driver app(home_->locations());
         QVERIFY(app.find("import_history")->isVisible());
         agent_.prompt("Tidy the shop");
-        app.wait_for_row("sessions", "Tidy the shop\tlive");
+        app.wait_for_row("sessions", "Tidy the shop\tworking");
         app.click_tab(Pane::Calls);
         agent_.bash("echo first");
         app.wait_for_row("calls", "echo first");
         Agent{"s2"}.prompt("Another agent");
         app.wait_for_row("sessions", "Another agent");
-        QCOMPARE(app.state.place().sessions, std::vector<std::string>{"s1"});
+        QCOMPARE(app.state.view().sessions, std::vector<std::string>{"s1"});
     }
 
     void calls_follow_only_while_scrolled_to_the_end() {
-        for (int count = 0; count < 25; ++count) {
+        for (int count = 0; count < 35; ++count) {
             agent_.bash("true");
         }
         Driver app(home_->locations());
@@ -187,7 +187,9 @@ private Q_SLOTS:
         wait_until([&] { return results.rowCount() == 2; }, "both results again");
         app.press(Qt::Key_Down);
         app.press(Qt::Key_Return);
-        VERIFY_HAS(app.table("calls")->selection_text(), "Prompt\tFind the needle");
+        app.activate();
+        QCOMPARE(app.story()->selection_text(), "Find the needle");
+        QVERIFY(app.story()->hasFocus());
     }
 
     void projects_of_one_name_are_told_apart() {
@@ -198,14 +200,32 @@ private Q_SLOTS:
         QCOMPARE(app.rows("sessions").filter("shop\t~/work\t").size(), 1);
     }
 
-    void a_passed_gate_says_when_it_ignores_findings() {
+    void nothing_is_green_beside_an_open_high_finding() {
         agent_.bash("rm -rf /srv/data");
+        home_->write(".config/aftertrace/config.toml", "[gate]\nmax_severity = \"critical\"\n");
         Driver app(home_->locations());
+        app.click_tab(Pane::Summary);
         const auto figures = [&] { return app.find("figures")->accessibleDescription(); };
-        VERIFY_HAS(figures(), "Gate: Passed (findings not gated)");
-        VERIFY_HAS(app.find<viewer::PageView>("health_and_gate")->toPlainText(), "no max_severity");
+        VERIFY_HAS(figures(), QRegularExpression("Health: 100.*\nLimits: Met"));
+        VERIFY_HAS(app.verdict(), "an open high finding");
+        const QImage shown = app.window.grab().toImage();
+        const QRgb green = viewer::theme()[viewer::Tone::Good].rgb();
+        for (int y = 0; y < shown.height(); ++y) {
+            for (int x = 0; x < shown.width(); ++x) {
+                QVERIFY(shown.pixel(x, y) != green);
+            }
+        }
         home_->write(".config/aftertrace/config.toml", "[gate]\nmax_severity = \"medium\"\n");
-        wait_until([&] { return figures().contains("Gate: Breached"); }, "the new gate");
+        wait_until([&] { return figures().contains("Limits: Exceeded"); }, "the new limit");
+    }
+
+    void a_log_that_cannot_be_read_does_not_meet_the_limits() {
+        agent_.bash("true");
+        home_->append(kLog, "{\"v\":99,\"seq\":3}\n");
+        Driver app(home_->locations());
+        app.click_tab(Pane::Summary);
+        VERIFY_HAS(app.find("figures")->accessibleDescription(), "Limits: Unknown");
+        VERIFY_HAS(app.verdict(), "not whole");
     }
 
     void a_failed_edit_does_not_read_as_a_change() {
@@ -221,6 +241,7 @@ private Q_SLOTS:
     void no_selection_is_not_taken_for_a_clean_record() {
         agent_.bash("true");
         Driver app(home_->locations());
+        app.click_tab(Pane::Triage);
         QCOMPARE(app.table("findings")->accessibleDescription(), "The rules flag nothing.");
         app.click_row("sessions", "1 call", Qt::ControlModifier);
         QCOMPARE(app.table("findings")->accessibleDescription(), "No session is selected.");
@@ -244,13 +265,13 @@ private Q_SLOTS:
         Agent{"s2", "/srv/blog"}.prompt("Beta");
         Driver app(home_->locations());
         app.click_row("sessions", "Alpha", Qt::ControlModifier);
-        QCOMPARE(app.state.place().sessions.size(), 2U);
+        QCOMPARE(app.state.view().sessions.size(), 2U);
         app.click_tab(Pane::Calls);
         QHeaderView* header = app.table("calls")->horizontalHeader();
         app.click(header->viewport(), {header->sectionViewportPosition(1) + 10, 5});
         VERIFY_HAS(app.rows("calls").join('\n'), QRegularExpression("^.*Read.*\n.*Write.*$"));
 
-        app.press(Qt::Key_3, Qt::ControlModifier);
+        app.press(Qt::Key_6, Qt::ControlModifier);
         app.click_row("files", "Outside the project");
         QCOMPARE(app.rows("files").filter("motd").size(), 1);
         app.press(Qt::Key_Left);
@@ -259,7 +280,7 @@ private Q_SLOTS:
         app.press(Qt::Key_F, Qt::ControlModifier | Qt::ShiftModifier);
         app.type("blog");
         QCOMPARE(app.rows("sessions").size(), 2);
-        QCOMPARE(app.state.place().sessions.size(), 2U);
+        QCOMPARE(app.state.view().sessions.size(), 2U);
     }
 
     void an_edited_record_shows_as_failing_verification() {
@@ -283,7 +304,7 @@ private Q_SLOTS:
              R"(until [ -e "$0" ]; do sleep 0.3; done; cat "$1"; python3 -c "$2" "$0.sock")", go, key, connect});
         Driver app(home_->locations());
         app.wait_for_row("sessions", "until");
-        app.press(Qt::Key_5, Qt::ControlModifier);
+        app.press(Qt::Key_8, Qt::ControlModifier);
         app.wait_for_row("processes", "library or locale file");
         QVERIFY(app.rows("processes").filter("libc.so").isEmpty());
         app.click_row("processes", "library or locale file");
@@ -314,7 +335,7 @@ private Q_SLOTS:
             Driver app(home_->locations());
             app.window.remember_layout();
             app.window.set_scheme(viewer::Scheme::Dark);
-            side(app)->setSizes({200, 1079});
+            side(app)->setSizes({200, 1299});
             app.window.close();
         }
         viewer::apply_scheme(viewer::Scheme::Light);

@@ -26,7 +26,7 @@ QString outcome_of(const Result<importer::ImportReport>& done) {
         return "The import was cancelled. What it had brought in is kept, and the next one goes on from there.";
     }
     if (done->sessions_found == 0) {
-        return "No Claude Code history was found to import.";
+        return "No history was found to import.";
     }
     std::string text = "Imported " + report::counted(done->sessions_changed, "session") + '.';
     if (done->bad_lines > 0) {
@@ -38,19 +38,19 @@ QString outcome_of(const Result<importer::ImportReport>& done) {
     return line_of(text);
 }
 
-Status write_report(const library::Library* library, const OpenSessions& opened, const std::string& path) {
-    if (library == nullptr || opened.loaded.empty() || opened.loading) {
+Status write_report(const OpenSessions& sessions, const std::string& path) {
+    if (sessions.loaded.empty() || sessions.loading) {
         return fail("select a session and let it load first");
     }
     const bool as_json = path.ends_with(".json");
     std::vector<std::string> parts;
-    for (const analysis::AnalyzedPtr& analyzed : opened.loaded) {
+    for (const analysis::AnalyzedPtr& analyzed : sessions.loaded) {
         ASSIGN_OR_RETURN(parts.emplace_back(),
-                         report::session_report(*library, *analyzed,
+                         report::session_report(*sessions.snapshot, *analyzed,
                                                 as_json ? report::ReportFormat::Json : report::ReportFormat::Markdown));
     }
     const std::string text = as_json && parts.size() > 1 ? "[" + join(parts, ",") + "]\n" : join(parts, "\n");
-    return report::save_export(path, text, library->locations());
+    return report::save_export(path, text, sessions.snapshot->locations());
 }
 
 }  // namespace
@@ -58,9 +58,9 @@ Status write_report(const library::Library* library, const OpenSessions& opened,
 BackgroundTasks::BackgroundTasks(State& state, Locations own)
     : state_(state),
       own_(std::move(own)),
-      import_job_(state.workspace.worker(Workspace::Lane::BackgroundTasks)),
-      example_job_(state.workspace.worker(Workspace::Lane::BackgroundTasks)),
-      report_job_(state.workspace.worker(Workspace::Lane::Library)),
+      import_job_(state.workspace.worker(Workspace::Lane::Tasks)),
+      example_job_(state.workspace.worker(Workspace::Lane::Tasks)),
+      report_job_(state.workspace.worker(Workspace::Lane::Queries)),
       label_(plain_label()),
       progress_(new QProgressBar) {
     setObjectName("import_bar");
@@ -104,33 +104,34 @@ void BackgroundTasks::import_history() {
 void BackgroundTasks::finish(const QString& message) {
     hide();
     state_.workspace.reload();
-    Q_EMIT state_.said(message);
+    Q_EMIT state_.announced(message);
 }
 
 void BackgroundTasks::show_example() {
-    Q_EMIT state_.said("Recording the example…");
+    Q_EMIT state_.announced("Recording the example…");
     example_job_.run(
         Cause::NewQuestion, [](const Ticket&) { return std::make_shared<Result<std::string>>(record_example()); },
         [this](const std::shared_ptr<const Result<std::string>>& store) {
             if (!*store) {
-                Q_EMIT state_.said(line_of(store->error().message));
+                Q_EMIT state_.announced(line_of(store->error().message));
                 return;
             }
             Locations example = own_;
             example.store = **store;
             state_.open(example);
-            Q_EMIT state_.said("This is the example. File > Open Own Store leads back.");
+            Q_EMIT state_.announced("This is the example. Your own are under File > Open My Sessions.");
         });
 }
 
 void BackgroundTasks::save_report(const std::string& path) {
     report_job_.run(
         Cause::NewTask,
-        [path, access = state_.workspace.library_access(), opened = state_.workspace.opened()](const Ticket&) {
-            return std::make_shared<Status>(write_report(access(), *opened, path));
+        [path, sessions = state_.workspace.sessions()](const Ticket&) {
+            return std::make_shared<Status>(write_report(*sessions, path));
         },
         [this, path](const std::shared_ptr<const Status>& saved) {
-            Q_EMIT state_.said(*saved ? "Saved " + line_of(path) : "Not saved: " + line_of(saved->error().message));
+            Q_EMIT state_.announced(*saved ? "Saved " + line_of(path)
+                                           : "Not saved: " + line_of(saved->error().message));
         });
 }
 

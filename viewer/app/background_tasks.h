@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "models/state.h"
+#include "live/state.h"
 
 class QLabel;
 class QProgressBar;

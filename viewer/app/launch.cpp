@@ -14,14 +14,14 @@ namespace aftertrace::viewer {
 namespace {
 
 constexpr int kUsageError = 2;
-constexpr int kLargestSide = 16384;
+constexpr int kMaxSide = 16384;
 
 constexpr const char* kUsage = R"(Usage: aftertrace-viewer [ID] [OPTIONS]
 
 Reviews recorded sessions. ID is a session's id, a unique prefix of one, or latest.
 
   --store DIR         the store to open (default: $AFTERTRACE_DIR, else ~/.aftertrace)
-  --pane NAME         summary, calls, files, secrets or processes
+  --pane NAME         story, changes, triage, summary, calls, files, secrets, processes or home
   --theme NAME        system, light or dark
   --size WxH          the window's size, such as 1280x720
   --screenshot FILE   save a PNG once loading is done, and exit
@@ -32,7 +32,7 @@ struct Options {
     std::string answer;  ///< to --help or --version
     std::string session = "latest";
     Locations locations = Locations::from_environment();
-    Pane pane = Pane::Summary;
+    Pane pane = Pane::Story;
     std::optional<Scheme> scheme;
     QSize size;
     QString screenshot;
@@ -50,7 +50,7 @@ Result<Enum> choice_of(const QCommandLineParser& parser, const char* flag) {
 
 Result<QSize> size_of(const QString& text) {
     const QSize size(text.section('x', 0, 0).toInt(), text.section('x', 1).toInt());
-    if (size.isEmpty() || std::max(size.width(), size.height()) > kLargestSide) {
+    if (size.isEmpty() || std::max(size.width(), size.height()) > kMaxSide) {
         return fail("--size takes a width and a height, such as 1280x720, not \"{}\"", text.toStdString());
     }
     return size;

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <QMainWindow>
+#include <array>
 
-#include "models/state.h"
+#include "live/state.h"
 #include "widgets/theme.h"
 
 class QLabel;
@@ -20,24 +21,35 @@ public:
     /// `own` is where the person's own store and settings are.
     MainWindow(State& state, const Locations& own);
 
-    /// Takes up the size, splitters and theme that it had last time, and saves them again when it closes.
+    /// Takes up the size, splitters, theme and preferences that it had last time, and saves them again when it closes.
     void remember_layout();
     void set_scheme(Scheme scheme);
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
 
 private:
-    void lay_out();
+    /// Panes take their sizes from the font when they are made, so a new text size makes them again.
+    void make_panes();
+    QWidget* make_review_page();
     void follow_state();
-    void show_place();
+    void show_view();
     void show_store();
     void update_title();
     void update_processes_tab();
+    /// Shows and hides the parts around the tabs, to suit the width and the pane.
+    void arrange();
     void reset_layout();
+    void fit_timeline();
+    void set_text_size(int percent);
+    void focus_pane();
+
+    // In settings.cpp.
+    void save_layout() const;
 
     // In menus.cpp.
     void add_menus();
@@ -50,6 +62,7 @@ private:
     void choose_report();
     void copy_selection();
     void copy(const QString& text);
+    void filter_by_selection(bool by_file);
     /// The one that the selected call is in, or the only one selected.
     analysis::AnalyzedPtr current_session() const;
 
@@ -58,21 +71,28 @@ private:
     QString settings_file_;
     Scheme scheme_ = Scheme::System;
     bool laid_out_ = false;
+    bool narrow_ = false;
 
     BackgroundTasks* tasks_;
-    TimelineView* timeline_;
-    QWidget* sessions_;
-    QWidget* detail_;
-    QWidget* hold_banner_;
-    QTabWidget* tabs_;
-    QStackedWidget* pages_;
     QLabel* store_label_;
-    std::array<QSplitter*, 3> splitters_{};
+    TimelineView* timeline_ = nullptr;
+    QWidget* session_list_ = nullptr;
+    QWidget* detail_ = nullptr;
+    QWidget* hold_banner_ = nullptr;
+    QTabWidget* tabs_ = nullptr;
+    QStackedWidget* pages_ = nullptr;   ///< the panes, or the welcome
+    QStackedWidget* review_ = nullptr;  ///< the selected sessions, or Home
+    QSplitter* list_splitter_ = nullptr;
+    QSplitter* timeline_splitter_ = nullptr;
+    QSplitter* detail_splitter_ = nullptr;
 
     QMenu* edit_menu_ = nullptr;
     QAction* back_ = nullptr;
     QAction* forward_ = nullptr;
+    QAction* home_ = nullptr;
     QAction* search_ = nullptr;
+    QAction* show_list_ = nullptr;
+    QAction* maximise_ = nullptr;
     QList<QAction*> scheme_actions_;
 };
 

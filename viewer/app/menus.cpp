@@ -7,33 +7,28 @@
 #include <QMessageBox>
 #include <QTabBar>
 #include <QTabWidget>
+#include <algorithm>
 
 #include "app/background_tasks.h"
+#include "app/help.h"
 #include "app/main_window.h"
 #include "base/resources.h"
 #include "pages/sessions_page.h"
+#include "panes/panes.h"
 #include "report/text/units.h"
+#include "timeline/timeline_view.h"
 #include "widgets/drawing.h"
+#include "widgets/listing_view.h"
 #include "widgets/page_view.h"
-#include "widgets/panes.h"
 #include "widgets/row_view.h"
-#include "widgets/timeline_view.h"
+#include "widgets/story_view.h"
 
 namespace aftertrace::viewer {
 namespace {
 
 constexpr double kZoomStep = 2;
 
-constexpr const char* kTimelineHelp =
-    "Drag to select a time range. Click a bar or a mark to see it.\n"
-    "The wheel zooms. Shift and the wheel, or a drag on the ruler, pans.\n"
-    "Over the lanes' titles, the wheel scrolls.\n\n"
-    "W, S: zoom in and out\nA, D: pan\nLeft, Right: the call before or after\nUp, Down: another lane\n"
-    "[ and ]: start or end the range at the selected call\nEnter: show it among the calls\n\n"
-    "Bars: blue reads, green edits, violet commands, orange subagents, pink web and MCP.\n"
-    "Marks: a cross failed, a barred ring was denied, a triangle is a finding, a zigzag is a gap in the record, "
-    "a bubble is a prompt and a diamond is a compaction. Hatching is folded idle time.\n"
-    "Trouble in a lane that is out of view shows in its session's lane, and in the strip at the bottom.";
+constexpr int kTextSizes[] = {100, 125, 150};
 
 QAction* add(QMenu* menu, const QString& text, const QKeySequence& keys, const std::function<void()>& run) {
     QAction* action = menu->addAction(text);
@@ -67,7 +62,7 @@ void MainWindow::add_menus() {
 void MainWindow::add_file_menu() {
     QMenu* menu = menuBar()->addMenu("&File");
     add(menu, "&Open Store Folder…", QKeySequence::Open, [this] { choose_store(); });
-    add(menu, "Open O&wn Store", {"Ctrl+Shift+O"}, [this] { state_.open(own_); });
+    add(menu, "Open &My Sessions", {"Ctrl+Shift+O"}, [this] { state_.open(own_); });
     add(menu, "&Reload", {"F5"}, [this] { state_.workspace.reload(); });
     menu->addSeparator();
     add(menu, "&Import History", {"Ctrl+I"}, [this] { tasks_->import_history(); });
@@ -87,7 +82,7 @@ void MainWindow::add_edit_menu() {
         const analysis::AnalyzedPtr analyzed = current_session();
         const std::string command = analyzed ? resume_command(analyzed->session) : "";
         if (command.empty()) {
-            Q_EMIT state_.said("Select one Claude Code session, or a call in it, first.");
+            Q_EMIT state_.announced("Select one session, or a call in it, first.");
         } else {
             copy(text_of(command));
         }
@@ -98,7 +93,13 @@ void MainWindow::add_edit_menu() {
         state_.navigator.show_pane(Pane::Calls);
         start_typing_in(this, "filter_calls");
     });
-    add(menu, "Filter S&essions", {"Ctrl+Shift+F"}, [this] { start_typing_in(this, "filter_sessions"); });
+    add(menu, "Filter by This &Tool", {}, [this] { filter_by_selection(false); });
+    add(menu, "Filter by This F&ile", {}, [this] { filter_by_selection(true); });
+    add(menu, "Filter S&essions", {"Ctrl+Shift+F"}, [this] {
+        show_list_->setChecked(true);
+        arrange();
+        start_typing_in(this, "filter_sessions");
+    });
 }
 
 void MainWindow::add_view_menu() {
@@ -114,6 +115,16 @@ void MainWindow::add_view_menu() {
         forms->setCurrentIndex(1 - forms->currentIndex());
     });
     menu->addSeparator();
+    show_list_ = add(menu, "&Session List", {"Ctrl+B"}, [this] { arrange(); });
+    show_list_->setIcon(icon_of(Glyph::Sidebar, Tone::Normal));
+    show_list_->setCheckable(true);
+    show_list_->setChecked(true);
+    maximise_ = add(menu, "&Maximise Pane", {"Ctrl+M"}, [this] { arrange(); });
+    maximise_->setCheckable(true);
+    add(menu, "Next Te&xt Size", {"Ctrl+Shift+T"}, [this] {
+        const int* larger = std::ranges::upper_bound(kTextSizes, state_.preferences.text_percent);
+        set_text_size(larger == std::end(kTextSizes) ? kTextSizes[0] : *larger);
+    });
     QMenu* themes = menu->addMenu("&Theme");
     auto* group = new QActionGroup(this);
     for (const Scheme scheme : {Scheme::System, Scheme::Light, Scheme::Dark}) {
@@ -129,20 +140,28 @@ void MainWindow::add_view_menu() {
 void MainWindow::add_go_menu() {
     QMenu* menu = menuBar()->addMenu("&Go");
     back_ = add(menu, "&Back", {"Alt+Left"}, [this] { state_.navigator.back(); });
-    forward_ = add(menu, "F&orward", {"Alt+Right"}, [this] { state_.navigator.forward(); });
+    forward_ = add(menu, "&Forward", {"Alt+Right"}, [this] { state_.navigator.forward(); });
     back_->setIcon(icon_of(Glyph::Left, Tone::Normal));
     forward_->setIcon(icon_of(Glyph::Right, Tone::Normal));
     menu->addSeparator();
-    int tab = 0;
-    for (const char* name : {"&Summary", "&Calls", "&Files", "S&ecrets", "&Processes"}) {
-        add(menu, name, {"Ctrl+" + QString::number(tab + 1)}, [this, tab] {
-            state_.navigator.show_pane(static_cast<Pane>(tab));
-            tabs_->currentWidget()->setFocus();
-        });
-        ++tab;
+    const auto go_to = [this](Pane pane) {
+        state_.navigator.show_pane(pane);
+        show_view();
+        focus_pane();
+    };
+    home_ = add(menu, "H&ome", {"Alt+Home"}, [go_to] { go_to(Pane::Home); });
+    home_->setIcon(icon_of(Glyph::Home, Tone::Normal));
+    home_->setCheckable(true);
+    for (int tab = 0; tab < static_cast<int>(Pane::Home); ++tab) {
+        const auto pane = static_cast<Pane>(tab);
+        add(menu, capitalised(name_of(pane)), {"Ctrl+" + QString::number(tab + 1)}, [go_to, pane] { go_to(pane); });
     }
     menu->addSeparator();
-    add(menu, "Session &List", {"Ctrl+L"}, [this] { sessions_->setFocus(); });
+    add(menu, "Session &List", {"Ctrl+L"}, [this] {
+        show_list_->setChecked(true);
+        arrange();
+        session_list_->setFocus();
+    });
     add(menu, "&Timeline", {"Ctrl+T"}, [this] { timeline_->setFocus(); });
     add(menu, "&Detail", {"Ctrl+D"}, [this] { detail_->setFocus(); });
     QAction* held = add(menu, "&Held Call", {"Ctrl+H"}, [this] { hold_banner_->setFocus(); });
@@ -153,7 +172,7 @@ void MainWindow::add_go_menu() {
 
 void MainWindow::add_help_menu() {
     QMenu* menu = menuBar()->addMenu("&Help");
-    add(menu, "&Timeline Keys and Marks", {"F1"}, [this] { tell(this, "The timeline", kTimelineHelp); });
+    add(menu, "&Keys and Marks", {"F1"}, [this] { open_help(this); });
     add(menu, "&About", {}, [this] {
         tell(this, "About", "aftertrace " + text_of(version()) + "\nA local-only flight recorder for coding agents.");
     });
@@ -169,9 +188,9 @@ void MainWindow::choose_store() {
 }
 
 void MainWindow::choose_report() {
-    const std::vector<std::string>& ids = state_.place().sessions;
+    const std::vector<std::string>& ids = state_.view().sessions;
     if (ids.empty()) {
-        Q_EMIT state_.said("Select the sessions to report on first.");
+        Q_EMIT state_.announced("Select the sessions to report on first.");
         return;
     }
     const QString name = "aftertrace-" + (ids.size() == 1 ? text_of(report::short_id(ids.front())) : "report") + ".md";
@@ -184,6 +203,10 @@ void MainWindow::choose_report() {
 void MainWindow::copy_selection() {
     if (const auto* table = qobject_cast<RowView*>(focusWidget())) {
         copy(table->selection_text());
+    } else if (auto* story = qobject_cast<StoryView*>(focusWidget())) {
+        copy(story->selection_text());
+    } else if (auto* listing = qobject_cast<ListingView*>(focusWidget())) {
+        listing->copy();
     } else if (auto* page = qobject_cast<PageView*>(focusWidget())) {
         const QString selected = page->textCursor().selectedText().replace(QChar::ParagraphSeparator, '\n');
         copy(selected.isEmpty() ? page->toPlainText() : selected);
@@ -195,13 +218,32 @@ void MainWindow::copy_selection() {
 void MainWindow::copy(const QString& text) {
     if (!text.isEmpty()) {
         QApplication::clipboard()->setText(text);
-        Q_EMIT state_.said("Copied");
+        Q_EMIT state_.announced("Copied");
     }
 }
 
+void MainWindow::filter_by_selection(bool by_file) {
+    const Focus target = state_.view().focus;
+    const analysis::AnalyzedPtr analyzed = current_session();
+    const Index call =
+        analyzed && target.kind == Focus::Kind::Call ? session::find_call(analyzed->session, target.key) : kNone;
+    std::string value = by_file && target.kind == Focus::Kind::File ? target.key : "";
+    if (call != kNone && !by_file) {
+        value = analyzed->session.calls[call].tool;
+    } else if (call != kNone && analyzed->calls[call].touch_count > 0) {
+        value = analyzed->touches[analyzed->calls[call].first_touch].effect.path;
+    }
+    if (value.empty()) {
+        Q_EMIT state_.announced(by_file ? "Select a file, or a call that touched one, first." : "Select a call first.");
+        return;
+    }
+    state_.navigator.show_pane(Pane::Calls);
+    state_.navigator.set_filter(fmt::format("{}:\"{}\"", by_file ? "path" : "tool", value));
+}
+
 analysis::AnalyzedPtr MainWindow::current_session() const {
-    const ViewState& place = state_.place();
-    return state_.workspace.opened()->find(place.sessions.size() == 1 ? place.sessions.front() : place.focus.session);
+    const ViewState& view = state_.view();
+    return state_.workspace.sessions()->find(view.sessions.size() == 1 ? view.sessions.front() : view.focus.session);
 }
 
 }  // namespace aftertrace::viewer

@@ -42,20 +42,30 @@ QString range_text(const TimeRange& range) {
     return since + " to " + until + " (" + text_of(report::duration(range.until - range.since)) + ')';
 }
 
-QToolButton* make_range_chip(State& state) {
-    QToolButton* button = chip("Clear the time range");
+QString dates_text(const TimeRange& dates) {
+    const QString first = date_text(dates.since);
+    const QString last = date_text(dates.until - 1);
+    return first == last ? first : first.section(' ', 1, 2) + " to " + last.section(' ', 1, 2);
+}
+
+/// Shows while a range of the view is set, and a click clears it.
+QToolButton* make_clearing_chip(State& state, const QString& name, TimeRange ViewState::*range,
+                                QString (*text_of_range)(const TimeRange&), void (Navigator::*set)(const TimeRange&)) {
+    QToolButton* button = chip(name);
     button->setIcon(icon_of(Glyph::Cross, Tone::Accent));
-    button->setToolTip("Every pane shows this time range only. Click or press Esc to clear it.");
-    QObject::connect(button, &QToolButton::clicked, &state, [&state] { state.navigator.set_range({}); });
-    QObject::connect(&state.navigator, &Navigator::moved, button, [&state, button] {
-        const TimeRange& range = state.place().range;
-        button->setText(range.is_set() ? range_text(range) : QString());
-        button->setVisible(range.is_set());
-    });
+    button->setToolTip(name);
+    const auto update = [=, &state] {
+        const TimeRange& shown = state.view().*range;
+        button->setText(shown.is_set() ? text_of_range(shown) : QString());
+        button->setVisible(shown.is_set());
+    };
+    QObject::connect(button, &QToolButton::clicked, &state, [&state, set] { (state.navigator.*set)({}); });
+    QObject::connect(&state.navigator, &Navigator::moved, button, update);
+    QTimer::singleShot(0, button, update);
     return button;
 }
 
-void show_audit(QToolButton* button, const Auditor::Audit& audit) {
+void show_audit(QToolButton* button, const Auditor::Audit& audit, const Catalog& catalog) {
     const evidence::Verification& verification = audit.verification;
     Cell look{"Not verified", Tone::Muted, Glyph::Ring, Tone::Warning};
     std::string why = audit.problem;
@@ -65,6 +75,10 @@ void show_audit(QToolButton* button, const Auditor::Audit& audit) {
     } else if (!verification.sessions.empty() && (audit.problem.empty() || !verification.ok())) {
         look = integrity_cell(verification.sessions.front().integrity);
         why = report::integrity_text(verification.sessions.front());
+        const analysis::Summary* summary = catalog.find(verification.sessions.front().session);
+        if (look.glyph_tone == Tone::Warning && summary != nullptr && summary->is_live(now())) {
+            look = {"Signed when the turn ends", Tone::Muted, Glyph::Shield, Tone::Muted};
+        }
     }
     button->setText(look.text);
     button->setIcon(icon_of(look.glyph, look.glyph_tone));
@@ -78,18 +92,22 @@ QToolButton* make_audit_chip(State& state) {
         const auto& sessions = state.auditor.audit()->verification.sessions;
         state.navigator.focus(sessions.empty() ? Focus() : Focus{Focus::Kind::Session, sessions.front().session});
     });
-    QObject::connect(&state.auditor, &Auditor::changed, button, [&state, button] {
+    const auto update = [&state, button] {
         button->setVisible(state.auditor.audit() != nullptr);
         if (state.auditor.audit()) {
-            show_audit(button, *state.auditor.audit());
+            show_audit(button, *state.auditor.audit(), *state.workspace.catalog());
         }
-    });
+    };
+    QObject::connect(&state.auditor, &Auditor::changed, button, update);
+    QObject::connect(&state.workspace, &Workspace::catalog_changed, button, update);
+    QTimer::singleShot(0, button, update);
     return button;
 }
 
 QToolButton* button_for(QAction* action) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
+    set_names(button, action->iconText() + " button");
     return button;
 }
 
@@ -98,6 +116,8 @@ QToolButton* button_for(QAction* action) {
 QWidget* make_welcome(State& state, BackgroundTasks& tasks) {
     auto* logo = new QLabel;
     logo->setPixmap(QIcon(":/icons/aftertrace.png").pixmap(line_height() * 5));
+    logo->setAlignment(Qt::AlignCenter);
+    logo->setMinimumHeight(line_height() * 5);
     QLabel* title = plain_label();
     title->setFont(text_font(1.8, true));
     QLabel* reason = plain_label({}, Tone::Muted);
@@ -105,14 +125,15 @@ QWidget* make_welcome(State& state, BackgroundTasks& tasks) {
     QLabel* command = plain_label("aftertrace setup --write");
     command->setFont(mono_font());
     command->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    QPushButton* import = push_button("Import history", "Import my Claude Code history", true);
+    QPushButton* import = push_button("Import history", "Import my history", true);
     QPushButton* example = push_button("Show the example", "Show the example");
 
     auto* card = new QWidget;
     card->setFixedWidth(line_height() * 34);
     QBoxLayout* lines = column_in(card);
     lines->setSpacing(line_height() * 3 / 4);
-    for (QLabel* label : {logo, title, reason}) {
+    lines->addWidget(logo);
+    for (QLabel* label : {title, reason}) {
         lines->addWidget(centred(label));
     }
     lines->addWidget(bar_of({import, example}, -1), 0, Qt::AlignHCenter);
@@ -129,27 +150,37 @@ QWidget* make_welcome(State& state, BackgroundTasks& tasks) {
 
     QObject::connect(import, &QPushButton::clicked, &tasks, &BackgroundTasks::import_history);
     QObject::connect(example, &QPushButton::clicked, &tasks, &BackgroundTasks::show_example);
-    QObject::connect(&state.workspace, &Workspace::catalog_changed, page, [&state, title, reason] {
+    const auto update = [&state, title, reason] {
         const std::string& problem = state.workspace.catalog()->problem;
         title->setText(problem.empty() ? "Nothing is recorded yet" : "The store cannot be read");
         reason->setText(problem.empty() ? "See what your coding agents ran, changed and spent. "
                                           "Secrets are redacted, and nothing leaves this machine."
                                         : line_of(problem));
         set_tone(reason, problem.empty() ? Tone::Muted : Tone::Danger);
-    });
+    };
+    QObject::connect(&state.workspace, &Workspace::catalog_changed, page, update);
+    update();
     return page;
 }
 
-QWidget* make_top_bar(State& state, QAction* back, QAction* forward, QAction* search) {
+QWidget* make_top_bar(State& state, const QList<QAction*>& actions, QAction* search) {
     QPushButton* button =
         push_button("Search button", " Search everything    " + search->shortcut().toString(QKeySequence::NativeText));
     button->setAccessibleName("Search everything");
     button->setIcon(icon_of(Glyph::Search));
-    button->setMinimumWidth(line_height() * 18);
+    button->setMinimumWidth(line_height() * 8);
     QObject::connect(button, &QPushButton::clicked, search, &QAction::trigger);
-    QWidget* bar = bar_of(
-        {button_for(back), button_for(forward), button, new QWidget, make_range_chip(state), make_audit_chip(state)},
-        3);
+    QWidgetList controls;
+    for (QAction* action : actions) {
+        controls << button_for(action);
+    }
+    controls << button;
+    const auto stretched = static_cast<int>(controls.size());
+    controls << new QWidget
+             << make_clearing_chip(state, "Clear the dates", &ViewState::dates, dates_text, &Navigator::set_dates)
+             << make_clearing_chip(state, "Clear the time range", &ViewState::range, range_text, &Navigator::set_range)
+             << make_audit_chip(state);
+    QWidget* bar = bar_of(controls, stretched);
     bar->setObjectName("top_bar");
     return bar;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QList>
+
 class QAction;
 class QWidget;
 
@@ -12,7 +14,7 @@ class State;
 /// What an empty or unreadable store shows in place of the panes.
 QWidget* make_welcome(State& state, BackgroundTasks& tasks);
 
-/// Back and forward, search, the time range, and whether the record verifies.
-QWidget* make_top_bar(State& state, QAction* back, QAction* forward, QAction* search);
+/// Buttons for `actions`, then search, the dates, the time range, and whether the record verifies.
+QWidget* make_top_bar(State& state, const QList<QAction*>& actions, QAction* search);
 
 }  // namespace aftertrace::viewer

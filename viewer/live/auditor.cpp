@@ -5,9 +5,9 @@
 namespace aftertrace::viewer {
 namespace {
 
-/// Verifying reads whole logs, so between two passes it rests for this many times as long as the last one took.
-constexpr Millis kRestFactor = 20;
-constexpr Millis kShortestRest = 500;
+/// Verifying reads whole logs, so between two passes it pauses for this many times as long as the last one took.
+constexpr Millis kPauseFactor = 20;
+constexpr Millis kMinPause = 500;
 
 std::shared_ptr<Auditor::Audit> audit_of(const Locations& locations, const std::vector<std::string>& ids,
                                          const Ticket& ticket) {
@@ -34,36 +34,35 @@ std::shared_ptr<Auditor::Audit> audit_of(const Locations& locations, const std::
 
 }  // namespace
 
-Auditor::Auditor(Workspace& workspace)
-    : workspace_(workspace), job_(workspace.worker(Workspace::Lane::BackgroundTasks)) {
-    rest_.setSingleShot(true);
-    connect(&rest_, &QTimer::timeout, this, &Auditor::verify);
-    connect(&workspace, &Workspace::opened_changed, this, &Auditor::schedule);
+Auditor::Auditor(Workspace& workspace) : workspace_(workspace), job_(workspace.worker(Workspace::Lane::Tasks)) {
+    pause_.setSingleShot(true);
+    connect(&pause_, &QTimer::timeout, this, &Auditor::verify);
+    connect(&workspace, &Workspace::sessions_changed, this, &Auditor::schedule);
 }
 
 void Auditor::schedule(Cause cause) {
     if (cause == Cause::NewQuestion) {
         job_.cancel();
-        rest_.stop();
+        pause_.stop();
         audit_.reset();
         Q_EMIT changed();
     }
     if (!audit_) {
         verify();
-    } else if (!rest_.isActive()) {
-        rest_.start(static_cast<int>(std::max(kShortestRest, kRestFactor * last_took_)));
+    } else if (!pause_.isActive()) {
+        pause_.start(static_cast<int>(std::max(kMinPause, kPauseFactor * last_took_)));
     }
 }
 
 void Auditor::verify() {
-    const OpenedPtr& current = workspace_.opened();
-    if (current->loading || current->ids.empty() || !current->setup) {
+    const OpenSessionsPtr& current = workspace_.sessions();
+    if (current->loading || current->ids.empty()) {
         return;
     }
     job_.run(
         Cause::NewData,
-        [setup = current->setup, ids = current->ids](const Ticket& ticket) {
-            return audit_of(setup->locations, ids, ticket);
+        [locations = workspace_.locations(), ids = current->ids](const Ticket& ticket) {
+            return audit_of(locations, ids, ticket);
         },
         [this, began = steady_now()](std::shared_ptr<const Audit> audit) {
             last_took_ = steady_now() - began;

@@ -20,8 +20,6 @@ public:
 
     /// Null until the selected sessions have been verified.
     const std::shared_ptr<const Audit>& audit() const { return audit_; }
-    /// Whether the sessions have changed since, so that another pass is coming.
-    bool is_due() const { return rest_.isActive(); }
 
 Q_SIGNALS:
     void changed();
@@ -32,7 +30,7 @@ private:
 
     Workspace& workspace_;
     Job job_;
-    QTimer rest_;
+    QTimer pause_{this};
     Millis last_took_ = 0;
     std::shared_ptr<const Audit> audit_;
 };

@@ -7,32 +7,40 @@ namespace {
 
 constexpr std::size_t kHistoryLimit = 200;
 
-bool holds(const ViewState& place, const std::string& session) {
-    return std::binary_search(place.sessions.begin(), place.sessions.end(), session);
+bool holds(const ViewState& view, const std::string& session) {
+    return std::binary_search(view.sessions.begin(), view.sessions.end(), session);
 }
 
 }  // namespace
 
 void Navigator::select_sessions(std::vector<std::string> ids) {
     std::sort(ids.begin(), ids.end());
-    if (ids == place().sessions) {
+    if (ids == view().sessions && view().pane != Pane::Home) {
         return;
     }
-    ViewState next = place();
+    ViewState next = view();
     next.sessions = std::move(ids);
     const bool overlaps = std::any_of(next.sessions.begin(), next.sessions.end(),
-                                      [this](const std::string& id) { return holds(place(), id); });
+                                      [this](const std::string& id) { return holds(view(), id); });
     if (!overlaps) {
         next.range = {};
     }
     if (!holds(next, next.focus.session)) {
         next.focus = {};
     }
+    if (next.pane == Pane::Home) {
+        next.pane = Pane::Story;
+    }
     go(std::move(next));
 }
 
+void Navigator::show_session(const std::string& id, Pane pane) {
+    go({.sessions = {id}, .pane = pane, .dates = view().dates});
+    Q_EMIT revealed();
+}
+
 ViewState Navigator::focused_on(const Focus& target) const {
-    ViewState next = place();
+    ViewState next = view();
     next.focus = target;
     if (!target.session.empty() && !holds(next, target.session)) {
         next.sessions = {target.session};
@@ -48,31 +56,41 @@ void Navigator::focus(const Focus& target) {
 void Navigator::reveal(const Focus& target) {
     ViewState next = focused_on(target);
     using Kind = Focus::Kind;
-    if (target.kind == Kind::Call || target.kind == Kind::Prompt || target.kind == Kind::Mark) {
-        next.pane = Pane::Calls;
-        next.filter.clear();
-        next.range = {};
-    } else if (target.kind == Kind::Process) {
+    if (target.kind == Kind::Process) {
         next.pane = Pane::Processes;
+        next.range = {};
+    } else if (target.kind == Kind::File || target.kind == Kind::Secret) {
+        next.pane = next.pane == Pane::Home ? Pane::Story : next.pane;
+    } else if (target) {
+        const bool is_among_calls = target.kind != Kind::Message && target.kind != Kind::Thought;
+        next.pane = next.pane == Pane::Calls && is_among_calls ? Pane::Calls : Pane::Story;
+        next.filter.clear();
         next.range = {};
     }
     go(std::move(next));
+    Q_EMIT revealed();
 }
 
 void Navigator::set_range(const TimeRange& range) {
-    ViewState next = place();
+    ViewState next = view();
     next.range = range;
     go(std::move(next));
 }
 
+void Navigator::set_dates(const TimeRange& dates) {
+    ViewState next = view();
+    next.dates = dates;
+    go(std::move(next));
+}
+
 void Navigator::show_pane(Pane pane) {
-    ViewState next = place();
+    ViewState next = view();
     next.pane = pane;
     go(std::move(next));
 }
 
 void Navigator::set_filter(const std::string& filter) {
-    const ViewState from = place();
+    const ViewState from = view();
     if (filter != from.filter) {
         history_[at_].filter = filter;
         Q_EMIT moved(from);
@@ -80,7 +98,7 @@ void Navigator::set_filter(const std::string& filter) {
 }
 
 void Navigator::start_at(const ViewState& start) {
-    const ViewState from = place();
+    const ViewState from = view();
     history_ = {start};
     at_ = 0;
     Q_EMIT moved(from);
@@ -99,7 +117,7 @@ void Navigator::forward() {
 }
 
 void Navigator::go(ViewState next) {
-    if (next == place()) {
+    if (next == view()) {
         return;
     }
     history_.resize(at_ + 1);
@@ -112,7 +130,7 @@ void Navigator::go(ViewState next) {
 }
 
 void Navigator::jump(std::size_t step) {
-    const ViewState from = place();
+    const ViewState from = view();
     at_ = step;
     Q_EMIT moved(from);
 }

@@ -10,14 +10,17 @@ namespace aftertrace::viewer {
 class Navigator : public QObject {
     Q_OBJECT
 public:
-    const ViewState& place() const { return history_[at_]; }
+    const ViewState& view() const { return history_[at_]; }
 
     void select_sessions(std::vector<std::string> ids);
+    /// Selects one session, whole, and shows it in a pane.
+    void show_session(const std::string& id, Pane pane);
     /// Also selects the session that it belongs to, if that is not selected.
     void focus(const Focus& target);
-    /// Like focus(), and shows it among the calls or processes, without any filter or range that could hide it.
+    /// Like focus(), and shows it in a pane that has it, without any filter or range that could hide it.
     void reveal(const Focus& target);
     void set_range(const TimeRange& range);
+    void set_dates(const TimeRange& dates);
     void show_pane(Pane pane);
     /// Typing is no step in the history.
     void set_filter(const std::string& filter);
@@ -31,6 +34,8 @@ public:
 
 Q_SIGNALS:
     void moved(const aftertrace::viewer::ViewState& from);
+    /// After reveal(), so that the keyboard can follow.
+    void revealed();
 
 private:
     ViewState focused_on(const Focus& target) const;

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "queries/gate.h"
+
 namespace aftertrace::viewer {
 namespace {
 
 /// Lets the first update through at once and later ones ever more seldom, since each is more work to show.
-class Pace {
+class Throttle {
 public:
     bool due() {
         const Millis present = steady_now();
@@ -14,20 +16,20 @@ public:
             return false;
         }
         next_ = present + interval_;
-        interval_ = std::min(2 * interval_, kMaxLength);
+        interval_ = std::min(2 * interval_, kMaxInterval);
         return true;
     }
 
 private:
-    static constexpr Millis kMaxLength = 800;
+    static constexpr Millis kMaxInterval = 800;
     Millis interval_ = 100;
     Millis next_ = 0;
 };
 
-OpenSessions in_order(OpenSessions opened) {
-    std::stable_sort(opened.loaded.begin(), opened.loaded.end(),
+OpenSessions in_order(OpenSessions sessions) {
+    std::stable_sort(sessions.loaded.begin(), sessions.loaded.end(),
                      [](const auto& a, const auto& b) { return a->session.started < b->session.started; });
-    return opened;
+    return sessions;
 }
 
 }  // namespace
@@ -51,8 +53,7 @@ Result<library::Library>& Reader::library() {
         config_stamps_ = stamps;
         library_.emplace(library::Library::open(locations_));
         if (*library_) {
-            setup_ =
-                std::make_shared<Setup>(Setup{locations_, (*library_)->prices(), analysis::Gate::load(locations_)});
+            setup_ = std::make_shared<Setup>(Setup{queries::load_gate(locations_)});
         }
         followed_.clear();
         listed_ = false;
@@ -64,10 +65,12 @@ Catalog Reader::catalog_of(std::span<const analysis::Summary> summaries) const {
     return {.summaries = {summaries.begin(), summaries.end()}, .billing = setup_->billing()};
 }
 
-Catalog Reader::finished_catalog() const {
+Catalog Reader::finished_catalog() {
     const library::Library& source = **library_;
     Catalog catalog = catalog_of(source.summaries());
     catalog.loading = false;
+    catalog.snapshot = source.snapshot();
+    published_generation_ = source.generation();
     if (source.store() != nullptr) {
         std::set<std::string_view> known;
         for (const analysis::Summary& summary : source.summaries()) {
@@ -96,27 +99,27 @@ bool Reader::refresh(const Publish<Catalog>& publish) {
     if (source && !listed_ && source->refresh_only({}) && !source->summaries().empty()) {
         publish(catalog_of(source->summaries()));
     }
-    Pace pace;
-    bool gave_way = false;
+    Throttle throttle;
+    bool interrupted = false;
     const auto on_progress = [&](std::span<const analysis::Summary> so_far) {
-        const bool show = !listed_ && !so_far.empty() && pace.due();
-        gave_way = gave_way || selection_waiting_ || (show && !publish(catalog_of(so_far)));
-        return !gave_way;
+        const bool show = !listed_ && !so_far.empty() && throttle.due();
+        interrupted = interrupted || selection_waiting_ || (show && !publish(catalog_of(so_far)));
+        return !interrupted;
     };
     const Result<bool> changed = !source ? Failure(source.error())
                                  : all   ? source->refresh(on_progress)
                                          : source->refresh_only(ids);
-    if (gave_way) {
+    if (interrupted) {
         mark_all_changed();
         return false;
     }
     listed_ = changed.has_value();
     if (!changed) {
         publish({.loading = false, .problem = changed.error().message});
-    } else if (*changed || all || catalog_stale_) {
+    } else if (all || source->generation() != published_generation_) {
         publish(finished_catalog());
     }
-    catalog_stale_ = false;
+
     return true;
 }
 
@@ -124,7 +127,7 @@ void Reader::follow(const std::vector<std::string>& ids, const Publish<OpenSessi
     selection_waiting_ = false;
     Result<library::Library>& source = library();
     if (!source) {
-        published_.reset();
+        latest_.reset();
         publish({.ids = ids, .problems = {source.error().message}});
         return;
     }
@@ -136,17 +139,18 @@ void Reader::follow(const std::vector<std::string>& ids, const Publish<OpenSessi
     }
     followed_ = std::move(wanted);
 
-    const bool first_load = !published_ || published_->ids != ids;
+    const bool first_load = !latest_ || latest_->ids != ids;
     if (first_load) {
-        published_.reset();
+        latest_.reset();
     }
-    OpenSessions opened{.ids = ids, .setup = setup_, .loading = true};
-    Pace pace;
+    OpenSessions sessions{.ids = ids, .setup = setup_, .loading = true};
+    Throttle throttle;
     bool cancelled = false;
     const auto on_progress = [&](const analysis::AnalyzedPtr& partial) {
-        if (first_load && pace.due()) {
-            OpenSessions so_far = opened;
+        if (first_load && throttle.due()) {
+            OpenSessions so_far = sessions;
             so_far.loaded.push_back(partial);
+            so_far.snapshot = source->snapshot();
             cancelled = !publish(in_order(std::move(so_far)));
         }
         cancelled = cancelled || selection_waiting_;
@@ -158,20 +162,20 @@ void Reader::follow(const std::vector<std::string>& ids, const Publish<OpenSessi
             return;
         }
         if (analyzed) {
-            opened.loaded.push_back(*analyzed);
+            sessions.loaded.push_back(*analyzed);
         } else {
-            opened.problems.push_back(analyzed.error().message);
+            sessions.problems.push_back(analyzed.error().message);
         }
     }
-    opened.loading = false;
-    opened = in_order(std::move(opened));
-    if (first_load || opened.loaded != published_->loaded || opened.problems != published_->problems) {
-        // Following a session can use up the change that a refresh would have reported.
-        catalog_stale_ = true;
+    sessions.loading = false;
+    sessions.snapshot = source->snapshot();
+    sessions = in_order(std::move(sessions));
+    if (first_load || sessions.loaded != latest_->loaded) {
+        // No watch sees a transcript grow, so this may be the catalog's only news of it.
         mark_changed(ids);
-        published_ = opened;
-        publish(std::move(opened));
     }
+    latest_ = sessions;
+    publish(std::move(sessions));
 }
 
 }  // namespace aftertrace::viewer

@@ -24,32 +24,29 @@ public:
 
     void mark_changed(const std::vector<std::string>& ids);
     void mark_all_changed();
-    /// A long refresh gives way until follow() has run.
+    /// A long refresh is interrupted until follow() has run.
     void mark_selection_waiting() { selection_waiting_ = true; }
 
-    /// Publishes the catalog while it loads, and at the end if it changed. Returns false if it gave way.
+    /// Publishes the catalog while it loads, and at the end if it changed. Returns false if it was interrupted.
     bool refresh(const Publish<Catalog>& publish);
-    /// Publishes the sessions while they load, and at the end if they changed.
+    /// Publishes the sessions while they first load, and at the end.
     void follow(const std::vector<std::string>& ids, const Publish<OpenSessions>& publish);
 
-    /// Makes the next follow() publish even if nothing has changed.
-    void forget_published() { published_.reset(); }
-
+private:
     /// Opens it again whenever the user's prices, rules or gate have changed.
     Result<library::Library>& library();
 
-private:
     Catalog catalog_of(std::span<const analysis::Summary> summaries) const;
-    Catalog finished_catalog() const;
+    Catalog finished_catalog();
 
     Locations locations_;
     std::optional<Result<library::Library>> library_;
     std::shared_ptr<const Setup> setup_;
     std::vector<FileStamp> config_stamps_;
     std::set<std::string> followed_;
-    std::optional<OpenSessions> published_;
+    std::optional<OpenSessions> latest_;  ///< of the last follow() that ran to its end
     bool listed_ = false;
-    bool catalog_stale_ = true;
+    std::uint64_t published_generation_ = 0;
 
     std::mutex mutex_;
     std::set<std::string> changed_;

@@ -1,19 +1,19 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "analysis/gate.h"
 #include "analysis/summary.h"
+#include "library/snapshot.h"
 
 // What the background threads hand to the window. None of it changes once it is handed over.
 namespace aftertrace::viewer {
 
 /// The user's configuration, as last read.
 struct Setup {
-    Locations locations;
-    analysis::Prices prices;
     Result<analysis::Gate> gate;
 
     analysis::Billing billing() const { return gate ? gate->billing : analysis::Billing::PerToken; }
@@ -26,6 +26,7 @@ struct Catalog {
     analysis::Billing billing = analysis::Billing::PerToken;
     bool loading = true;
     std::string problem;
+    std::optional<library::Snapshot> snapshot;  ///< for queries; nothing until it is loaded
 
     const analysis::Summary* find(const std::string& id) const {
         for (const analysis::Summary& summary : summaries) {
@@ -41,7 +42,8 @@ struct Catalog {
 struct OpenSessions {
     std::vector<std::string> ids;               ///< as asked for
     std::vector<analysis::AnalyzedPtr> loaded;  ///< those that could be read, oldest first
-    std::shared_ptr<const Setup> setup;         ///< never null when there are reviews
+    std::shared_ptr<const Setup> setup;         ///< never null when a session is loaded
+    std::optional<library::Snapshot> snapshot;  ///< for prices and the text of records; set likewise
     std::vector<std::string> problems;
     bool loading = false;
 
@@ -66,6 +68,6 @@ struct OpenSessions {
 };
 
 using CatalogPtr = std::shared_ptr<const Catalog>;
-using OpenedPtr = std::shared_ptr<const OpenSessions>;
+using OpenSessionsPtr = std::shared_ptr<const OpenSessions>;
 
 }  // namespace aftertrace::viewer

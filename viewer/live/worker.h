@@ -71,7 +71,7 @@ enum class Cause : std::uint8_t {
     NewTask,      ///< earlier requests are all still carried out
 };
 
-/// One kind of background work. Errands apart, only its newest request waits its turn.
+/// One kind of background work. Only its newest request waits its turn, unless the cause is NewTask.
 class Job {
 public:
     explicit Job(Worker& worker) : worker_(worker) {}

@@ -4,6 +4,8 @@
 #include <malloc.h>
 #endif
 
+#include <tuple>
+
 #include "live/reader.h"
 
 namespace aftertrace::viewer {
@@ -17,8 +19,8 @@ constexpr std::size_t kMaxWatched = 32;
 Workspace::Workspace() : watcher_([this](const Watcher::Changes& changes) { catch_up(changes); }) {
 #ifdef __GLIBC__
     // Left alone, glibc raises this limit as it goes, and each worker then keeps the room of its largest table.
-    constexpr int kLargestKeptBlock = 1 << 20;
-    mallopt(M_MMAP_THRESHOLD, kLargestKeptBlock);
+    constexpr int kMaxKeptBlock = 1 << 20;
+    mallopt(M_MMAP_THRESHOLD, kMaxKeptBlock);
 #endif
 }
 
@@ -45,10 +47,10 @@ void Workspace::open_store(const Locations& locations) {
     reader_ = worker(Lane::Library).freed_here(std::make_shared<Reader>(locations));
     open_ids_.clear();
     catalog_ = std::make_shared<Catalog>();
-    opened_ = std::make_shared<OpenSessions>();
+    sessions_ = std::make_shared<OpenSessions>();
     watch_likely_sessions();
     set_held_calls({});
-    Q_EMIT opened_changed(Cause::NewQuestion);
+    Q_EMIT sessions_changed(Cause::NewQuestion);
     Q_EMIT catalog_changed();
 }
 
@@ -68,6 +70,7 @@ void Workspace::catch_up(const Watcher::Changes& changes) {
 void Workspace::reload() {
     reader_->mark_all_changed();
     read_catalog();
+    read_sessions(Cause::NewData);
     read_held_calls();
 }
 
@@ -84,30 +87,28 @@ bool Workspace::idle() const {
     return std::all_of(workers_.begin(), workers_.end(), [](const Worker& each) { return each.idle(); });
 }
 
-Workspace::LibraryAccess Workspace::library_access() const {
-    return [reader = reader_]() -> const library::Library* {
-        const Result<library::Library>& library = reader->library();
-        return library ? &*library : nullptr;
-    };
-}
-
 void Workspace::read_sessions(Cause cause) {
-    if (cause == Cause::NewQuestion) {
-        // The answer to a question that was cancelled on its way here may be asked for again.
-        worker(Lane::Library).post([reader = reader_] { reader->forget_published(); });
-    }
     sessions_job_.start(cause, [this, reader = reader_, ids = open_ids_](const Ticket& ticket) {
         reader->follow(ids, [&](OpenSessions next) {
             // This worker frees nothing while it loads, so partial snapshots would pile up on it.
             const Worker& freeing = worker(next.loading ? Lane::Quick : Lane::Library);
             ticket.deliver([this, fresh = freeing.freed_here(std::make_shared<OpenSessions>(std::move(next)))] {
-                const bool same_sessions = fresh->ids == opened_->ids;
-                opened_ = fresh;
-                Q_EMIT opened_changed(same_sessions ? Cause::NewData : Cause::NewQuestion);
+                set_sessions(fresh);
             });
             return !ticket.cancelled();
         });
     });
+}
+
+void Workspace::set_sessions(const OpenSessionsPtr& fresh) {
+    const auto contents = [](const OpenSessions& each) {
+        return std::tie(each.ids, each.loaded, each.problems, each.loading, each.setup);
+    };
+    if (contents(*fresh) != contents(*sessions_)) {
+        const Cause cause = fresh->ids == sessions_->ids ? Cause::NewData : Cause::NewQuestion;
+        sessions_ = fresh;
+        Q_EMIT sessions_changed(cause);
+    }
 }
 
 void Workspace::read_catalog() {

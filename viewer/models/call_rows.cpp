@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "models/session_rows.h"
+#include "queries/activity.h"
 #include "queries/search.h"
 #include "report/text/units.h"
 
@@ -23,7 +24,7 @@ Millis time_of(const session::Session& session, Kind kind, Index index) {
     }
 }
 
-Millis sort_key(const session::Call& call, std::uint32_t analyzed, CallColumn order) {
+Millis sort_key(const session::Call& call, std::uint32_t owner, CallColumn order) {
     switch (order) {
         case kTookColumn:
             return call.ended == 0 ? -1 : call.ended - call.started;
@@ -32,7 +33,7 @@ Millis sort_key(const session::Call& call, std::uint32_t analyzed, CallColumn or
             return name_of(call.outcome).front();
         case kAgentColumn:
             // By session, then the main agent before its subagents.
-            return (Millis{analyzed} << 32) + (call.agent == kNone ? 0 : Millis{call.agent} + 1);
+            return (Millis{owner} << 32) + (call.agent == kNone ? 0 : Millis{call.agent} + 1);
         default:
             return call.started;
     }
@@ -40,11 +41,31 @@ Millis sort_key(const session::Call& call, std::uint32_t analyzed, CallColumn or
 
 }  // namespace
 
-Cell call_outcome_cell(const session::Call& call) {
-    if (call.held && call.outcome == record::Outcome::Unknown) {
+Cell call_outcome_cell(const session::Session& session, const session::Call& call) {
+    if (call.initiator != session::Initiator::Agent && call.outcome == record::Outcome::Unknown) {
+        return muted("by " + text_of(name_of(call.initiator)));
+    }
+    if (!queries::is_running(session, call, now())) {
+        return outcome_cell(call.outcome);
+    }
+    if (queries::is_held(call)) {
         return {"held", Tone::Warning, Glyph::Pause};
     }
-    return outcome_cell(call.outcome);
+    const Millis so_far = std::max<Millis>(0, now() - std::max(call.started, call.released)) / kSecond;
+    const std::string took = so_far < 60 ? fmt::format("{} s", so_far) : fmt::format("{} min", so_far / 60);
+    return {"running " + text_of(took), Tone::Accent, Glyph::Dot};
+}
+
+Cell call_summary_cell(const analysis::AnalyzedSession& analyzed, Index index) {
+    const session::Call& call = analyzed.session.calls[index];
+    Cell cell = code(summary_text(call.summary, analyzed.session.cwd), call.inherited ? Tone::Muted : Tone::Normal);
+    cell.is_path =
+        call.kind == call::ToolKind::Read || call.kind == call::ToolKind::Edit || call.kind == call::ToolKind::Write;
+    if (index < analyzed.calls.size() && analyzed.calls[index].worst != rules::Severity::None) {
+        cell.glyph = Glyph::Warning;
+        cell.glyph_tone = tone_of(analyzed.calls[index].worst);
+    }
+    return cell;
 }
 
 QString summary_text(std::string_view summary, const std::string& project) {
@@ -53,26 +74,29 @@ QString summary_text(std::string_view summary, const std::string& project) {
 }
 
 Columns CallRows::columns() {
-    return {{"Time", "00:00:00"},      {"Tool", "tickets:lookup000"},
-            {"Call", nullptr},         {"Agent", "general-purpose", false, true},
-            {"Took", "000 ms0", true}, {"Outcome", "cancelled00"}};
+    return {{"Time", "00:00:00"},
+            {"Tool", "WebSearch00"},
+            {"Call", nullptr},
+            {"Agent", "general-purpose", false, true},
+            {"Took", "00 min 00 s", true, true},
+            {"Outcome", "running 00 s00"}};
 }
 
-CallRows::CallRows(OpenedPtr opened, const CallOptions& options, const Progress& progress)
-    : opened_(std::move(opened)) {
+CallRows::CallRows(OpenSessionsPtr sessions, const CallOptions& options, const Progress& progress)
+    : sessions_(std::move(sessions)) {
     Millis first = INT64_MAX;
     Millis last = 0;
-    for (const analysis::AnalyzedPtr& analyzed : opened_->loaded) {
-        titles_.push_back(opened_->loaded.size() > 1 ? title_of(analyzed->session) : QString());
+    for (const analysis::AnalyzedPtr& analyzed : sessions_->loaded) {
+        titles_.push_back(sessions_->loaded.size() > 1 ? title_of(analyzed->session) : QString());
         calls_in_all_ += analyzed->session.calls.size();
-        several_agents_ = several_agents_ || opened_->loaded.size() > 1 || !analyzed->session.agents.empty();
+        several_agents_ = several_agents_ || sessions_->loaded.size() > 1 || !analyzed->session.agents.empty();
         first = std::min(first, analyzed->session.started);
         last = std::max(last, analyzed->session.last_activity);
     }
     spans_days_ = last > 0 && start_of_local_day(first) != start_of_local_day(last);
     if (trim(options.filter).empty()) {
-        for (std::uint32_t analyzed = 0; analyzed < opened_->loaded.size(); ++analyzed) {
-            add_all(analyzed, options);
+        for (std::uint32_t owner = 0; owner < sessions_->loaded.size(); ++owner) {
+            add_all(owner, options);
         }
     } else if (const Status added = add_matching(options, progress); !added) {
         problem_ = added.error().message;
@@ -80,47 +104,48 @@ CallRows::CallRows(OpenedPtr opened, const CallOptions& options, const Progress&
     sort(options);
 }
 
-void CallRows::add(std::uint32_t analyzed, Kind kind, Index index, const CallOptions& options) {
-    const session::Session& session = opened_->loaded[analyzed]->session;
+void CallRows::add(std::uint32_t owner, Kind kind, Index index, const CallOptions& options) {
+    const session::Session& session = sessions_->loaded[owner]->session;
     const Millis time = time_of(session, kind, index);
     if (!options.range.includes(time)) {
         return;
     }
     if (kind == Kind::Call) {
         ++calls_shown_;
-        items_.push_back({sort_key(session.calls[index], analyzed, options.order), index, analyzed, kind});
+        items_.push_back({sort_key(session.calls[index], owner, options.order), index, owner, kind});
     } else if (options.order == kTimeColumn) {
-        items_.push_back({time, index, analyzed, kind});
+        messages_shown_ += options.filter.empty() ? 0 : 1;
+        items_.push_back({time, index, owner, kind});
     }
 }
 
-void CallRows::add_all(std::uint32_t analyzed, const CallOptions& options) {
-    const session::Session& session = opened_->loaded[analyzed]->session;
-    if (opened_->loaded.size() == 1 && !options.range.is_set()) {
+void CallRows::add_all(std::uint32_t owner, const CallOptions& options) {
+    const session::Session& session = sessions_->loaded[owner]->session;
+    if (sessions_->loaded.size() == 1 && !options.range.is_set()) {
         items_.reserve(session.calls.size() + session.prompts.size() + session.marks.size());
     }
     for (Index index = 0; index < session.prompts.size(); ++index) {
-        add(analyzed, Kind::Prompt, index, options);
+        add(owner, Kind::Prompt, index, options);
     }
     for (Index index = 0; index < session.marks.size(); ++index) {
         if (mark_cell(session.marks[index].kind).glyph != Glyph::None) {
-            add(analyzed, Kind::Mark, index, options);
+            add(owner, Kind::Mark, index, options);
         }
     }
     for (Index index = 0; index < session.calls.size(); ++index) {
-        add(analyzed, Kind::Call, index, options);
+        add(owner, Kind::Call, index, options);
     }
 }
 
 Status CallRows::add_matching(const CallOptions& options, const Progress& progress) {
     ASSIGN_OR_RETURN(const auto query, queries::Query::parse(options.filter));
-    if (opened_->loaded.empty()) {
+    if (sessions_->loaded.empty()) {
         return {};
     }
-    ASSIGN_OR_RETURN(const auto store, store::Store::open(opened_->setup->locations.store, IfMissing::Fail));
-    for (std::uint32_t analyzed = 0; analyzed < opened_->loaded.size(); ++analyzed) {
-        ASSIGN_OR_RETURN(const auto matches,
-                         queries::match_session(store, *opened_->loaded[analyzed], query, progress));
+
+    for (std::uint32_t owner = 0; owner < sessions_->loaded.size(); ++owner) {
+        ASSIGN_OR_RETURN(const auto matches, queries::match_session(*sessions_->snapshot->store(),
+                                                                    *sessions_->loaded[owner], query, progress));
         if (matches.cancelled) {
             break;
         }
@@ -128,7 +153,7 @@ Status CallRows::add_matching(const CallOptions& options, const Progress& progre
                                             {Kind::Message, &matches.messages},
                                             {Kind::Call, &matches.calls}}) {
             for (const Index index : *indexes) {
-                add(analyzed, kind, index, options);
+                add(owner, kind, index, options);
             }
         }
     }
@@ -139,7 +164,7 @@ void CallRows::sort(const CallOptions& options) {
     if (options.order == kToolColumn || options.order == kSummaryColumn) {
         const auto text = options.order == kToolColumn ? &session::Call::tool : &session::Call::summary;
         const auto text_at = [&](const CallItem& each) -> const std::string& {
-            return opened_->loaded[each.analyzed]->session.calls[each.index].*text;
+            return sessions_->loaded[each.owner]->session.calls[each.index].*text;
         };
         std::stable_sort(items_.begin(), items_.end(),
                          [&](const CallItem& a, const CallItem& b) { return text_at(a) < text_at(b); });
@@ -158,13 +183,13 @@ void CallRows::sort(const CallOptions& options) {
 }
 
 int CallRows::find(const Focus& target) const {
-    const analysis::AnalyzedPtr analyzed = opened_->find(target.session);
+    const analysis::AnalyzedPtr analyzed = sessions_->find(target.session);
     if (!analyzed) {
         return -1;
     }
     const Index index = target.kind == Kind::Call ? session::find_call(analyzed->session, target.key) : target.index;
     return first_where([&](const CallItem& each) {
-        return each.index == index && each.kind == target.kind && opened_->loaded[each.analyzed] == analyzed;
+        return each.index == index && each.kind == target.kind && sessions_->loaded[each.owner] == analyzed;
     });
 }
 
@@ -173,34 +198,36 @@ Cell CallRows::time_cell(Millis moment) const {
 }
 
 Row CallRows::describe_call(const CallItem& item) const {
-    const analysis::AnalyzedSession& analyzed = *opened_->loaded[item.analyzed];
+    const analysis::AnalyzedSession& analyzed = *sessions_->loaded[item.owner];
     const Index index = item.index;
     const session::Call& call = analyzed.session.calls[index];
     const rules::Severity worst = index < analyzed.calls.size() ? analyzed.calls[index].worst : rules::Severity::None;
-    Cell summary = code(summary_text(call.summary, analyzed.session.cwd), call.inherited ? Tone::Muted : Tone::Normal);
+    Cell summary = call_summary_cell(analyzed, index);
+    if (call.agent != kNone && summary.glyph == Glyph::None) {
+        // The agent's column is dropped when the table is narrow.
+        summary.glyph = Glyph::Branch;
+        summary.glyph_tone = Tone::Agent;
+    }
     QString tooltip = line_of(call.tool) + ": " + line_of(call.summary);
     if (worst != rules::Severity::None) {
-        summary.glyph = Glyph::Warning;
-        summary.glyph_tone = tone_of(worst);
         tooltip += "\nHas a finding: " + text_of(name_of(worst));
     }
-    const QString agent =
-        call.agent == kNone ? titles_[item.analyzed] : agent_name(analyzed.session.agents[call.agent]);
+    const QString agent = call.agent == kNone ? titles_[item.owner] : agent_name(analyzed.session.agents[call.agent]);
     const QString took = call.ended == 0 ? "" : text_of(report::duration(call.ended - call.started));
     return {.cells = {time_cell(call.started), tool_cell(analyzed.session.client, call.tool), summary, muted(agent),
-                      muted(took), call.inherited ? muted("inherited") : call_outcome_cell(call)},
+                      muted(took), call.inherited ? muted("inherited") : call_outcome_cell(analyzed.session, call)},
             .target = Focus::call(analyzed.session.id, call.id),
             .tooltip = tooltip};
 }
 
 Row CallRows::describe(const CallItem& item) const {
     Row row = item.kind == Kind::Call ? describe_call(item) : describe_between(item);
-    row.cells[kSummaryColumn].badge = opened_->number_of(row.target.session);
+    row.cells[kSummaryColumn].badge = sessions_->number_of(row.target.session);
     return row;
 }
 
 Row CallRows::describe_between(const CallItem& item) const {
-    const session::Session& session = opened_->loaded[item.analyzed]->session;
+    const session::Session& session = sessions_->loaded[item.owner]->session;
     Row row{.cells = {time_cell(time_of(session, item.kind, item.index))},
             .target = {item.kind, session.id, {}, item.index}};
     if (item.kind == Kind::Mark) {

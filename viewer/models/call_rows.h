@@ -18,7 +18,7 @@ struct CallOptions {
 struct CallItem {
     Millis key = 0;  ///< what it is sorted by
     Index index = kNone;
-    std::uint32_t analyzed = 0;
+    std::uint32_t owner = 0;
     Focus::Kind kind = Focus::Kind::Call;
 };
 
@@ -27,11 +27,13 @@ class CallRows : public RowsOf<CallItem> {
 public:
     static Columns columns();
 
-    CallRows(OpenedPtr opened, const CallOptions& options, const Progress& progress = {});
+    CallRows(OpenSessionsPtr sessions, const CallOptions& options, const Progress& progress = {});
 
     int find(const Focus& target) const override;
 
     std::size_t calls_shown() const { return calls_shown_; }
+    /// The prompts and replies that the filter found.
+    std::size_t messages_shown() const { return messages_shown_; }
     std::size_t calls_in_all() const { return calls_in_all_; }
     bool spans_days() const { return spans_days_; }
     bool has_several_agents() const { return several_agents_; }
@@ -39,8 +41,8 @@ public:
     const std::string& problem() const { return problem_; }
 
 private:
-    void add(std::uint32_t analyzed, Focus::Kind kind, Index index, const CallOptions& options);
-    void add_all(std::uint32_t analyzed, const CallOptions& options);
+    void add(std::uint32_t owner, Focus::Kind kind, Index index, const CallOptions& options);
+    void add_all(std::uint32_t owner, const CallOptions& options);
     Status add_matching(const CallOptions& options, const Progress& progress);
     void sort(const CallOptions& options);
 
@@ -50,17 +52,20 @@ private:
     Row describe_between(const CallItem& item) const;
     Cell time_cell(Millis moment) const;
 
-    OpenedPtr opened_;
+    OpenSessionsPtr sessions_;
     std::vector<QString> titles_;  ///< of each session, or empty for a lone one
     std::size_t calls_shown_ = 0;
+    std::size_t messages_shown_ = 0;
     std::size_t calls_in_all_ = 0;
     bool spans_days_ = false;
     bool several_agents_ = false;
     std::string problem_;
 };
 
-/// Its outcome, or that it waits for the guard.
-Cell call_outcome_cell(const session::Call& call);
+/// Its outcome, or that it is running or held.
+Cell call_outcome_cell(const session::Session& session, const session::Call& call);
+/// Its command or path, with a mark if it has an open finding.
+Cell call_summary_cell(const analysis::AnalyzedSession& analyzed, Index index);
 /// With paths inside the project made relative.
 QString summary_text(std::string_view summary, const std::string& project);
 

@@ -10,9 +10,9 @@ namespace aftertrace::viewer {
 struct FileTrees {
     analysis::FileTree inside;
     analysis::FileTree outside;
-    effects::Roots places;
+    effects::Roots roots;
 
-    FileTrees(const OpenSessions& opened, const TimeRange& range, analysis::Noise noise);
+    FileTrees(const OpenSessions& sessions, const TimeRange& range, analysis::Noise noise);
 };
 
 struct FileItem {

@@ -35,12 +35,12 @@ QString capitalised(std::string_view word) {
     return text.left(1).toUpper() + text.mid(1);
 }
 
-QString path_text(std::string_view path, const effects::Roots& places) {
-    if (!places.project.empty() && path != places.project && is_within(path, places.project)) {
-        return line_of(relative_to(path, places.project));
+QString path_text(std::string_view path, const effects::Roots& roots) {
+    if (!roots.project.empty() && path != roots.project && is_within(path, roots.project)) {
+        return line_of(relative_to(path, roots.project));
     }
-    if (places.home.size() > 1 && is_within(path, places.home)) {
-        return "~" + line_of(path.substr(places.home.size()));
+    if (roots.home.size() > 1 && is_within(path, roots.home)) {
+        return "~" + line_of(path.substr(roots.home.size()));
     }
     return line_of(path);
 }
@@ -57,6 +57,19 @@ QString when_text(Millis moment) {
     return text_of(format_local(moment, this_year ? "%b %e %H:%M" : "%Y-%m-%d")).simplified();
 }
 
+QString day_and_time(Millis moment) {
+    return text_of(format_local(moment, "%b %e %H:%M")).simplified();
+}
+
+QString date_text(Millis moment) {
+    return text_of(format_local(moment, "%a %e %b %Y")).simplified();
+}
+
+QString project_name(const std::string& folder) {
+    const std::string_view name = file_name_of(folder).empty() ? folder : file_name_of(folder);
+    return name.empty() ? "Unknown folder" : line_of(name);
+}
+
 QString compact_number(std::int64_t number) {
     constexpr std::pair<double, char> kUnits[] = {{1e9, 'B'}, {1e6, 'M'}, {1e3, 'k'}};
     for (const auto& [size, letter] : kUnits) {
@@ -66,6 +79,11 @@ QString compact_number(std::int64_t number) {
         }
     }
     return QString::number(number);
+}
+
+QString client_name(std::string_view stored) {
+    const clients::Client* client = clients::find_client(stored);
+    return client != nullptr ? text_of(client->profile().name) : "Another agent";
 }
 
 QString agent_name(const session::Agent& agent) {
@@ -86,9 +104,9 @@ Tone tone_of(rules::Severity severity) {
     return severity == rules::Severity::Medium ? Tone::Warning : Tone::Muted;
 }
 
-Tone tone_of_health(int health) {
+Tone tone_of_health(int health, rules::Severity worst) {
     if (health >= 90) {
-        return Tone::Good;
+        return worst >= rules::Severity::High ? Tone::Normal : Tone::Good;
     }
     return health >= 50 ? Tone::Warning : Tone::Danger;
 }
@@ -113,8 +131,9 @@ Cell outcome_cell(record::Outcome outcome) {
                                                             {Tone::Danger, Glyph::Cross},
                                                             {Tone::Warning, Glyph::Ban},
                                                             {Tone::Muted, Glyph::Dash}}};
+    static_assert(kLooks.size() == kEnumNames<record::Outcome>.size());
     const auto [tone, glyph] = kLooks[static_cast<std::size_t>(outcome)];
-    return {text_of(name_of(outcome)), tone, glyph, outcome == record::Outcome::Ok ? Tone::Good : tone};
+    return {text_of(name_of(outcome)), tone, glyph, tone};
 }
 
 Cell severity_cell(rules::Severity severity) {
@@ -125,16 +144,26 @@ Cell severity_cell(rules::Severity severity) {
 }
 
 Cell mark_cell(session::MarkKind kind) {
-    if (kind == session::MarkKind::Gap) {
-        return {"Gap", Tone::Warning, Glyph::Gap};
+    switch (kind) {
+        case session::MarkKind::Gap:
+            return {"Gap", Tone::Warning, Glyph::Gap};
+        case session::MarkKind::Compaction:
+            return {"Compaction", Tone::Muted, Glyph::Diamond};
+        case session::MarkKind::Interrupt:
+            return {"Interrupted", Tone::Warning, Glyph::Diamond};
+        case session::MarkKind::Rewind:
+            return {"Rewind", Tone::Muted, Glyph::Diamond};
+        case session::MarkKind::ApiError:
+            return {"API error", Tone::Warning, Glyph::Diamond};
+        default:
+            return {};
     }
-    return kind == session::MarkKind::Compaction ? Cell{"Compaction", Tone::Muted, Glyph::Diamond} : Cell();
 }
 
 Cell integrity_cell(evidence::Integrity integrity) {
     switch (integrity) {
         case evidence::Integrity::Signed:
-            return {"Signed", Tone::Muted, Glyph::Shield, Tone::Good};
+            return {"Signed", Tone::Muted, Glyph::Shield, Tone::Accent};
         case evidence::Integrity::PartlySigned:
             return {"Partly signed", Tone::Muted, Glyph::Shield, Tone::Warning};
         case evidence::Integrity::Unsigned:

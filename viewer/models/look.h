@@ -16,7 +16,7 @@ enum class Integrity : std::uint8_t;
 namespace aftertrace::viewer {
 
 enum class Tone : std::uint8_t { Normal, Muted, Accent, Good, Warning, Danger, Read, Edit, Shell, Agent, Remote };
-inline constexpr std::size_t kToneCount = 11;
+inline constexpr std::size_t kToneCount = static_cast<std::size_t>(Tone::Remote) + 1;
 
 enum class Glyph : std::uint8_t {
     None,
@@ -45,6 +45,8 @@ enum class Glyph : std::uint8_t {
     Pulse,
     Sort,
     Branch,
+    Home,
+    Sidebar,
 };
 
 /// A piece of plain text and how to show it.
@@ -55,9 +57,10 @@ struct Cell {
     Tone glyph_tone = Tone::Normal;  ///< Normal takes the text's tone
     bool mono = false;
     bool strong = false;
-    double share = 0;  ///< from 0 to 1, drawn as a bar under the text
-    int badge = 0;     ///< the number of its session, drawn before it; 0 for none
-    QString match;     ///< a part of the text to highlight
+    double share = 0;      ///< from 0 to 1, drawn as a bar under the text
+    int badge = 0;         ///< the number of its session, drawn before it; 0 for none
+    QString match;         ///< a part of the text to highlight
+    bool is_path = false;  ///< it is cut at its start, which keeps the file's name
 };
 
 QString text_of(std::string_view utf8);
@@ -70,16 +73,25 @@ QString plain_tooltip(const QString& text);
 QString capitalised(std::string_view word);
 
 /// Relative to the project where it lies inside, and with ~ for the home folder.
-QString path_text(std::string_view path, const effects::Roots& places);
+QString path_text(std::string_view path, const effects::Roots& roots);
 /// 14:32 today, Mar 1 14:32 this year, else the date.
 QString when_text(Millis moment);
+/// Mar 1 14:32
+QString day_and_time(Millis moment);
+/// Mon 1 Mar 2026
+QString date_text(Millis moment);
+/// A project by the last part of its folder.
+QString project_name(const std::string& folder);
 /// 950, 12.3k, 4.5M
 QString compact_number(std::int64_t number);
+/// For people, from what a record's head says.
+QString client_name(std::string_view stored);
 QString agent_name(const session::Agent& agent);
 
 Tone tone_of(call::ToolKind kind);
 Tone tone_of(rules::Severity severity);
-Tone tone_of_health(int health);
+/// Never green beside a high or critical finding that is open.
+Tone tone_of_health(int health, rules::Severity worst);
 
 Cell muted(const QString& text);
 Cell code(const QString& text, Tone tone = Tone::Normal);

@@ -12,7 +12,7 @@ using session::Process;
 /// More than this many of a process's ordinary operations start out folded.
 constexpr std::size_t kFewOperations = 12;
 constexpr std::size_t kFewProcesses = 300;
-constexpr int kDeepestIndent = 16;
+constexpr int kMaxIndent = 16;
 
 bool is_network(const Activity& activity) {
     return activity.op == session::Op::Connect || activity.op == session::Op::Send;
@@ -71,8 +71,11 @@ std::vector<Branch> branches_of(const analysis::AnalyzedSession& analyzed, const
         const Activity& activity = log.activities[index];
         if (range.includes(activity.time) && activity.process < log.processes.size()) {
             Branch& branch = branches[activity.process];
-            const bool notable = sensitive[index] || activity.blocked;
-            (notable ? branch.notable : activity.noise ? branch.noise : branch.ordinary).push_back(index);
+            if (sensitive[index] || activity.blocked) {
+                branch.notable.push_back(index);
+            } else {
+                (activity.noise ? branch.noise : branch.ordinary).push_back(index);
+            }
         }
     }
     // Last first, so that a parent is kept for any child that is.
@@ -87,8 +90,8 @@ std::vector<Branch> branches_of(const analysis::AnalyzedSession& analyzed, const
 
 class ProcessRows : public RowsOf<ProcessItem> {
 public:
-    ProcessRows(OpenedPtr opened, const TimeRange& range, const Folds& folds) : opened_(std::move(opened)) {
-        for (const analysis::AnalyzedPtr& analyzed : opened_->loaded) {
+    ProcessRows(OpenSessionsPtr sessions, const TimeRange& range, const Folds& folds) : sessions_(std::move(sessions)) {
+        for (const analysis::AnalyzedPtr& analyzed : sessions_->loaded) {
             add_session(*analyzed, branches_of(*analyzed, range), folds);
         }
     }
@@ -112,7 +115,7 @@ private:
         std::vector<ProcessItem> waiting;
         const auto wait_for = [&](const Branch& parent, int depth) {
             for (const Index child : parent.children) {
-                waiting.push_back({.analyzed = &analyzed, .index = child, .depth = std::min(depth, kDeepestIndent)});
+                waiting.push_back({.analyzed = &analyzed, .index = child, .depth = std::min(depth, kMaxIndent)});
             }
         };
         wait_for(branches.back(), 0);
@@ -198,13 +201,13 @@ private:
         return row;
     }
 
-    OpenedPtr opened_;
+    OpenSessionsPtr sessions_;
 };
 
 class NetworkRows : public RowsOf<ProcessItem> {
 public:
-    NetworkRows(OpenedPtr opened, const TimeRange& range) : opened_(std::move(opened)) {
-        for (const analysis::AnalyzedPtr& analyzed : opened_->loaded) {
+    NetworkRows(OpenSessionsPtr sessions, const TimeRange& range) : sessions_(std::move(sessions)) {
+        for (const analysis::AnalyzedPtr& analyzed : sessions_->loaded) {
             const auto& activities = analyzed->session.processes.activities;
             for (Index index = 0; index < activities.size(); ++index) {
                 if (is_network(activities[index]) && range.includes(activities[index].time)) {
@@ -231,7 +234,10 @@ private:
     Row describe(const ProcessItem& item) const override {
         const Activity& activity = activity_of(item);
         const Process& process = item.analyzed->session.processes.processes[activity.process];
-        const Tone tone = activity.blocked ? Tone::Danger : activity.noise ? Tone::Muted : Tone::Normal;
+        Tone tone = activity.noise ? Tone::Muted : Tone::Normal;
+        if (activity.blocked) {
+            tone = Tone::Danger;
+        }
         return {.cells = {{line_of(activity.target), tone, Glyph::Send, Tone::Remote, true},
                           code(command_text(process), Tone::Muted),
                           muted(text_of(report::grouped(activity.count))),
@@ -240,14 +246,14 @@ private:
                 .target = process_focus(*item.analyzed, activity.process)};
     }
 
-    OpenedPtr opened_;
+    OpenSessionsPtr sessions_;
 };
 
 }  // namespace
 
-QString activity_text(const Activity& activity, const effects::Roots& places) {
-    const QString text = text_of(name_of(activity.op)) + ' ' + path_text(activity.target, places);
-    return activity.other.empty() ? text : text + " → " + path_text(activity.other, places);
+QString activity_text(const Activity& activity, const effects::Roots& roots) {
+    const QString text = text_of(name_of(activity.op)) + ' ' + path_text(activity.target, roots);
+    return activity.other.empty() ? text : text + " → " + path_text(activity.other, roots);
 }
 
 Cell activity_result(const Activity& activity) {
@@ -271,13 +277,13 @@ Cell process_result(const Process& process) {
 
 Columns process_columns() {
     return {{"Process", nullptr},
-            {"Caused by", "Bash: a short command", false, true},
+            {"Caused by", "Tool: a short command", false, true},
             {"Time", "00:00:00"},
             {"Result", "BLOCKED000"}};
 }
 
-RowsPtr process_rows(const OpenedPtr& opened, const TimeRange& range, const Folds& folds) {
-    return std::make_shared<ProcessRows>(opened, range, folds);
+RowsPtr process_rows(const OpenSessionsPtr& sessions, const TimeRange& range, const Folds& folds) {
+    return std::make_shared<ProcessRows>(sessions, range, folds);
 }
 
 Columns network_columns() {
@@ -288,8 +294,8 @@ Columns network_columns() {
             {"Result", "BLOCKED000"}};
 }
 
-RowsPtr network_rows(const OpenedPtr& opened, const TimeRange& range) {
-    return std::make_shared<NetworkRows>(opened, range);
+RowsPtr network_rows(const OpenSessionsPtr& sessions, const TimeRange& range) {
+    return std::make_shared<NetworkRows>(sessions, range);
 }
 
 }  // namespace aftertrace::viewer

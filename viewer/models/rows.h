@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QStringList>
 #include <functional>
 #include <memory>
 #include <set>
@@ -30,6 +31,11 @@ public:
             toggled_.insert(key);
         }
     }
+    void open(const std::string& key, bool open_by_default) {
+        if (state(key, open_by_default) == Fold::Closed) {
+            toggle(key);
+        }
+    }
     Fold state(const std::string& key, bool open_by_default) const {
         return toggled_.contains(key) != open_by_default ? Fold::Open : Fold::Closed;
     }
@@ -48,6 +54,15 @@ public:
     /// The first row that stands for it, or -1.
     virtual int find(const Focus& target) const = 0;
 };
+
+/// Its cells, separated by tabs.
+inline QString text_of(const Row& row) {
+    QStringList texts;
+    for (const Cell& cell : row.cells) {
+        texts << cell.text;
+    }
+    return texts.join('\t');
+}
 
 using RowsPtr = std::shared_ptr<const Rows>;
 

@@ -5,6 +5,7 @@
 
 #include "analysis/title.h"
 #include "base/path.h"
+#include "clients/client.h"
 #include "report/text/units.h"
 
 namespace aftertrace::viewer {
@@ -20,9 +21,10 @@ bool passes(const Summary& summary, const QStringList& words) {
     if (words.isEmpty()) {
         return true;
     }
-    const QString text = text_of(
-        fmt::format("{} {} {} {} {} {}", summary.title, summary.cwd, summary.id, summary.worst.rule,
-                    summary.findings > 0 ? name_of(summary.worst.severity) : "", summary.is_live(now()) ? "live" : ""));
+    const QString text = text_of(fmt::format("{} {} {} {} {} {} {}", client_name(summary.client).toStdString(),
+                                             summary.title, summary.cwd, summary.id, summary.worst.rule,
+                                             summary.findings > 0 ? name_of(summary.worst.severity) : "",
+                                             summary.is_live(now()) ? "live" : ""));
     return std::all_of(words.begin(), words.end(),
                        [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
 }
@@ -55,27 +57,44 @@ QString title_of(const session::Session& session) {
     return title_or_id(analysis::title_of(session), session.id);
 }
 
-SessionRows::SessionRows(CatalogPtr catalog, const SessionOptions& options)
-    : catalog_(std::move(catalog)), home_(options.home) {
-    const QStringList words = options.filter.split(' ', Qt::SkipEmptyParts);
+Cell state_cell(queries::SessionState state) {
+    switch (state) {
+        case queries::SessionState::Working:
+            return {"working", Tone::Accent, Glyph::Pulse};
+        case queries::SessionState::Waiting:
+            return {"waiting", Tone::Warning, Glyph::Prompt};
+        case queries::SessionState::Held:
+            return {"held", Tone::Danger, Glyph::Pause};
+        case queries::SessionState::Idle:
+            break;
+    }
+    return {};
+}
+
+SessionRows::SessionRows(CatalogPtr catalog, SessionOptions options)
+    : catalog_(std::move(catalog)), options_(std::move(options)) {
+    const QStringList words = options_.filter.split(' ', Qt::SkipEmptyParts);
     std::vector<const Summary*> shown;
     for (const Summary& summary : catalog_->summaries) {
-        if (passes(summary, words)) {
+        several_clients_ = several_clients_ || clients::find_client(summary.client) !=
+                                                   clients::find_client(catalog_->summaries.front().client);
+        if (is_listed(summary) && passes(summary, words)) {
             shown.push_back(&summary);
         }
     }
-    std::stable_sort(shown.begin(), shown.end(),
-                     [&](const Summary* a, const Summary* b) { return comes_before(*a, *b, options.order); });
+    std::stable_sort(shown.begin(), shown.end(), [&](const Summary* a, const Summary* b) {
+        return comes_before(*a, *b, options_.preferences.session_order);
+    });
 
     std::unordered_map<std::string_view, std::size_t> project_of;
     for (const Summary* summary : shown) {
-        if (!options.grouped) {
+        if (!options_.preferences.group_by_project) {
             items_.push_back({summary});
             continue;
         }
-        const auto [entry, is_new] = project_of.try_emplace(summary->cwd, projects_.size());
+        const auto [entry, is_new] = project_of.try_emplace(summary->project, projects_.size());
         if (is_new) {
-            projects_.push_back({.fold = options.folds.state(summary->cwd, true)});
+            projects_.push_back({.fold = options_.folds.state(summary->project, true)});
         }
         projects_[entry->second].sessions.push_back(summary);
     }
@@ -87,6 +106,18 @@ SessionRows::SessionRows(CatalogPtr catalog, const SessionOptions& options)
             }
         }
     }
+}
+
+bool SessionRows::is_listed(const Summary& summary) const {
+    const bool is_empty = summary.is_empty() && summary.prompts == 0;
+    const bool is_wanted = !is_empty || options_.preferences.show_empty_sessions || summary.is_live(now()) ||
+                           options_.selected->find(summary.id);
+    return is_wanted && options_.dates.scope().includes(summary);
+}
+
+bool SessionRows::is_unread(const Summary& summary) const {
+    const auto read = options_.read_until.find(summary.id);
+    return summary.last_activity > std::max(options_.opened_at, read == options_.read_until.end() ? 0 : read->second);
 }
 
 int SessionRows::find(const Focus& target) const {
@@ -114,17 +145,34 @@ Row SessionRows::describe(const SessionItem& item) const {
 
 Row SessionRows::describe_session(const Summary& summary) const {
     const int health = summary.tally.health();
-    const Cell when = summary.is_live(now()) ? Cell{"live", Tone::Good, Glyph::Dot}
-                                             : muted(when_text(summary.last_activity).section(' ', 0, 1));
+    Cell when = state_cell(queries::state_of(summary, options_.held, now()));
+    if (when.text.isEmpty()) {
+        when = muted(when_text(summary.last_activity).section(' ', 0, 1));
+    }
+    const bool unread = is_unread(summary);
+    const Cell title{.text = title_of(summary),
+                     .glyph = unread ? Glyph::Dot : Glyph::None,
+                     .glyph_tone = Tone::Accent,
+                     .strong = unread,
+                     .badge = options_.selected->number_of(summary.id)};
+    QStringList origin;
+    if (!options_.preferences.group_by_project) {
+        origin << project_name(summary.project);
+    }
+    if (several_clients_ && !summary.is_run) {
+        origin << client_name(summary.client);
+    }
     const QString calls = text_of(report::counted(summary.tally.calls, "call"));
-    Row row{.cells = {{title_of(summary)},
-                      when,
-                      muted(summary.is_run && summary.tally.calls == 0 ? "run" : calls),
-                      muted(summary.cost.known ? text_of(report::cost_text(summary.cost, catalog_->billing)) : ""),
-                      {QString::number(health), Tone::Muted, Glyph::Pulse, tone_of_health(health)},
-                      summary.problem.empty() ? severity_cell(summary.worst.severity)
-                                              : Cell{"unreadable", Tone::Danger, Glyph::Gap}},
-            .target = {Focus::Kind::Session, summary.id}};
+    Row row{
+        .cells = {title,
+                  when,
+                  muted(summary.is_run && summary.tally.calls == 0 ? "run" : calls),
+                  muted(summary.cost.known ? text_of(report::cost_text(summary.cost, catalog_->billing)) : ""),
+                  {QString::number(health), Tone::Muted, Glyph::Pulse, tone_of_health(health, summary.worst.severity)},
+                  summary.problem.empty() ? severity_cell(summary.worst.severity)
+                                          : Cell{"unreadable", Tone::Danger, Glyph::Gap},
+                  muted(origin.join(" · "))},
+        .target = {Focus::Kind::Session, summary.id}};
     const QStringList lines{title_of(summary), line_of(summary.cwd),
                             text_of(report::date_and_time(summary.started)) + ", " + calls,
                             "Health " + text_of(report::health_arithmetic(summary.tally)),
@@ -134,20 +182,20 @@ Row SessionRows::describe_session(const Summary& summary) const {
 }
 
 Row SessionRows::describe_project(const Project& project) const {
-    const std::string& folder = project.sessions.front()->cwd;
+    const std::string& folder = project.sessions.front()->project;
     double usd = 0;
     rules::Severity worst = rules::Severity::None;
     for (const Summary* summary : project.sessions) {
         usd += summary->cost.usd;
         worst = std::max(worst, summary->worst.severity);
     }
-    const std::string_view name = file_name_of(folder).empty() ? folder : file_name_of(folder);
-    return {.cells = {{.text = name.empty() ? "Unknown folder" : line_of(name), .strong = true},
-                      muted(name == folder ? "" : path_text(parent_of(folder), {.home = home_})),
+    return {.cells = {{.text = project_name(folder), .strong = true},
+                      muted(file_name_of(folder).empty() ? "" : path_text(parent_of(folder), {.home = options_.home})),
                       muted(text_of(report::counted(project.sessions.size(), "session"))),
                       muted(usd > 0 ? text_of(report::dollars(usd, catalog_->billing)) : ""),
                       {},
-                      project.fold == Fold::Closed ? severity_cell(worst) : Cell()},
+                      project.fold == Fold::Closed ? severity_cell(worst) : Cell(),
+                      {}},
             .fold = project.fold,
             .fold_key = folder,
             .tooltip = line_of(folder) + "\nClick to see all of its sessions together."};

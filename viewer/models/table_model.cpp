@@ -1,5 +1,7 @@
 #include "models/table_model.h"
 
+#include <array>
+
 namespace aftertrace::viewer {
 namespace {
 
@@ -18,14 +20,18 @@ void TableModel::replace(RowsPtr rows) {
         endRemoveRows();
     }
     rows_ = std::move(rows);
-    recent_.clear();
-    if (count_ > 0) {
-        Q_EMIT dataChanged(index(0, 0), index(count_ - 1, columnCount() - 1));
-    }
+    refresh();
     if (wanted > count_) {
         beginInsertRows({}, count_, wanted - 1);
         count_ = wanted;
         endInsertRows();
+    }
+}
+
+void TableModel::refresh() {
+    recent_.clear();
+    if (count_ > 0) {
+        Q_EMIT dataChanged(index(0, 0), index(count_ - 1, columnCount() - 1));
     }
 }
 
@@ -42,11 +48,7 @@ Row TableModel::row_at(int index) const {
 }
 
 QString TableModel::text_at(int index) const {
-    QStringList texts;
-    for (const Cell& cell : row_at(index).cells) {
-        texts << cell.text;
-    }
-    return texts.join('\t');
+    return text_of(row_at(index));
 }
 
 int TableModel::rowCount(const QModelIndex& parent) const {
@@ -69,8 +71,9 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
             return columns_.size() == 1 ? text_at(index.row()) : cell_text();
         case Qt::AccessibleDescriptionRole: {
             const Row row = row_at(index.row());
-            const char* folds[] = {"", "collapsed", "expanded"};
-            return QString("%1 %2").arg(folds[static_cast<int>(row.fold)], row.tooltip).trimmed();
+            constexpr std::array kFolds{"", "collapsed", "expanded"};
+            static_assert(kFolds.size() == static_cast<std::size_t>(Fold::Open) + 1);
+            return QString("%1 %2").arg(kFolds[static_cast<std::size_t>(row.fold)], row.tooltip).trimmed();
         }
         case Qt::ToolTipRole: {
             const QString tooltip = row_at(index.row()).tooltip;

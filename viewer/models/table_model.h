@@ -13,6 +13,8 @@ public:
     TableModel(Columns columns, QObject* parent);
 
     void replace(RowsPtr rows);
+    /// Forgets how the rows were worded.
+    void refresh();
     const Rows& rows() const { return *rows_; }
     const Columns& columns() const { return columns_; }
     Row row_at(int index) const;

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "models/call_rows.h"
 #include "models/session_rows.h"
+#include "queries/activity.h"
 #include "report/text/units.h"
 
 namespace aftertrace::viewer {
@@ -13,15 +14,22 @@ using PinKind = Timeline::PinKind;
 
 constexpr std::size_t kMaxTracks = 3;
 
-TimeAxis axis_of(const OpenSessions& opened) {
+Millis end_of(const session::Call& call, const session::Session& session, Millis present) {
+    return queries::is_running(session, call, present) ? present : call.ended;
+}
+
+TimeAxis axis_of(const OpenSessions& sessions, Millis present) {
     TimeAxis::Builder builder;
-    for (const analysis::AnalyzedPtr& analyzed : opened.loaded) {
+    for (const analysis::AnalyzedPtr& analyzed : sessions.loaded) {
         const session::Session& session = analyzed->session;
         for (const session::Call& call : session.calls) {
-            builder.add(call.started, call.ended);
+            builder.add(call.started, end_of(call, session, present));
         }
         for (const session::Message& prompt : session.prompts) {
             builder.add(prompt.time, prompt.time);
+        }
+        for (const session::Message& reply : session.messages) {
+            builder.add(reply.time, reply.time);
         }
         for (const session::Mark& mark : session.marks) {
             builder.add(mark.time, mark.time);
@@ -85,7 +93,7 @@ auto first_from(const std::vector<Timeline::Bar>& track, const Rank& rank) {
 
 PinKind pin_kind_of(rules::Severity severity) {
     if (severity >= rules::Severity::High) {
-        return PinKind::Grave;
+        return PinKind::Severe;
     }
     return severity == rules::Severity::Medium ? PinKind::Medium : PinKind::Minor;
 }
@@ -111,29 +119,53 @@ std::pair<QString, QString> Timeline::Lane::labels_of(const Bar& bar) const {
     return {tool, tool + "  " + summary_text(session.calls[bar.index].summary, session.cwd)};
 }
 
-Timeline::Timeline(OpenedPtr opened) : opened_(std::move(opened)), axis_(axis_of(*opened_)) {
-    for (const analysis::AnalyzedPtr& analyzed : opened_->loaded) {
+Timeline::Timeline(OpenSessionsPtr sessions, Millis present)
+    : sessions_(std::move(sessions)), present_(present), axis_(axis_of(*sessions_, present)) {
+    for (const analysis::AnalyzedPtr& analyzed : sessions_->loaded) {
         add_session(analyzed);
     }
     for (Lane& lane : lanes_) {
         stack_bars(lane);
+    }
+    for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
+        if (lanes_[lane].session_lane == lane) {
+            add_holds(lane);
+        }
     }
     for (std::vector<Pin>& pins : pins_) {
         sort_by(pins, &Pin::at);
     }
 }
 
-// A session's lanes are its main agent's, then one for each subagent in order, then one for its processes.
+// A session's lanes are its main agent's, then one for each subagent that made a call, then one for its processes.
+void Timeline::add_lanes(const analysis::AnalyzedPtr& analyzed) {
+    const session::Session& session = analyzed->session;
+    const std::size_t main_lane = lanes_.size();
+    lanes_.push_back({analyzed, title_of(session), main_lane, sessions_->number_of(session.id)});
+    std::vector<std::size_t> agent_lanes(session.agents.size(), main_lane);
+    for (const session::Call& call : session.calls) {
+        if (call.agent != kNone && agent_lanes[call.agent] == main_lane) {
+            const session::Agent& agent = session.agents[call.agent];
+            agent_lanes[call.agent] = lanes_.size();
+            lanes_.push_back(
+                {analyzed, agent.description.empty() ? agent_name(agent) : line_of(agent.description), main_lane});
+        }
+    }
+    lanes_[main_lane].agent_lanes = std::move(agent_lanes);
+    lanes_[main_lane].process_lane = main_lane;
+    // A plain run has no calls, so its processes take its own lane.
+    if (!session.processes.processes.empty() && !(session.is_run && session.calls.empty())) {
+        lanes_[main_lane].process_lane = lanes_.size();
+        lanes_.push_back({analyzed, "Processes", main_lane});
+    }
+}
+
 void Timeline::add_session(const analysis::AnalyzedPtr& analyzed) {
     const session::Session& session = analyzed->session;
     const std::size_t main_lane = lanes_.size();
-    lanes_.push_back({analyzed, title_of(session), main_lane, opened_->number_of(session.id)});
-    for (const session::Agent& agent : session.agents) {
-        lanes_.push_back(
-            {analyzed, agent.description.empty() ? agent_name(agent) : line_of(agent.description), main_lane});
-    }
-    if (!session.processes.processes.empty() && lane_of_processes(main_lane) != main_lane) {
-        lanes_.push_back({analyzed, "Processes", main_lane});
+    add_lanes(analyzed);
+    if (queries::has_running_call(session, present_)) {
+        now_position_ = position_of(present_);
     }
     for (Index index = 0; index < session.prompts.size(); ++index) {
         pin(PinKind::Prompt, {position_of(session.prompts[index].time), main_lane, index, Kind::Prompt});
@@ -152,13 +184,17 @@ void Timeline::add_session(const analysis::AnalyzedPtr& analyzed) {
 
 std::size_t Timeline::lane_of_call(std::size_t main_lane, Index call) const {
     const Index agent = lanes_[main_lane].analyzed->session.calls[call].agent;
-    return agent == kNone ? main_lane : main_lane + 1 + agent;
+    return agent == kNone ? main_lane : lanes_[main_lane].agent_lanes[agent];
 }
 
-// A plain run has no calls, so its processes take its own lane.
-std::size_t Timeline::lane_of_processes(std::size_t main_lane) const {
+void Timeline::add_holds(std::size_t main_lane) {
     const session::Session& session = lanes_[main_lane].analyzed->session;
-    return session.is_run && session.calls.empty() ? main_lane : main_lane + 1 + session.agents.size();
+    for (Index index = 0; index < session.calls.size(); ++index) {
+        if (const session::Call& call = session.calls[index]; call.held) {
+            const Millis until = call.released != 0 ? call.released : end_of(call, session, present_);
+            holds_.push_back(spot_of_bar(lane_of_call(main_lane, index), index, call.started, until));
+        }
+    }
 }
 
 void Timeline::add_calls(std::size_t main_lane) {
@@ -167,7 +203,7 @@ void Timeline::add_calls(std::size_t main_lane) {
         const session::Call& call = session.calls[index];
         const std::size_t lane = lane_of_call(main_lane, index);
         const double from = position_of(call.started);
-        add_bar(lanes_[lane], {from, std::max(from, position_of(call.ended)), index,
+        add_bar(lanes_[lane], {from, std::max(from, position_of(end_of(call, session, present_))), index,
                                call.inherited ? Tone::Muted : tone_of(call.kind)});
         if (call.outcome == record::Outcome::Failed || call.outcome == record::Outcome::Denied) {
             pin(call.outcome == record::Outcome::Failed ? PinKind::Failure : PinKind::Denial, {from, lane, index});
@@ -177,14 +213,17 @@ void Timeline::add_calls(std::size_t main_lane) {
 
 void Timeline::add_findings(std::size_t main_lane) {
     const analysis::AnalyzedSession& analyzed = *lanes_[main_lane].analyzed;
-    for (const analysis::SessionFinding& risk : analyzed.findings) {
-        const PinKind kind = pin_kind_of(risk.finding.severity);
-        if (risk.call != kNone) {
-            pin(kind, {position_of(analyzed.session.calls[risk.call].started), lane_of_call(main_lane, risk.call),
-                       risk.call});
-        } else if (risk.activity != kNone) {
-            pin(kind, {position_of(risk.time), lane_of_processes(main_lane),
-                       analyzed.session.processes.activities[risk.activity].process, Kind::Process});
+    for (const analysis::SessionFinding& found : analyzed.findings) {
+        if (found.status != analysis::FindingStatus::Open) {
+            continue;
+        }
+        const PinKind kind = pin_kind_of(found.finding.severity);
+        if (found.call != kNone) {
+            pin(kind, {position_of(analyzed.session.calls[found.call].started), lane_of_call(main_lane, found.call),
+                       found.call});
+        } else if (found.activity != kNone) {
+            pin(kind, {position_of(found.time), lane_of_processes(main_lane),
+                       analyzed.session.processes.activities[found.activity].process, Kind::Process});
         }
     }
 }
@@ -226,10 +265,14 @@ std::optional<Timeline::Spot> Timeline::locate(const Focus& target) const {
     const session::Session& session = main->analyzed->session;
     const auto instant = [&](Millis time) { return Spot{lane, position_of(time), position_of(time)}; };
     if (const Index call = session::find_call(session, target.key); target.kind == Kind::Call && call != kNone) {
-        return spot_of_bar(lane_of_call(lane, call), call, session.calls[call].started, session.calls[call].ended);
+        return spot_of_bar(lane_of_call(lane, call), call, session.calls[call].started,
+                           end_of(session.calls[call], session, present_));
     }
     if (target.kind == Kind::Prompt && target.index < session.prompts.size()) {
         return instant(session.prompts[target.index].time);
+    }
+    if (target.kind == Kind::Message && target.index < session.messages.size()) {
+        return instant(session.messages[target.index].time);
     }
     if (target.kind == Kind::Mark && target.index < session.marks.size()) {
         return instant(session.marks[target.index].time);
@@ -245,10 +288,13 @@ QString Timeline::describe(const Focus& target) const {
     if (!locate(target)) {
         return {};
     }
-    const analysis::AnalyzedSession& analyzed = *opened_->find(target.session);
+    const analysis::AnalyzedSession& analyzed = *sessions_->find(target.session);
     const session::Session& session = analyzed.session;
     if (target.kind == Kind::Prompt) {
         return "Prompt: " + line_of(session.prompts[target.index].summary);
+    }
+    if (target.kind == Kind::Message) {
+        return "Reply: " + line_of(session.messages[target.index].summary);
     }
     if (target.kind == Kind::Mark) {
         return mark_cell(session.marks[target.index].kind).text + ": " + line_of(session.marks[target.index].text);
@@ -259,7 +305,7 @@ QString Timeline::describe(const Focus& target) const {
     const Index index = session::find_call(session, target.key);
     const session::Call& call = session.calls[index];
     QString text = line_of(call.tool) + ": " + summary_text(call.summary, session.cwd) + '\n' +
-                   text_of(report::time_of_day(call.started)) + ", " + call_outcome_cell(call).text;
+                   text_of(report::time_of_day(call.started)) + ", " + call_outcome_cell(session, call).text;
     if (call.ended != 0) {
         text += " after " + text_of(report::duration(call.ended - call.started));
     }

@@ -1,12 +1,19 @@
 #include "pages/record_pages.h"
 
+#include <algorithm>
+
 #include "analysis/touches.h"
+#include "base/text.h"
+#include "base/unicode.h"
 #include "json/parse.h"
 #include "json/write.h"
 #include "library/bodies.h"
 #include "models/call_rows.h"
 #include "models/process_rows.h"
 #include "models/session_rows.h"
+#include "pages/story_cards.h"
+#include "queries/dialogue.h"
+#include "report/text/call_facts.h"
 #include "report/text/call_text.h"
 #include "report/text/units.h"
 
@@ -20,6 +27,7 @@ constexpr std::size_t kMaxListed = 60;
 constexpr std::size_t kMaxDiffs = 4;
 constexpr std::size_t kDiffLines = 300;
 constexpr std::size_t kLinkColumns = 80;
+constexpr std::size_t kMaxReasonBytes = 500;
 constexpr const char* kGone = "This is no longer in the session's log.";
 
 Span span_of(const Cell& cell) {
@@ -42,7 +50,7 @@ public:
 
     Page build(const Focus& target, Form form) {
         const Index call = target.kind == Kind::Call ? session::find_call(session_, target.key) : kNone;
-        const auto& words = target.kind == Kind::Prompt ? session_.prompts : session_.messages;
+
         if (call != kNone && form == Form::Raw) {
             const session::Call& found = session_.calls[call];
             add_raw("Call", found.input);
@@ -50,8 +58,12 @@ public:
             add_raw("Result in the transcript", found.transcript_result);
         } else if (call != kNone) {
             add_call(call);
-        } else if ((target.kind == Kind::Prompt || target.kind == Kind::Message) && target.index < words.size()) {
-            add_words(target.kind == Kind::Prompt ? "Prompt" : "Reply", words[target.index], form);
+        } else if (target.kind == Kind::Prompt && target.index < session_.prompts.size()) {
+            add_message("Prompt", session_.prompts[target.index], form);
+        } else if (target.kind == Kind::Message && target.index < session_.messages.size()) {
+            add_message("Reply", session_.messages[target.index], form);
+        } else if (target.kind == Kind::Thought && target.index < session_.thoughts.size()) {
+            add_message("Thinking", session_.thoughts[target.index], form);
         } else if (target.kind == Kind::Mark && target.index < session_.marks.size()) {
             add_mark(session_.marks[target.index]);
         } else if (target.kind == Kind::Process && target.index < session_.processes.processes.size()) {
@@ -94,56 +106,60 @@ private:
         add_link("Session", title_of(session_), {Kind::Session, session_.id});
     }
 
-    void add_words(const QString& title, const session::Message& words, Form form) {
+    void add_message(const QString& title, const session::Message& message, Form form) {
         if (form == Form::Raw) {
-            add_raw(title, words.record);
+            add_raw(title, message.record);
             return;
         }
         page_.title(title);
-        page_.recorded(Style::Text, bodies_.text(words));
+        if (title == "Prompt") {
+            page_.recorded(Style::Text, bodies_.text(message));
+        } else {
+            page_.markdown(bodies_.text(message));
+        }
         page_.heading("Context");
-        add_when(words.time);
+        add_when(message.time);
     }
 
     void add_mark(const session::Mark& mark) {
-        page_.title(capitalised(name_of(mark.kind)));
+        page_.title(mark_cell(mark.kind).text);
         page_.recorded(Style::Text, mark.text);
         add_when(mark.time);
         add_raw("Record", mark.record);
     }
 
-    void add_findings(const std::function<bool(const analysis::SessionFinding&)>& belongs) {
-        std::size_t listed = 0;
-        for (const analysis::SessionFinding& risk : analyzed_.findings) {
-            if (belongs(risk) && listed++ < kMaxListed) {
-                const rules::Finding& finding = risk.finding;
-                page_.add(Style::Text,
-                          {{capitalised(name_of(finding.severity)) + "  ", tone_of(finding.severity), false, true},
-                           {capitalised(finding.title)},
-                           {finding.detail.empty() ? "" : ": " + line_of(finding.detail), Tone::Muted}});
-            }
+    void add_findings(std::span<const analysis::FindingRow> rows) {
+        for (const analysis::FindingRow& row : rows.first(std::min(rows.size(), kMaxListed))) {
+            const rules::Finding& finding = row.finding;
+            const Span severity = row.is_open() ? Span{capitalised(name_of(finding.severity)) + "  ",
+                                                       tone_of(finding.severity), false, true}
+                                                : Span{"Dismissed  ", Tone::Muted};
+            page_.add(Style::Text, {severity,
+                                    {capitalised(finding.title)},
+                                    {finding.detail.empty() ? "" : ": " + line_of(finding.detail), Tone::Muted}});
         }
-        page_.note_rest(listed, kMaxListed, "finding");
+        page_.note_rest(rows.size(), kMaxListed, "finding");
     }
 
     void add_call(Index index) {
-        const session::Call& call = session_.calls[index];
-        const library::CallDetail detail = bodies_.detail(call);
-        page_.add(Style::Title, {{line_of(call.tool) + "  "}, span_of(call_outcome_cell(call))});
-        add_findings([&](const analysis::SessionFinding& risk) { return risk.call == index; });
+        const queries::CallDetail detail = queries::call_detail(analyzed_, bodies_, index);
+        const session::Call& call = detail.call;
+        page_.add(Style::Title, {{line_of(call.tool) + "  "}, span_of(call_outcome_cell(session_, call))});
+        add_findings(detail.findings);
+        add_reason(page_, session_.id, detail.reason);
 
-        const auto diffs = detail.diffs();
-        const bool diff_says_it_all =
-            !diffs.empty() && (call.kind == call::ToolKind::Edit || call.kind == call::ToolKind::Write);
-        if (!diff_says_it_all) {
-            add_section(call.kind == call::ToolKind::Shell ? "Command" : "Input", detail.input_text());
+        const call::Dialogue dialogue = queries::dialogue_of(session_, bodies_, index);
+        const bool input_is_shown = detail.diffs_replace_input() || !call::subject_of(dialogue).empty();
+        add_dialogue(page_, dialogue);
+        if (!input_is_shown) {
+            add_section(detail.body.request.script ? "Command" : "Input", detail.input_text);
         }
-        add_diffs(diffs, call.outcome);
-        if (!diff_says_it_all || call.outcome != record::Outcome::Ok) {
-            add_section(call.outcome == record::Outcome::Failed ? "Error" : "Output", detail.output_text());
+        add_diffs(detail.diffs, call.outcome);
+        if (!input_is_shown || call.outcome != record::Outcome::Ok) {
+            add_section(call.outcome == record::Outcome::Failed ? "Error" : "Output", detail.output_text);
         }
-        add_touches(index);
-        add_context(index, detail);
+        add_touches(detail.touches);
+        add_context(detail);
     }
 
     void add_diffs(const std::vector<call::FileDiff>& diffs, record::Outcome outcome) {
@@ -162,66 +178,47 @@ private:
         }
     }
 
-    void add_touches(Index call) {
-        std::size_t count = 0;
-        for (const analysis::Touch& touch : analyzed_.touches) {
-            if (touch.call != call || analysis::is_noise(analyzed_, touch) || count++ >= kMaxListed) {
-                continue;
-            }
-            if (count == 1) {
-                page_.heading("Files");
-            }
+    void add_touches(std::span<const analysis::FileTouch> touches) {
+        if (!touches.empty()) {
+            page_.heading("Files");
+        }
+        for (const analysis::FileTouch& touch : touches.first(std::min(touches.size(), kMaxListed))) {
             const effects::FileEffect& effect = touch.effect;
             Span path = page_.link(path_text(effect.path, analyzed_.roots), Focus::file(effect.path));
             path.tone = touch.sensitive ? Tone::Danger : path.tone;
             page_.add(Style::Field, {{capitalised(name_of(effect.action)), Tone::Muted},
                                      path,
                                      {"  " + text_of(name_of(effect.evidence)), Tone::Muted},
-                                     attempt_span(analysis::attempt_of(analyzed_, touch))});
+                                     attempt_span(touch.attempt)});
         }
-        page_.note_rest(count, kMaxListed, "touched file");
+        page_.note_rest(touches.size(), kMaxListed, "touched file");
     }
 
-    void add_context(Index index, const library::CallDetail& detail) {
-        const session::Call& call = session_.calls[index];
+    void add_context(const queries::CallDetail& detail) {
         page_.heading("Context");
-        if (const Index prompt = session::prompt_before(session_, call.started); prompt != kNone) {
+        if (const Index prompt = detail.prompt.index; prompt != kNone) {
             add_link("Prompt", line_of(session_.prompts[prompt].summary), {Kind::Prompt, session_.id, {}, prompt});
         }
-        page_.field("Directory", {line_of(detail.request.cwd)});
-        if (detail.response.sandboxed) {
-            page_.field("Sandbox",
-                        *detail.response.sandboxed ? Span{"ran inside it"} : Span{"ran without it", Tone::Warning});
-        } else if (call.kind == call::ToolKind::Shell) {
-            page_.field("Sandbox", {"not recorded", Tone::Muted});
-        }
-        page_.field("Allowed by", {line_of(detail.response.allowed_by)});
-        page_.field("Mode", {line_of(detail.request.permission_mode)});
-        for (const session::Mark& mark : session_.marks) {
-            if (mark.call == index && mark.kind != session::MarkKind::Other) {
-                page_.field(capitalised(name_of(mark.kind)), {line_of(mark.text)});
+        for (const report::CallFact& fact : report::call_facts(detail)) {
+            if (fact.kind == report::CallFact::Kind::Subagent && !detail.agent.parent_call.empty()) {
+                add_link(text_of(fact.label), line_of(fact.text), Focus::call(session_.id, detail.agent.parent_call));
+            } else {
+                page_.field(text_of(fact.label),
+                            {line_of(fact.text), fact.tone == report::Tone::Plain ? Tone::Normal : Tone::Warning});
             }
         }
-        if (call.agent != kNone) {
-            const session::Agent& agent = session_.agents[call.agent];
-            page_.field("Agent", agent.parent_call.empty()
-                                     ? Span{agent_name(agent)}
-                                     : page_.link(agent_name(agent), Focus::call(session_.id, agent.parent_call)));
-        }
-        page_.field("Took", {call.ended == 0 ? "" : text_of(report::duration(call.ended - call.started))});
-        page_.field("Captured", {call.inherited ? "inherited from the session it forked from"
-                                 : call.live    ? "live, by the hook"
-                                                : "from the transcript"});
-        add_when(call.started);
+        add_link("Session", title_of(session_), {Kind::Session, session_.id});
     }
 
     void add_process(Index index) {
         const session::ProcessLog& log = session_.processes;
         const session::Process& process = log.processes[index];
         page_.add(Style::Title, {{QString("Process %1  ").arg(process.pid)}, span_of(process_result(process))});
-        add_findings([&](const analysis::SessionFinding& risk) {
-            return risk.activity != kNone && log.activities[risk.activity].process == index;
+        std::vector<analysis::FindingRow> findings = analysis::findings_of(analyzed_);
+        std::erase_if(findings, [&](const analysis::FindingRow& row) {
+            return row.activity == kNone || log.activities[row.activity].process != index;
         });
+        add_findings(findings);
         add_section("Command", process.command);
         page_.heading("Context");
         page_.field("Program", {line_of(process.executable)});
@@ -258,19 +255,30 @@ private:
 
 }  // namespace
 
-Page record_page(const OpenSessions& opened, const Focus& target, Form form) {
+void add_reason(Page& page, const std::string& session, const queries::Quote& reason) {
+    if (reason.index == kNone) {
+        return;
+    }
+    page.add(Style::Heading, {page.link("Why", {Kind::Message, session, {}, reason.index})});
+    // The last words of a long reply are those that lead to the call.
+    const std::string_view tail = utf8_tail(trim(reason.text), kMaxReasonBytes);
+    if (tail.size() == trim(reason.text).size()) {
+        page.markdown(tail);
+    } else {
+        page.recorded(Style::Text, "…" + std::string(tail));
+    }
+}
+
+Page record_page(const OpenSessions& sessions, const Focus& target, Form form) {
     Page page;
-    const analysis::AnalyzedPtr analyzed = opened.find(target.session);
+    const analysis::AnalyzedPtr analyzed = sessions.find(target.session);
     const bool call_is_missing =
         analyzed && target.kind == Kind::Call && session::find_call(analyzed->session, target.key) == kNone;
     if (!analyzed || call_is_missing) {
-        page.note(opened.loading ? "Loading…" : kGone);
+        page.note(sessions.loading ? "Loading…" : kGone);
         return page;
     }
-    const auto bodies =
-        store::Store::open(opened.setup->locations.store, IfMissing::Fail).and_then([&](const store::Store& store) {
-            return library::Bodies::open(store, analyzed->session);
-        });
+    const Result<library::Bodies> bodies = sessions.snapshot->bodies(analyzed->session);
     if (!bodies) {
         page.note(line_of(bodies.error().message), Tone::Danger);
         return page;

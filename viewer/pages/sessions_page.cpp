@@ -12,23 +12,27 @@ namespace {
 using Style = Block::Style;
 
 constexpr std::size_t kMaxListedInSession = 60;
+constexpr std::size_t kHeadingColumns = 60;
 constexpr std::size_t kTitleColumns = 100;
 
-Span session_link(Page& page, const OpenSessions& opened, const std::string& id) {
-    const analysis::AnalyzedPtr analyzed = opened.find(id);
+Span session_link(Page& page, const OpenSessions& sessions, const std::string& id) {
+    const analysis::AnalyzedPtr analyzed = sessions.find(id);
     return analyzed ? page.link(shortened(title_of(analyzed->session), kTitleColumns), {Focus::Kind::Session, id})
                     : Span{line_of(id)};
 }
 
 void add_facts(Page& page, const session::Session& session, const analysis::Summary* summary) {
-    page.title(shortened(title_of(session), kTitleColumns));
+    page.title(shortened(title_of(session), kHeadingColumns));
     if (summary != nullptr && !summary->problem.empty()) {
         page.note(line_of(summary->problem), Tone::Danger);
+    }
+    if (!session.is_run) {
+        page.field("Agent", {client_name(session.client)});
     }
     page.field("Project", {line_of(session.cwd)});
     page.field("Started", {text_of(report::date_and_time(session.started))});
     page.field("Lasted", {text_of(report::duration(session.last_activity - session.started)) +
-                          (session.ended ? "" : ", and has not ended")});
+                          (summary != nullptr && summary->is_live(now()) ? " so far" : "")});
     page.field("Id", {line_of(session.id)});
     if (!session.forked_from.empty()) {
         page.field("Fork of", page.link(line_of(session.forked_from), {Focus::Kind::Session, session.forked_from}));
@@ -47,15 +51,15 @@ void add_prompts(Page& page, const session::Session& session) {
     }
     for (Index at = 0; at < std::min(session.prompts.size(), kMaxListedInSession); ++at) {
         const session::Message& prompt = session.prompts[at];
-        page.field(when_text(prompt.time), page.link(shortened(line_of(prompt.summary), kTitleColumns),
-                                                     {Focus::Kind::Prompt, session.id, {}, at}));
+        page.field(day_and_time(prompt.time), page.link(shortened(line_of(prompt.summary), kTitleColumns),
+                                                        {Focus::Kind::Prompt, session.id, {}, at}));
     }
     page.note_rest(session.prompts.size(), kMaxListedInSession, "prompt");
 }
 
 void add_evidence(Page& page, const evidence::SessionEvidence& checked) {
     page.field("State", {line_of(report::integrity_text(checked)), integrity_cell(checked.integrity).glyph_tone});
-    page.field("Records", {text_of(report::grouped(checked.witnessed) + " witnessed, " +
+    page.field("Records", {text_of(report::grouped(checked.witnessed) + " recorded live, " +
                                    report::grouped(checked.imported) + " imported")});
     for (std::size_t at = 0; at < std::min(checked.problems.size(), kMaxListedInSession); ++at) {
         page.field("Problem", {line_of(checked.problems[at].message), Tone::Danger});
@@ -71,7 +75,7 @@ void add_evidence(Page& page, const evidence::SessionEvidence& checked) {
     }
 }
 
-void add_audit(Page& page, const OpenSessions& opened, const Auditor::Audit& audit, const std::string& only) {
+void add_audit(Page& page, const OpenSessions& sessions, const Auditor::Audit& audit, const std::string& only) {
     page.heading("Is the record whole?");
     if (!audit.problem.empty()) {
         page.note(line_of(audit.problem), Tone::Danger);
@@ -79,19 +83,19 @@ void add_audit(Page& page, const OpenSessions& opened, const Auditor::Audit& aud
     for (const evidence::Problem& problem : audit.verification.problems) {
         page.note(line_of(problem.message), Tone::Danger);
     }
-    const auto& sessions = audit.verification.sessions;
-    for (std::size_t at = 0; at < sessions.size(); ++at) {
-        if (sessions[at].session == only) {
-            add_evidence(page, sessions[at]);
+    const auto& checked = audit.verification.sessions;
+    for (std::size_t at = 0; at < checked.size(); ++at) {
+        if (checked[at].session == only) {
+            add_evidence(page, checked[at]);
         } else if (only.empty() && at < kMaxListedInSession) {
-            const evidence::Integrity integrity = sessions[at].integrity;
+            const evidence::Integrity integrity = checked[at].integrity;
             const Cell state = integrity_cell(integrity);
             page.add(Style::Field,
                      {{integrity == evidence::Integrity::Broken ? "Broken" : state.text, state.glyph_tone},
-                      session_link(page, opened, sessions[at].session)});
+                      session_link(page, sessions, checked[at].session)});
         }
     }
-    if (!sessions.empty()) {
+    if (!checked.empty()) {
         page.add(Style::Entry, {{text_of(report::proof_text(audit.verification)).simplified(), Tone::Muted}});
     }
 }
@@ -99,41 +103,43 @@ void add_audit(Page& page, const OpenSessions& opened, const Auditor::Audit& aud
 }  // namespace
 
 std::string resume_command(const session::Session& session) {
-    if (session.is_run) {
+    const clients::Client* client = clients::find_client(session.client);
+    if (session.is_run || client == nullptr) {
         return {};
     }
-    const std::string command =
-        fmt::format("{} {}", clients::client_named(session.client).profile().resume_command, shell_quote(session.id));
+    const std::string command = fmt::format("{} {}", client->profile().resume_command, shell_quote(session.id));
     return session.cwd.empty() ? command : "cd " + shell_quote(session.cwd) + " && " + command;
 }
 
-Page sessions_page(const OpenSessions& opened, const Catalog& catalog, const Focus& target,
+Page sessions_page(const OpenSessions& sessions, const Catalog& catalog, const Focus& target,
                    const Auditor::Audit* audit) {
     Page page;
-    const std::string& only = opened.ids.size() == 1 ? opened.ids.front() : target.session;
-    const analysis::AnalyzedPtr analyzed = opened.find(only);
+    const std::string& only = sessions.ids.size() == 1 ? sessions.ids.front() : target.session;
+    const analysis::AnalyzedPtr analyzed = sessions.find(only);
     if (analyzed) {
         add_facts(page, analyzed->session, catalog.find(only));
-    } else if (opened.ids.size() > 1) {
-        page.title(text_of(report::counted(opened.ids.size(), "session")));
-        for (std::size_t at = 0; at < std::min(opened.loaded.size(), kMaxListedInSession); ++at) {
-            const session::Session& session = opened.loaded[at]->session;
-            page.field(when_text(session.started), session_link(page, opened, session.id));
+    } else if (sessions.ids.size() > 1) {
+        page.title(text_of(report::counted(sessions.ids.size(), "session")));
+        for (std::size_t at = 0; at < std::min(sessions.loaded.size(), kMaxListedInSession); ++at) {
+            const session::Session& session = sessions.loaded[at]->session;
+            page.add(Style::Item, {{QString::number(at + 1), Tone::Muted},
+                                   session_link(page, sessions, session.id),
+                                   {"  " + when_text(session.started), Tone::Muted}});
         }
-        page.note_rest(opened.loaded.size(), kMaxListedInSession, "session");
-    } else if (opened.ids.empty()) {
+        page.note_rest(sessions.loaded.size(), kMaxListedInSession, "session");
+    } else if (sessions.ids.empty()) {
         page.note("Select a session to see it here.");
-    } else if (!opened.problems.empty()) {
+    } else if (!sessions.problems.empty()) {
         page.title("This session is gone or cannot be read");
     }
-    for (std::size_t at = 0; at < std::min(opened.problems.size(), kMaxListedInSession); ++at) {
-        page.note(line_of(opened.problems[at]), Tone::Warning);
-    }
-    if (audit != nullptr) {
-        add_audit(page, opened, *audit, only);
+    for (std::size_t at = 0; at < std::min(sessions.problems.size(), kMaxListedInSession); ++at) {
+        page.note(line_of(sessions.problems[at]), Tone::Warning);
     }
     if (analyzed) {
         add_prompts(page, analyzed->session);
+    }
+    if (audit != nullptr) {
+        add_audit(page, sessions, *audit, only);
     }
     return page;
 }

@@ -8,17 +8,20 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
+#include <QScrollArea>
+#include <QSplitter>
 #include <QStyle>
 #include <QToolButton>
 
 #include "widgets/drawing.h"
+#include "widgets/theme.h"
 
 namespace aftertrace::viewer {
 namespace {
 
-class Steering : public QObject {
+class ArrowKeyFilter : public QObject {
 public:
-    Steering(QLineEdit* box, QWidget* list) : QObject(box), list_(list) { box->installEventFilter(this); }
+    ArrowKeyFilter(QLineEdit* box, QWidget* list) : QObject(box), list_(list) { box->installEventFilter(this); }
 
     bool eventFilter(QObject* /*box*/, QEvent* event) override {
         if (event->type() != QEvent::KeyPress) {
@@ -52,7 +55,12 @@ QLabel* plain_label(const QString& text, Tone tone) {
 }
 
 void set_tone(QLabel* label, Tone tone) {
-    const QString name = tone == Tone::Muted ? "muted" : tone == Tone::Danger ? "danger" : "";
+    QString name;
+    if (tone == Tone::Muted) {
+        name = "muted";
+    } else if (tone == Tone::Danger) {
+        name = "danger";
+    }
     if (label->property("tone").toString() != name) {
         label->setProperty("tone", name);
         label->style()->polish(label);
@@ -86,7 +94,8 @@ QPushButton* push_button(const QString& name, const QString& text, bool primary)
     return button;
 }
 
-QToolButton* sort_button(const QString& name, const QStringList& choices, const std::function<void(int)>& on_choice) {
+QToolButton* sort_button(const QString& name, const QStringList& choices, int chosen,
+                         const std::function<void(int)>& on_choice) {
     auto* button = new QToolButton;
     set_names(button, name);
     button->setToolTip(name);
@@ -97,11 +106,51 @@ QToolButton* sort_button(const QString& name, const QStringList& choices, const 
     for (int index = 0; index < choices.size(); ++index) {
         QAction* action = group->addAction(choices[index]);
         action->setCheckable(true);
-        action->setChecked(index == 0);
+        action->setChecked(index == chosen);
         QObject::connect(action, &QAction::triggered, button, [on_choice, index] { on_choice(index); });
     }
     button->menu()->addActions(group->actions());
     return button;
+}
+
+QToolButton* toggle_button(const QString& name, const QString& text) {
+    auto* button = new QToolButton;
+    set_names(button, name);
+    button->setText(text);
+    button->setCheckable(true);
+    return button;
+}
+
+QLabel* heading_label(const QString& text) {
+    QLabel* label = plain_label(text);
+    label->setFont(text_font(1, true));
+    label->setContentsMargins(8, line_height() * 3 / 4, 8, 4);
+    label->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    return label;
+}
+
+QBoxLayout* scrolling_column_in(QBoxLayout* parent) {
+    auto* sheet = new QWidget;
+    sheet->setObjectName("sheet");
+    QBoxLayout* layout = column_in(sheet);
+    layout->setContentsMargins(4, 0, 4, 8);
+    auto* scroll = new QScrollArea;
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    scroll->setWidgetResizable(true);
+    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroll->setWidget(sheet);
+    parent->addWidget(scroll);
+    return layout;
+}
+
+QSplitter* split_between(Qt::Orientation orientation, QWidget* first, QWidget* second) {
+    auto* splitter = new QSplitter(orientation);
+    splitter->setHandleWidth(1);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(first);
+    splitter->addWidget(second);
+    return splitter;
 }
 
 QBoxLayout* column_in(QWidget* parent) {
@@ -111,7 +160,7 @@ QBoxLayout* column_in(QWidget* parent) {
     return layout;
 }
 
-QWidget* bar_of(std::initializer_list<QWidget*> controls, int stretched) {
+QWidget* bar_of(const QWidgetList& controls, int stretched) {
     auto* bar = new QWidget;
     auto* layout = new QHBoxLayout(bar);
     layout->setContentsMargins(8, 6, 8, 6);
@@ -123,8 +172,8 @@ QWidget* bar_of(std::initializer_list<QWidget*> controls, int stretched) {
     return bar;
 }
 
-void steer_from(QLineEdit* box, QWidget* list) {
-    new Steering(box, list);
+void forward_arrow_keys(QLineEdit* box, QWidget* list) {
+    new ArrowKeyFilter(box, list);
 }
 
 }  // namespace aftertrace::viewer

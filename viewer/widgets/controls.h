@@ -1,8 +1,8 @@
 #pragma once
 
 #include <QStringList>
+#include <QWidget>
 #include <functional>
-#include <initializer_list>
 
 #include "models/look.h"
 
@@ -10,8 +10,8 @@ class QBoxLayout;
 class QLabel;
 class QLineEdit;
 class QPushButton;
+class QSplitter;
 class QToolButton;
-class QWidget;
 
 // The stock controls, set up the one way that the window uses them.
 namespace aftertrace::viewer {
@@ -27,15 +27,22 @@ QLabel* shrinking(QLabel* label);
 
 QLineEdit* filter_box(const QString& name, const QString& placeholder);
 QPushButton* push_button(const QString& name, const QString& text, bool primary = false);
-/// A button whose menu offers a choice of one, the first at first.
-QToolButton* sort_button(const QString& name, const QStringList& choices, const std::function<void(int)>& on_choice);
+/// A button whose menu offers a choice of one.
+QToolButton* sort_button(const QString& name, const QStringList& choices, int chosen,
+                         const std::function<void(int)>& on_choice);
 
+QToolButton* toggle_button(const QString& name, const QString& text);
+QLabel* heading_label(const QString& text);
+
+/// Adds a scroll area to `parent`, and returns the layout inside it.
+QBoxLayout* scrolling_column_in(QBoxLayout* parent);
+QSplitter* split_between(Qt::Orientation orientation, QWidget* first, QWidget* second);
 /// With no margins or spacing.
 QBoxLayout* column_in(QWidget* parent);
 /// A padded row of controls. The one at `stretched` takes the room that is left.
-QWidget* bar_of(std::initializer_list<QWidget*> controls, int stretched = 0);
+QWidget* bar_of(const QWidgetList& controls, int stretched = 0);
 
 /// Lets the arrow and page keys move through a list while a text box has the focus.
-void steer_from(QLineEdit* box, QWidget* list);
+void forward_arrow_keys(QLineEdit* box, QWidget* list);
 
 }  // namespace aftertrace::viewer

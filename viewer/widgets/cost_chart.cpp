@@ -39,8 +39,8 @@ QRectF CostChart::plot() const {
     return QRectF(rect()).adjusted(8, line_height() * 0.7, -label_width_ - 16, -line_height() * 1.4);
 }
 
-double CostChart::x_of(const Step& step) const {
-    const double share = curve_->axis.position_of(step.time) / std::max(1.0, curve_->axis.length());
+double CostChart::x_at(double position) const {
+    const double share = position / std::max(1.0, curve_->axis.length());
     return plot().left() + kLeadIn + std::clamp(share, 0.0, 1.0) * (plot().width() - 2 * kLeadIn);
 }
 
@@ -72,7 +72,7 @@ std::size_t CostChart::jump_near(double x) const {
 }
 
 QString CostChart::dollars(double usd) const {
-    return text_of(report::dollars(usd, curve_->opened->setup->billing()));
+    return text_of(report::dollars(usd, curve_->sessions->setup->billing()));
 }
 
 void CostChart::draw_stairs(QPainter& painter) const {
@@ -93,6 +93,19 @@ void CostChart::draw_stairs(QPainter& painter) const {
     painter.setPen(QPen(accent, 2));
     for (qsizetype at = 1; at < stairs.size(); ++at) {
         painter.drawLine(stairs[at - 1], stairs[at]);
+    }
+}
+
+void CostChart::draw_idle_time(QPainter& painter) const {
+    const TimeAxis& axis = curve_->axis;
+    double drawn_until = 0;
+    for (const TimeAxis::IdleFold& fold : axis.folds()) {
+        const double left = x_at(fold.position);
+        if (left >= drawn_until) {
+            drawn_until = std::max(left + 2, x_at(fold.position + axis.fold_width()));
+            painter.fillRect(QRectF(left, plot().top(), drawn_until - left, plot().height()),
+                             QBrush(theme().border, Qt::BDiagPattern));
+        }
     }
 }
 
@@ -117,6 +130,9 @@ void CostChart::draw_labels(QPainter& painter) const {
     }
     take_cell(painter, under, muted(text_of(report::date_and_time(curve_->steps.front().time))));
     take_cell(painter, under, muted(text_of(report::date_and_time(curve_->steps.back().time))), Qt::AlignRight);
+    if (!curve_->axis.folds().empty()) {
+        draw_cell(painter, under, muted("Hatching is idle time, folded"));
+    }
 }
 
 void CostChart::paintEvent(QPaintEvent* /*event*/) {
@@ -124,6 +140,7 @@ void CostChart::paintEvent(QPaintEvent* /*event*/) {
     if (curve_->steps.empty()) {
         return;
     }
+    draw_idle_time(painter);
     draw_labels(painter);
     draw_stairs(painter);
     if (marked_) {

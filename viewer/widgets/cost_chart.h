@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "models/overview.h"
+#include "pages/overview.h"
 
 namespace aftertrace::viewer {
 
@@ -24,7 +24,8 @@ private:
     using Step = CostCurve::Step;
 
     QRectF plot() const;
-    double x_of(const Step& step) const;
+    double x_at(double position) const;
+    double x_of(const Step& step) const { return x_at(curve_->axis.position_of(step.time)); }
     double y_of(double usd) const;
     /// How many steps lie left of x.
     std::size_t steps_before(double x) const;
@@ -32,6 +33,7 @@ private:
     std::size_t jump_near(double x) const;
     QString dollars(double usd) const;
     void draw_stairs(QPainter& painter) const;
+    void draw_idle_time(QPainter& painter) const;
     void draw_labels(QPainter& painter) const;
     void mark(std::optional<std::size_t> step);
 

@@ -51,6 +51,8 @@ const Shape kShapes[] = {
     {Glyph::Pulse, false, {{{1.5, 8.5}, {4.5, 8.5}, {6.5, 3.5}, {9.5, 12.5}, {11.5, 8.5}, {14.5, 8.5}}}},
     {Glyph::Sort, false, {{{2.5, 4}, {13.5, 4}}, {{2.5, 8}, {10, 8}}, {{2.5, 12}, {6.5, 12}}}},
     {Glyph::Branch, false, {{{6, 2}, {6, 8.5}, {13, 8.5}}}},
+    {Glyph::Home, false, {{{2.5, 7.5}, {8, 2.5}, {13.5, 7.5}, {13.5, 13.5}, {2.5, 13.5}, {2.5, 7.5}}}},
+    {Glyph::Sidebar, false, {{{2, 3}, {14, 3}, {14, 13}, {2, 13}, {2, 3}}, {{6.5, 3}, {6.5, 13}}}},
     {Glyph::Shield, false, {{{8, 1.5}, {13.5, 3.5}, {13, 10}, {8, 14.5}, {3, 10}, {2.5, 3.5}, {8, 1.5}}}},
 };
 
@@ -180,7 +182,8 @@ void draw_cell(QPainter& painter, QRect box, const Cell& cell, Qt::Alignment ali
     if (!cell.text.isEmpty() && box.width() > 0) {
         painter.setFont(font_of(cell));
         painter.setPen(theme()[cell.tone]);
-        const QString shown = painter.fontMetrics().elidedText(cell.text, Qt::ElideRight, box.width());
+        const QString shown =
+            painter.fontMetrics().elidedText(cell.text, cell.is_path ? Qt::ElideLeft : Qt::ElideRight, box.width());
         highlight(painter, box, shown, cell.match);
         painter.drawText(box, Qt::AlignVCenter | Qt::TextSingleLine, shown);
     }

@@ -7,14 +7,14 @@
 
 namespace aftertrace::viewer {
 
-/// Shows a Page. Text goes in through a cursor and never as HTML, and a link is only an index into the page.
+/// Shows a Page.
 class PageView : public QTextBrowser {
     Q_OBJECT
 public:
     explicit PageView(const QString& name);
 
-    /// With `keep_place`, the scroll position stays, as when the same thing is shown with newer data.
-    void set_page(std::shared_ptr<const Page> page, bool keep_place);
+    /// With `keep_scroll`, the scroll position stays, as when the same thing is shown with newer data.
+    void set_page(std::shared_ptr<const Page> page, bool keep_scroll);
     /// Makes it as tall as its text, up to a height.
     void fit_text(int tallest = QWIDGETSIZE_MAX);
 

@@ -14,9 +14,9 @@ namespace aftertrace::viewer {
 namespace {
 
 /// In lines of text, for each column that takes what is left. Optional columns go below one, and widen above the other.
-constexpr int kNarrowestStretch = 16;
+constexpr int kMinStretch = 22;
 constexpr int kRoomyStretch = 48;
-constexpr int kFarthestParent = 20000;
+constexpr int kMaxRowsToParent = 20000;
 
 class RowDelegate : public QAbstractItemDelegate {
 public:
@@ -57,7 +57,7 @@ RowView::RowView(const QString& name, Columns columns)
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     verticalHeader()->setMinimumSectionSize(1);
     verticalHeader()->setDefaultSectionSize(line_height() + 10);
-    horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    horizontalHeader()->setStretchLastSection(true);
     horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setSectionsClickable(false);
     horizontalHeader()->setMinimumSectionSize(1);
@@ -72,11 +72,12 @@ void RowView::set_rows(RowsPtr rows) {
     }
     resync();
     fit_height();
-    set_placeholder(placeholder_);
+    set_placeholder(placeholder_, placeholder_table_);
 }
 
-void RowView::set_placeholder(const QString& text) {
+void RowView::set_placeholder(const QString& text, const QString& table) {
     placeholder_ = text;
+    placeholder_table_ = table;
     setAccessibleDescription(table_->rowCount() == 0 ? text : QString());
     viewport()->update();
 }
@@ -87,16 +88,16 @@ void RowView::set_widest(std::size_t column, const char* sample) {
     }
 }
 
-void RowView::fit_rows(int most) {
-    most_rows_ = most;
+void RowView::fit_rows(int max_rows) {
+    max_rows_ = max_rows;
     fit_height();
 }
 
 void RowView::fit_height() {
-    if (most_rows_ > 0) {
+    if (max_rows_ > 0) {
         ensurePolished();
         const int header = horizontalHeader()->isHidden() ? 0 : horizontalHeader()->sizeHint().height();
-        setFixedHeight(header + std::clamp(table_->rowCount(), 1, most_rows_) * verticalHeader()->defaultSectionSize());
+        setFixedHeight(header + std::clamp(table_->rowCount(), 1, max_rows_) * verticalHeader()->defaultSectionSize());
     }
 }
 
@@ -126,6 +127,10 @@ QString RowView::selection_text() const {
         }
     }
     return lines.join('\n');
+}
+
+int RowView::selected_row() const {
+    return selectionModel()->hasSelection() ? currentIndex().row() : -1;
 }
 
 void RowView::resync() {
@@ -222,9 +227,9 @@ void RowView::step_in_tree(int key) {
     if (row.fold != Fold::Leaf && (enter || (key == Qt::Key_Left) == (row.fold == Fold::Open))) {
         Q_EMIT fold_toggled(row.fold_key);
     } else if (enter) {
-        Q_EMIT opened(row.target);
+        Q_EMIT open_requested(row.target);
     } else if (key == Qt::Key_Left && row.depth > 0) {
-        for (int above = current - 1; above >= std::max(0, current - kFarthestParent); --above) {
+        for (int above = current - 1; above >= std::max(0, current - kMaxRowsToParent); --above) {
             if (table_->rows().row(above).depth < row.depth) {
                 setCurrentIndex(table_->index(above, 0));
                 return;
@@ -255,7 +260,7 @@ void RowView::lay_out_columns() {
         stretching += column.widest == nullptr ? 1 : 0;
     }
     for (std::size_t at = layout_.size(); at-- > 0;) {
-        if (layout_[at].optional && left < stretching * kNarrowestStretch * line_height()) {
+        if (layout_[at].optional && left < stretching * kMinStretch * line_height()) {
             left += std::exchange(widths[at], 0);
         } else if (layout_[at].optional && !layout_[at].numeric && left > stretching * kRoomyStretch * line_height()) {
             left -= std::exchange(widths[at], 2 * widths[at]);
@@ -276,12 +281,25 @@ void RowView::resizeEvent(QResizeEvent* event) {
 void RowView::paintEvent(QPaintEvent* event) {
     QTableView::paintEvent(event);
     if (table_->rowCount() == 0) {
-        QPainter painter(viewport());
-        painter.setPen(theme()[Tone::Muted]);
-        const int alignment = most_rows_ > 0 ? Qt::AlignVCenter : Qt::AlignCenter;
-        painter.drawText(viewport()->rect().adjusted(kPadding, 0, -kPadding, 0), alignment | Qt::TextWordWrap,
-                         placeholder_);
+        paint_placeholder();
     }
+}
+
+void RowView::paint_placeholder() {
+    QPainter painter(viewport());
+    painter.setPen(theme()[Tone::Muted]);
+    QRect box = viewport()->rect().adjusted(kPadding, 0, -kPadding, 0);
+    if (placeholder_table_.isEmpty()) {
+        const int alignment = max_rows_ > 0 ? Qt::AlignVCenter : Qt::AlignCenter;
+        painter.drawText(box, alignment | Qt::TextWordWrap, placeholder_);
+        return;
+    }
+    QRect used;
+    box.adjust(kPadding, line_height(), 0, 0);
+    painter.drawText(box, Qt::TextWordWrap, placeholder_, &used);
+    box.setTop(used.bottom() + line_height());
+    painter.setFont(mono_font());
+    painter.drawText(box, Qt::AlignLeft, placeholder_table_);
 }
 
 }  // namespace aftertrace::viewer

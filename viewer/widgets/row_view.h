@@ -15,17 +15,21 @@ public:
 
     const TableModel& table() const { return *table_; }
     void set_rows(RowsPtr rows);
-    /// Shown while there are no rows.
-    void set_placeholder(const QString& text);
+    /// Words the rows again, for those that tell the time.
+    void refresh() { table_->refresh(); }
+    /// Shown while there are no rows. `table` is text in columns, to go under it.
+    void set_placeholder(const QString& text, const QString& table = {});
     /// Gives a fixed column another sample of its widest text. An empty one hides it.
     void set_widest(std::size_t column, const char* sample);
     /// Makes it as tall as its rows, up to a number of them.
-    void fit_rows(int most);
+    void fit_rows(int max_rows);
 
     /// Selects the row that stands for it, now and whenever the rows change, without a signal.
     void show_focus(const Focus& target);
     void scroll_to_selection();
     QString selection_text() const;
+    /// -1 when nothing is selected.
+    int selected_row() const;
 
     virtual void draw_row(QPainter& painter, const QRect& box, const Row& row, int column) const;
 
@@ -33,7 +37,7 @@ Q_SIGNALS:
     /// By a person, with the mouse or the keys.
     void chosen(const aftertrace::viewer::Focus& target);
     /// By Enter or a double click.
-    void opened(const aftertrace::viewer::Focus& target);
+    void open_requested(const aftertrace::viewer::Focus& target);
     void fold_toggled(const std::string& key);
 
 protected:
@@ -59,12 +63,14 @@ private:
     void step_in_tree(int key);
     void lay_out_columns();
     void fit_height();
+    void paint_placeholder();
 
     Columns layout_;
     TableModel* table_;
     Focus focus_;
     QString placeholder_;
-    int most_rows_ = 0;
+    QString placeholder_table_;
+    int max_rows_ = 0;
     bool syncing_ = false;
 };
 

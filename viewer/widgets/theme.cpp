@@ -46,21 +46,25 @@ QPushButton { padding: 6px 14px; }
 QPushButton:hover, QToolButton:hover { background: @selection; }
 QPushButton[primary="true"] { background: @accent; border-color: @accent; color: @surface; }
 QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 3px 5px; }
+QToolButton:checked { background: @selection; }
+QPushButton:disabled { background: @window; border-color: @border; color: @muted; }
 QCheckBox::indicator { width: 9px; height: 9px; border: 2px solid @muted; border-radius: 3px; }
 QCheckBox::indicator:checked { background: @accent; border-color: @accent; }
 QToolButton::menu-indicator { image: none; }
 QLineEdit:focus, QPushButton:focus, QToolButton:focus { border-color: @accent; }
 QPushButton[primary="true"]:focus { border-color: @text; }
+#hold_banner QPushButton { border-width: 2px; }
 #search_button { color: @muted; text-align: left; padding: 4px 10px; }
-#top_bar, #import_bar { border-bottom: 1px solid @border; }
-#clear_the_time_range { background: @selection; }
+#verdict_bar { background: @surface; }
+#top_bar, #import_bar, #verdict_bar { border-bottom: 1px solid @border; }
+#clear_the_time_range, #clear_the_dates { background: @selection; }
 #sheet, QTabBar, QTabWidget { background: @surface; }
 #hold_banner { background: @alert; border-bottom: 2px solid @warning; }
 QLabel[tone="muted"] { color: @muted; }
 QLabel[tone="danger"] { color: @danger; }
 QTabWidget::pane { border: 0; }
 QTabBar { border-bottom: 1px solid @border; }
-QTabBar::tab { color: @muted; padding: 7px 12px; border-bottom: 2px solid transparent; }
+QTabBar::tab { color: @muted; padding: 7px 10px; border-bottom: 2px solid transparent; }
 QTabBar::tab:hover, QTabBar::tab:selected { color: @text; }
 QTabBar::tab:selected { border-bottom-color: @accent; }
 QHeaderView::section { background: @surface; color: @muted; border: 0; border-bottom: 1px solid @border;
@@ -81,6 +85,15 @@ QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 
 bool is_dark(const QPalette& palette) {
     return palette.color(QPalette::Window).lightness() < 128;
+}
+
+QFont scaled(QFont font, double scale) {
+    if (font.pointSizeF() > 0) {
+        font.setPointSizeF(font.pointSizeF() * scale);
+    } else {
+        font.setPixelSize(qRound(font.pixelSize() * scale));
+    }
+    return font;
 }
 
 QPalette palette_of(const Theme& colours) {
@@ -130,6 +143,13 @@ void apply_scheme(Scheme scheme) {
     }
 }
 
+void apply_text_size(int percent) {
+    static const QFont desktop_font = QGuiApplication::font();
+    QApplication::setFont(scaled(desktop_font, percent / 100.0));
+    // Widgets that a style sheet has polished keep their fonts until it is set again.
+    qApp->setStyleSheet(qApp->styleSheet());
+}
+
 QColor translucent(QColor colour, float alpha) {
     colour.setAlphaF(alpha);
     return colour;
@@ -144,12 +164,7 @@ QFont mono_font() {
 }
 
 QFont text_font(double scale, bool strong) {
-    QFont font = QGuiApplication::font();
-    if (font.pointSizeF() > 0) {
-        font.setPointSizeF(font.pointSizeF() * scale);
-    } else {
-        font.setPixelSize(qRound(font.pixelSize() * scale));
-    }
+    QFont font = scaled(QGuiApplication::font(), scale);
     font.setWeight(strong ? QFont::DemiBold : QFont::Normal);
     return font;
 }

@@ -31,6 +31,8 @@ constexpr auto enum_names(Scheme) {
 /// The one in force.
 const Theme& theme();
 void apply_scheme(Scheme scheme);
+/// Against the desktop's own font.
+void apply_text_size(int percent);
 
 QColor translucent(QColor colour, float alpha);
 

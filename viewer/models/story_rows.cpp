@@ -1,0 +1,346 @@
+#include "models/story_rows.h"
+
+#include <QStringList>
+#include <algorithm>
+
+#include "base/path.h"
+#include "clients/client.h"
+#include "models/call_rows.h"
+#include "models/session_rows.h"
+#include "queries/activity.h"
+#include "report/text/units.h"
+
+namespace aftertrace::viewer {
+namespace {
+
+using ItemKind = StoryItem::Kind;
+
+constexpr std::size_t kMaxEditsNamed = 4;
+constexpr std::uint32_t kMaxStoryDepth = 4;
+
+/// In the order of call::ToolKind: one, and several.
+constexpr std::pair<const char*, const char*> kCallNouns[] = {
+    {"command", "commands"},   {"read", "reads"},         {"edit", "edits"},
+    {"write", "writes"},       {"search", "searches"},    {"web request", "web requests"},
+    {"subagent", "subagents"}, {"MCP call", "MCP calls"}, {"other call", "other calls"}};
+static_assert(std::size(kCallNouns) == kEnumNames<call::ToolKind>.size());
+
+void add_count(QStringList& parts, std::uint32_t count, const char* one, const char* several) {
+    if (count > 0) {
+        parts << text_of(report::grouped(count)) + ' ' + (count == 1 ? one : several);
+    }
+}
+
+bool has_finding(const analysis::AnalyzedSession& analyzed, Index call) {
+    return call < analyzed.calls.size() && analyzed.calls[call].worst != rules::Severity::None;
+}
+
+bool is_trouble(const analysis::AnalyzedSession& analyzed, Index call) {
+    const record::Outcome outcome = analyzed.session.calls[call].outcome;
+    return outcome == record::Outcome::Failed || outcome == record::Outcome::Denied || has_finding(analyzed, call);
+}
+
+call::DialogueKind dialogue_kind_of(const session::Session& session, Index call) {
+    if (session.calls[call].kind != call::ToolKind::Other) {
+        return call::DialogueKind::None;
+    }
+    return clients::client_named(session.client).dialogue_kind(session.calls[call].tool);
+}
+
+ItemKind item_kind_of(const session::Session& session, const session::Step& step) {
+    switch (step.kind) {
+        case session::Step::Kind::Prompt:
+            return ItemKind::Prompt;
+        case session::Step::Kind::Message:
+            return ItemKind::Reply;
+        case session::Step::Kind::Thought:
+            return ItemKind::Thinking;
+        case session::Step::Kind::Mark:
+            return ItemKind::Mark;
+        case session::Step::Kind::Call:
+            break;
+    }
+    const call::DialogueKind kind = dialogue_kind_of(session, step.index);
+    const bool is_line = kind == call::DialogueKind::None || kind == call::DialogueKind::TodoUpdate;
+    return is_line ? ItemKind::Call : ItemKind::Dialogue;
+}
+
+std::vector<StoryItem> steps_of(const session::Session& session, std::uint32_t owner, const TimeRange& range) {
+    std::vector<StoryItem> items;
+    std::uint32_t number = 0;
+    for (const session::Step& step : session::story_of(session, session::Thoughts::Include)) {
+        const StoryItem item{item_kind_of(session, step),
+                             static_cast<std::uint8_t>(std::min(step.depth, kMaxStoryDepth)), owner, ++number,
+                             step.index};
+        const bool is_shown =
+            item.kind != ItemKind::Mark || mark_cell(session.marks[step.index].kind).glyph != Glyph::None;
+        if (is_shown && range.includes(step.time)) {
+            items.push_back(item);
+        }
+    }
+    return items;
+}
+
+/// Which steps stand by themselves at a level. The rest are folded into runs.
+std::vector<bool> standing_steps(const session::Session& session, std::span<const StoryItem> steps, StoryLevel level) {
+    std::vector<bool> stands(steps.size());
+    std::size_t last_reply = steps.size();
+    bool todos_shown = false;
+    for (std::size_t at = 0; at < steps.size(); ++at) {
+        const StoryItem& step = steps[at];
+        if (step.depth > 0) {
+            continue;
+        }
+        if (step.kind == ItemKind::Prompt) {
+            last_reply = steps.size();
+            todos_shown = false;
+        } else if (step.kind == ItemKind::Reply && level == StoryLevel::Answers) {
+            // Only a turn's last reply is its answer.
+            if (const std::size_t earlier = std::exchange(last_reply, at); earlier < at) {
+                stands[earlier] = false;
+            }
+        } else if (step.kind == ItemKind::Dialogue &&
+                   dialogue_kind_of(session, step.index) == call::DialogueKind::TodoList) {
+            // The list is written out again at every step, so once a turn is enough.
+            stands[at] = level != StoryLevel::Answers && !std::exchange(todos_shown, true);
+            continue;
+        }
+        // What the person ran at the client's prompt is theirs, like a prompt.
+        const bool is_typed =
+            step.kind == ItemKind::Call && session.calls[step.index].initiator == session::Initiator::User;
+        stands[at] = is_typed || (step.kind != ItemKind::Call && step.kind != ItemKind::Thinking);
+    }
+    return stands;
+}
+
+bool is_call(const StoryItem& item) {
+    return item.kind == ItemKind::Call || item.kind == ItemKind::Dialogue;
+}
+
+Focus::Kind focus_kind_of(const StoryItem& item) {
+    switch (item.kind) {
+        case ItemKind::Session:
+            return Focus::Kind::Session;
+        case ItemKind::Prompt:
+            return Focus::Kind::Prompt;
+        case ItemKind::Reply:
+            return Focus::Kind::Message;
+        case ItemKind::Thinking:
+            return Focus::Kind::Thought;
+        case ItemKind::Mark:
+            return Focus::Kind::Mark;
+        case ItemKind::Dialogue:
+        case ItemKind::Call:
+            return Focus::Kind::Call;
+        case ItemKind::Run:
+            break;
+    }
+    return Focus::Kind::None;
+}
+
+/// Tells the item that a focus means, without making a Focus of every item.
+auto matcher_of(const OpenSessions& sessions, const Focus& target) {
+    const analysis::AnalyzedPtr analyzed = sessions.find(target.session);
+    const bool by_id = analyzed && target.kind == Focus::Kind::Call;
+    const Index index = by_id ? session::find_call(analyzed->session, target.key) : target.index;
+    return [&sessions, analyzed, index, kind = target.kind](const StoryItem& item) {
+        return item.index == index && focus_kind_of(item) == kind && sessions.loaded[item.owner] == analyzed;
+    };
+}
+
+Millis time_of_item(const session::Session& session, const StoryItem& item) {
+    if (is_call(item)) {
+        return session.calls[item.index].started;
+    }
+    if (item.kind == ItemKind::Mark) {
+        return session.marks[item.index].time;
+    }
+    return message_of(session, item).time;
+}
+
+}  // namespace
+
+const session::Message& message_of(const session::Session& session, const StoryItem& item) {
+    if (item.kind == ItemKind::Thinking) {
+        return session.thoughts[item.index];
+    }
+    return (item.kind == ItemKind::Prompt ? session.prompts : session.messages)[item.index];
+}
+
+void StoryRows::Run::count(const session::Session& session, const StoryItem& item) {
+    replies += item.kind == ItemKind::Reply ? 1 : 0;
+    thoughts += item.kind == ItemKind::Thinking ? 1 : 0;
+    if (!is_call(item)) {
+        return;
+    }
+    const session::Call& call = session.calls[item.index];
+    ++calls[static_cast<std::size_t>(call.kind)];
+    failed += call.outcome == record::Outcome::Failed ? 1 : 0;
+    denied += call.outcome == record::Outcome::Denied ? 1 : 0;
+    const bool changes = call.kind == call::ToolKind::Edit || call.kind == call::ToolKind::Write;
+    if (changes && edits.size() < kMaxEditsNamed &&
+        std::ranges::none_of(edits, [&](Index edit) { return session.calls[edit].summary == call.summary; })) {
+        edits.push_back(item.index);
+    }
+}
+
+StoryRows::StoryRows(OpenSessionsPtr sessions, const StoryOptions& options) : sessions_(std::move(sessions)) {
+    for (std::uint32_t owner = 0; owner < sessions_->loaded.size(); ++owner) {
+        if (sessions_->loaded.size() > 1) {
+            items_.push_back({.kind = ItemKind::Session, .owner = owner});
+        }
+        add_session(owner, options);
+    }
+}
+
+void StoryRows::add_session(std::uint32_t owner, const StoryOptions& options) {
+    const analysis::AnalyzedSession& analyzed = *sessions_->loaded[owner];
+    const std::vector<StoryItem> steps = steps_of(analyzed.session, owner, options.range);
+    const std::vector<bool> stands = standing_steps(analyzed.session, steps, options.level);
+    std::size_t run_start = 0;
+    for (std::size_t at = 0; at < steps.size(); ++at) {
+        if (is_call(steps[at]) && is_trouble(analyzed, steps[at].index)) {
+            troubles_.push_back(steps[at]);
+        }
+        if (stands[at]) {
+            add_run(std::span(steps).subspan(run_start, at - run_start), options);
+            items_.push_back(steps[at]);
+            run_start = at + 1;
+        }
+    }
+    add_run(std::span(steps).subspan(run_start), options);
+}
+
+void StoryRows::add_run(std::span<const StoryItem> steps, const StoryOptions& options) {
+    if (steps.empty() || (steps.size() == 1 && steps.front().kind == ItemKind::Call)) {
+        items_.insert(items_.end(), steps.begin(), steps.end());
+        return;
+    }
+    const StoryItem& first = steps.front();
+    const analysis::AnalyzedSession& analyzed = owner_of(first);
+    Run run{.time = time_of_item(analyzed.session, first)};
+    run.key = fmt::format("{}:{}:{}", analyzed.session.id, static_cast<int>(first.kind), first.index);
+    run.fold = options.folds.state(run.key, options.level == StoryLevel::Everything);
+    if (options.reveal && run.fold == Fold::Closed &&
+        std::ranges::any_of(steps, matcher_of(*sessions_, options.reveal))) {
+        run.fold = Fold::Open;
+        revealed_fold_ = run.key;
+    }
+    items_.push_back({ItemKind::Run, 0, first.owner, first.step, static_cast<Index>(runs_.size())});
+    const Millis present = now();
+    for (StoryItem step : steps) {
+        run.count(analyzed.session, step);
+        const bool stays_in_view =
+            is_call(step) && (has_finding(analyzed, step.index) ||
+                              queries::is_running(analyzed.session, analyzed.session.calls[step.index], present));
+        if (run.fold == Fold::Open || stays_in_view) {
+            ++step.depth;
+            items_.push_back(step);
+        }
+    }
+    runs_.push_back(std::move(run));
+}
+
+int StoryRows::find(const Focus& target) const {
+    return target ? first_where(matcher_of(*sessions_, target)) : -1;
+}
+
+int StoryRows::row_near(const StoryItem& item) const {
+    auto row = std::ranges::lower_bound(items_, item.position(), {}, &StoryItem::position);
+    // A run has the position of its first step.
+    if (row != items_.end() && row->kind == ItemKind::Run && item.kind != ItemKind::Run && row + 1 != items_.end() &&
+        (row + 1)->position() == item.position()) {
+        ++row;
+    }
+    return std::min(static_cast<int>(row - items_.begin()), size() - 1);
+}
+
+int StoryRows::prompt_from(int row, bool backwards) const {
+    const int step = backwards ? -1 : 1;
+    for (row += step; row >= 0 && row < size(); row += step) {
+        if (item(row).kind == ItemKind::Prompt && item(row).depth == 0) {
+            return row;
+        }
+    }
+    return -1;
+}
+
+Focus StoryRows::trouble_after(int row) const {
+    const auto next = std::ranges::find_if(troubles_, [&](const StoryItem& trouble) {
+        return row < 0 || trouble.position() > item(row).position() ||
+               (trouble.position() == item(row).position() && item(row).kind == ItemKind::Run);
+    });
+    return next == troubles_.end() ? Focus() : focus_of(*next);
+}
+
+Focus StoryRows::focus_of(const StoryItem& item) const {
+    const session::Session& session = owner_of(item).session;
+    if (is_call(item)) {
+        return Focus::call(session.id, session.calls[item.index].id);
+    }
+    return item.kind == ItemKind::Run ? Focus() : Focus{focus_kind_of(item), session.id, {}, item.index};
+}
+
+Row StoryRows::describe_call(const StoryItem& item) const {
+    const analysis::AnalyzedSession& analyzed = owner_of(item);
+    const session::Call& call = analyzed.session.calls[item.index];
+    Cell remark = call_outcome_cell(analyzed.session, call);
+    if (has_finding(analyzed, item.index) && call.outcome == record::Outcome::Ok) {
+        remark = severity_cell(analyzed.calls[item.index].worst);
+    } else if (call.outcome == record::Outcome::Ok) {
+        remark = {};
+    }
+    return {.cells = {tool_cell(analyzed.session.client, call.tool), call_summary_cell(analyzed, item.index), remark}};
+}
+
+Row StoryRows::describe_run(const StoryItem& item) const {
+    const Run& run = runs_[item.index];
+    QStringList parts;
+    for (std::size_t kind = 0; kind < kToolKinds; ++kind) {
+        add_count(parts, run.calls[kind], kCallNouns[kind].first, kCallNouns[kind].second);
+    }
+    add_count(parts, run.replies, "reply", "replies");
+    if (run.thoughts > 0) {
+        parts << "thinking";
+    }
+    QStringList troubles;
+    add_count(troubles, run.failed, "failed", "failed");
+    add_count(troubles, run.denied, "denied", "denied");
+    QStringList edited;
+    for (const Index edit : run.edits) {
+        edited << line_of(file_name_of(owner_of(item).session.calls[edit].summary));
+    }
+    return {.cells = {muted(parts.isEmpty() ? "other steps" : parts.join(", ")),
+                      code(edited.join(", "), Tone::Edit),
+                      {troubles.join(", "), run.failed > 0 ? Tone::Danger : Tone::Warning},
+                      muted(text_of(format_local(run.time, "%H:%M")))},
+            .fold = run.fold,
+            .fold_key = run.key};
+}
+
+Row StoryRows::describe(const StoryItem& item) const {
+    const session::Session& session = owner_of(item).session;
+    if (item.kind == ItemKind::Run) {
+        return describe_run(item);
+    }
+    Row row;
+    if (item.kind == ItemKind::Session) {
+        const Cell title{.text = title_of(session), .strong = true, .badge = sessions_->number_of(session.id)};
+        return {.cells = {{}, title, {}, muted(when_text(session.started))}, .target = focus_of(item)};
+    }
+    if (is_call(item)) {
+        row = describe_call(item);
+    } else if (item.kind == ItemKind::Mark) {
+        row.cells = {mark_cell(session.marks[item.index].kind), muted(line_of(session.marks[item.index].text)), {}};
+    } else {
+        row.cells = {{}, {line_of(message_of(session, item).summary)}, {}};
+    }
+    const Millis time = time_of_item(session, item);
+    row.cells.push_back(
+        muted(item.kind == ItemKind::Prompt ? day_and_time(time) : text_of(format_local(time, "%H:%M"))));
+    row.target = focus_of(item);
+    row.depth = item.depth;
+    return row;
+}
+
+}  // namespace aftertrace::viewer

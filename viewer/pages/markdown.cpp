@@ -1,0 +1,146 @@
+// Qt parses the Markdown, in a document that is never laid out. Only its text and emphasis are copied into the page,
+// so an image, a link or HTML has nothing to become.
+
+#include <QStringList>
+#include <QTextBlock>
+#include <QTextDocument>
+#include <QTextList>
+#include <QTextTable>
+#include <algorithm>
+
+#include "base/unicode.h"
+#include "pages/page.h"
+
+namespace aftertrace::viewer {
+namespace {
+
+/// Past these, laying a text out would stall the window.
+constexpr std::size_t kMaxMarkdownBytes = 32'000;
+constexpr std::size_t kMaxMarkdownLines = 600;
+constexpr int kMaxListDepth = 6;
+constexpr int kMaxTableColumns = 12;
+constexpr QChar kLineBreak = QChar::LineSeparator;
+
+std::string_view head_of_markdown(std::string_view text) {
+    const std::string_view head = utf8_head(text, kMaxMarkdownBytes);
+    std::size_t lines = 0;
+    const auto* end =
+        std::ranges::find_if(head, [&](char byte) { return byte == '\n' && ++lines == kMaxMarkdownLines; });
+    return {head.begin(), end};
+}
+
+/// Markdown joins the lines of a paragraph, but agents write for a terminal, which keeps them apart.
+QString with_line_breaks(const QString& text) {
+    QStringList lines = text.split('\n');
+    for (QString& line : lines) {
+        const QString content = line.trimmed();
+        const bool is_markup = content.startsWith("```") || content.startsWith("~~~") || content.contains('|') ||
+                               std::ranges::none_of(content, [](QChar each) { return each.isLetter(); });
+        if (line.endsWith('\r')) {
+            line.chop(1);
+        }
+        if (!is_markup) {
+            line += QString(' ') + kLineBreak;
+        }
+    }
+    return lines.join('\n');
+}
+
+bool is_code_block(const QTextBlockFormat& format) {
+    return format.hasProperty(QTextFormat::BlockCodeLanguage) || format.hasProperty(QTextFormat::BlockCodeFence);
+}
+
+QString list_marker(const QTextBlock& block) {
+    const QTextBlockFormat::MarkerType box = block.blockFormat().marker();
+    if (box != QTextBlockFormat::MarkerType::NoMarker) {
+        return box == QTextBlockFormat::MarkerType::Checked ? "☑" : "☐";
+    }
+    const QTextList* list = block.textList();
+    return list->format().style() == QTextListFormat::ListDecimal ? list->itemText(block) : "•";
+}
+
+/// What kind of block it is, without its text.
+Block shape_of(const QTextBlock& block) {
+    const QTextBlockFormat format = block.blockFormat();
+    if (const QTextTable* table = QTextCursor(block).currentTable(); table != nullptr) {
+        const QTextTableCell cell = table->cellAt(block.position());
+        if (table->columns() <= kMaxTableColumns) {
+            return {.style = Block::Style::Cell, .row = cell.row(), .column = cell.column()};
+        }
+    }
+    if (is_code_block(format)) {
+        return {Block::Style::Code};
+    }
+    if (format.headingLevel() > 0) {
+        return {Block::Style::Heading};
+    }
+    if (const QTextList* list = block.textList(); list != nullptr) {
+        return {
+            Block::Style::Item, {{list_marker(block), Tone::Muted}}, std::min(list->format().indent(), kMaxListDepth)};
+    }
+    if (format.hasProperty(QTextFormat::BlockQuoteLevel)) {
+        return {.style = Block::Style::Paragraph, .indent = 1};
+    }
+    return {.style = Block::Style::Paragraph, .indent = std::min(format.indent(), kMaxListDepth)};
+}
+
+QString text_of_fragment(const QTextFragment& fragment) {
+    const QTextCharFormat format = fragment.charFormat();
+    if (format.isImageFormat()) {
+        return "[image: " + format.toImageFormat().name() + ']';
+    }
+    const QString address = format.anchorHref();
+    const bool shows_address = address.isEmpty() || address.endsWith(fragment.text());
+    return shows_address ? fragment.text() : fragment.text() + " (" + address + ')';
+}
+
+void add_fragment(Page& page, std::vector<Span>& spans, const QTextFragment& fragment, Tone tone) {
+    const QTextCharFormat format = fragment.charFormat();
+    QString text = text_of_fragment(fragment);
+    // Without the spaces that were put around each break.
+    text.replace(QString(kLineBreak) + ' ', kLineBreak).replace(QString(' ') + kLineBreak, kLineBreak);
+    bool first = true;
+    for (const QString& line : text.split(kLineBreak)) {
+        if (!std::exchange(first, false)) {
+            spans.push_back({kLineBreak});
+        }
+        for (Span& span : page.marked_up(line.toStdString())) {
+            span.tone = span.link < 0 ? tone : span.tone;
+            span.mono = format.fontFixedPitch() || format.hasProperty(QTextFormat::FontFamilies);
+            span.strong = format.fontWeight() > QFont::Normal;
+            span.italic = format.fontItalic() || format.fontUnderline();
+            span.struck = format.fontStrikeOut();
+            if (!span.text.isEmpty()) {
+                spans.push_back(std::move(span));
+            }
+        }
+    }
+}
+
+}  // namespace
+
+void Page::markdown(std::string_view text, Tone tone) {
+    const std::string_view head = head_of_markdown(text);
+    QTextDocument parsed;
+    parsed.setUndoRedoEnabled(false);
+    parsed.setMarkdown(
+        with_line_breaks(text_of(head)),
+        QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) | QTextDocument::MarkdownNoHTML);
+    for (QTextBlock source = parsed.begin(); source.isValid(); source = source.next()) {
+        Block block = shape_of(source);
+        for (auto part = source.begin(); !part.atEnd(); ++part) {
+            add_fragment(*this, block.spans, part.fragment(), tone);
+        }
+        while (!block.spans.empty() && block.spans.back().text == kLineBreak) {
+            block.spans.pop_back();
+        }
+        // Qt ends a fence with an empty line of its own.
+        const bool is_inside_code = block.style == Block::Style::Code && is_code_block(source.next().blockFormat());
+        if (!block.spans.empty() || is_inside_code || block.style == Block::Style::Cell) {
+            blocks_.push_back(std::move(block));
+        }
+    }
+    note_elision(text.size() - head.size(), text);
+}
+
+}  // namespace aftertrace::viewer

@@ -1,0 +1,210 @@
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QMenu>
+#include <QSplitter>
+#include <QToolButton>
+
+#include "base/text.h"
+#include "panes/live_pane.h"
+#include "panes/panes.h"
+#include "panes/undo_dialog.h"
+#include "widgets/controls.h"
+#include "widgets/listing_view.h"
+#include "widgets/row_view.h"
+#include "widgets/theme.h"
+
+namespace aftertrace::viewer {
+namespace {
+
+class ChangesPane : public LivePane {
+public:
+    explicit ChangesPane(State& state)
+        : LivePane(state, Workspace::Lane::Queries),
+          listing_job_(state.workspace.worker(Workspace::Lane::Queries)),
+          files_(add_table("Changed files", ChangeRows::columns())) {
+        files_->horizontalHeader()->hide();
+        totals_->setObjectName("change_totals");
+        notes_->setWordWrap(true);
+        notes_->setContentsMargins(8, 0, 8, 6);
+        notes_->hide();
+        call_only_->setToolTip("Only what the selected call changed");
+        blame_->setToolTip("Who wrote each line of the file as it is now");
+        QSplitter* sides = split_between(Qt::Horizontal, files_, listing_);
+        sides->setStretchFactor(1, 1);
+        sides->setSizes({line_height() * 27, line_height() * 40});
+        QToolButton* patch = toggle_button("Copy as patch", "Copy as patch");
+        patch->setCheckable(false);
+        QBoxLayout* layout = column_in(this);
+        layout->addWidget(bar_of({totals_, call_only_, blame_, patch, make_undo_button()}));
+        layout->addWidget(notes_);
+        layout->addWidget(sides, 1);
+        setFocusProxy(files_);
+
+        connect(patch, &QToolButton::clicked, this, [this] { copy(text_of(rows_->patch())); });
+        connect(call_only_, &QToolButton::toggled, this, [this] { invalidate(Cause::NewQuestion); });
+        connect(blame_, &QToolButton::toggled, this, [this] { read_listing(Cause::NewQuestion); });
+        connect(listing_, &ListingView::open_requested, &state.navigator, &Navigator::reveal);
+        connect(files_, &RowView::chosen, this, [this] { read_listing(Cause::NewQuestion); });
+        connect(files_, &RowView::clicked, this, [this](const QModelIndex& index) {
+            if (index.column() == kUndoColumn && !index.data().toString().isEmpty()) {
+                undo_file();
+            }
+        });
+        connect(&state.navigator, &Navigator::moved, this, [this](const ViewState& from) { follow_focus(from); });
+        follow_focus({});
+    }
+
+private:
+    QToolButton* make_undo_button() {
+        QToolButton* button = toggle_button("Undo", "&Undo…");
+        button->setCheckable(false);
+        button->setPopupMode(QToolButton::InstantPopup);
+        auto* menu = new QMenu(button);
+        button->setMenu(menu);
+        QAction* file = menu->addAction("This &File…", this, [this] { undo_file(); });
+        QAction* call = menu->addAction("The Selected &Call…", this, [this] { undo(scope_of_call()); });
+        QAction* whole = menu->addAction("The Whole &Session…", this,
+                                         [this] { undo(queries::ChangeScope{shown_file()->analyzed->session.id}); });
+        menu->addSeparator();
+        menu->addAction("&Redo…", this, [this] { open_undo(state_, std::nullopt, window()); });
+        connect(menu, &QMenu::aboutToShow, this, [=, this] {
+            file->setEnabled(shown_file() != nullptr);
+            whole->setEnabled(shown_file() != nullptr);
+            call->setEnabled(scope_of_call().has_value());
+        });
+        return button;
+    }
+
+    const ChangeItem* shown_file() const {
+        const int row = files_->selected_row();
+        return row >= 0 && row < rows_->size() ? &rows_->item(row) : nullptr;
+    }
+
+    /// Without moving the window's focus. A file with lines to show goes before one without.
+    void select_a_file() {
+        if (shown_file() != nullptr || rows_->size() == 0) {
+            return;
+        }
+        int row = 0;
+        while (row < rows_->size() && rows_->item(row).file.hunks.empty()) {
+            ++row;
+        }
+        files_->show_focus(Focus::file(rows_->item(row % rows_->size()).file.path));
+    }
+
+    std::optional<queries::ChangeScope> scope_of_call() const {
+        const analysis::AnalyzedPtr analyzed = state_.workspace.sessions()->find(call_.session);
+        const Index call = analyzed ? session::find_call(analyzed->session, call_.key) : kNone;
+        return call == kNone ? std::nullopt : std::optional(queries::ChangeScope{call_.session, call});
+    }
+
+    void undo(const std::optional<queries::ChangeScope>& scope) {
+        if (scope) {
+            open_undo(state_, scope, window());
+        }
+    }
+
+    void undo_file() {
+        if (const ChangeItem* shown = shown_file()) {
+            const auto call = call_only_->isChecked() ? scope_of_call() : std::nullopt;
+            undo(queries::ChangeScope{shown->analyzed->session.id, call ? call->call : kNone, shown->file.path});
+        }
+    }
+
+    /// Choosing a file moves the window's focus, so the call is remembered apart from it.
+    void follow_focus(const ViewState& from) {
+        const Focus& target = state_.view().focus;
+        if (target.kind != Focus::Kind::File) {
+            call_ = target.kind == Focus::Kind::Call ? target : Focus();
+        }
+        call_only_->setEnabled(static_cast<bool>(call_));
+        if (!call_) {
+            call_only_->setChecked(false);
+        }
+        if (from.focus == target) {
+            return;
+        }
+        if (call_only_->isChecked() && target.kind == Focus::Kind::Call) {
+            invalidate(Cause::NewQuestion);
+        } else {
+            read_listing(Cause::NewQuestion);
+        }
+    }
+
+    bool is_changed_by_move(const ViewState& from) const override {
+        return LivePane::is_changed_by_move(from) ||
+               (from.pane != Pane::Changes && state_.view().pane == Pane::Changes);
+    }
+
+    void rebuild(Cause cause) override {
+        const OpenSessionsPtr& sessions = state_.workspace.sessions();
+        if (sessions->loading || sessions->ids != rows_->sessions()->ids) {
+            show_rows(std::make_shared<ChangeRows>(), Cause::NewQuestion);
+            files_->set_placeholder("Loading…");
+        }
+        if (sessions->loading) {
+            job_.cancel();
+            return;
+        }
+        job_.run(
+            cause,
+            [sessions, range = state_.view().range,
+             call = call_only_->isChecked() ? call_ : Focus()](const Ticket& ticket) {
+                return std::make_shared<ChangeRows>(sessions, range, call, ticket.progress());
+            },
+            [this, cause](const std::shared_ptr<const ChangeRows>& rows) { show_rows(rows, cause); });
+    }
+
+    void show_rows(const std::shared_ptr<const ChangeRows>& rows, Cause cause) {
+        rows_ = rows;
+        files_->set_rows(rows);
+        files_->set_placeholder(placeholder("No change to a file was recorded."));
+        totals_->setText(rows->totals());
+        notes_->setText(line_of(join(rows->notes(), " ")));
+        notes_->setVisible(!rows->notes().empty());
+        read_listing(cause);
+    }
+
+    void read_listing(Cause cause) {
+        select_a_file();
+        if (shown_file() == nullptr || !isVisible()) {
+            listing_job_.cancel();
+            listing_->set_listing(std::make_shared<Listing>(), false);
+            return;
+        }
+        listing_job_.run(
+            cause,
+            [rows = rows_, change = shown_file(), blame = blame_->isChecked(),
+             catalog = state_.workspace.catalog()](const Ticket&) {
+                const library::Snapshot& snapshot =
+                    catalog->snapshot ? *catalog->snapshot : *rows->sessions()->snapshot;
+                return std::make_shared<Listing>(blame ? blame_listing(snapshot, change->file.path)
+                                                       : diff_listing(snapshot, *change));
+            },
+            [this, cause](const std::shared_ptr<const Listing>& listing) {
+                listing_->set_listing(listing, cause == Cause::NewData);
+                if (cause == Cause::NewQuestion) {
+                    listing_->show_focus(state_.view().focus);
+                }
+            });
+    }
+
+    Job listing_job_;
+    RowView* files_;
+    ListingView* listing_ = new ListingView("Diff");
+    QLabel* totals_ = shrinking(plain_label());
+    QLabel* notes_ = plain_label({}, Tone::Muted);
+    QToolButton* call_only_ = toggle_button("Selected call only", "Selected call");
+    QToolButton* blame_ = toggle_button("Blame", "&Blame");
+    std::shared_ptr<const ChangeRows> rows_ = std::make_shared<ChangeRows>();
+    Focus call_;
+};
+
+}  // namespace
+
+QWidget* make_changes_pane(State& state) {
+    return new ChangesPane(state);
+}
+
+}  // namespace aftertrace::viewer
