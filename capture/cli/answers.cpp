@@ -55,7 +55,7 @@ void print_nothing(std::string_view sentence, const library::Snapshot& snapshot)
 
 void print_note(std::string_view sentence) {
     if (!sentence.empty()) {
-        print(terminal().paint(join(report::wrapped(sentence, terminal().columns), "\n"), Tone::Dim) + "\n");
+        print(terminal().paint(join(report::wrapped_to_fit(sentence, terminal().columns), "\n"), Tone::Dim) + "\n");
     }
 }
 

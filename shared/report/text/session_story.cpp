@@ -192,9 +192,9 @@ private:
     }
 
     void wrapped_remark(const Step& remark, const std::string& text, Tone tone) {
-        for (const std::string& part : wrapped(text, room_at(remark.depth))) {
+        for (const std::string& part : wrapped_to_fit(text, room_at(remark.depth))) {
             if (!part.empty()) {
-                line(remark, {""}, {fit_command(part, room_at(remark.depth)), tone});
+                line(remark, {""}, {part, tone});
             }
         }
     }

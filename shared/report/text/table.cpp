@@ -42,11 +42,7 @@ std::vector<std::size_t> columns_that_fit(const std::vector<Table::Column>& colu
 std::string fitted_cell(const std::string& text, Table::Overflow overflow, std::size_t margin, std::size_t columns) {
     const std::size_t room = std::max(columns, margin + kNarrowestLastColumn) - margin;
     if (overflow == Table::Overflow::Wrap) {
-        std::vector<std::string> lines = wrapped(text, room);
-        for (std::string& line : lines) {
-            line = fit_command(line, room);
-        }
-        return join(lines, "\n" + std::string(margin, ' '));
+        return join(wrapped_to_fit(text, room), "\n" + std::string(margin, ' '));
     }
     return overflow == Table::Overflow::FitCommand ? fit_command(text, room) : one_line(text, room);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/fit.h"
 #include "base/text.h"
 #include "base/unicode.h"
 
@@ -19,6 +20,16 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t columns) {
         }
         lines.back().append(used > 0 ? " " : "").append(word);
         used += width + (used > 0 ? 1 : 0);
+    }
+    return lines;
+}
+
+std::vector<std::string> wrapped_to_fit(std::string_view text, std::size_t columns) {
+    std::vector<std::string> lines = wrapped(text, columns);
+    for (std::string& line : lines) {
+        if (columns > 0 && display_width(line) > columns) {
+            line = fit_command(line, columns);
+        }
     }
     return lines;
 }
