@@ -72,7 +72,7 @@ def test_one_session_is_chosen_the_same_way_everywhere(home):
 def test_a_symlink_leads_to_the_recorded_path(home):
     home.write("shop/a.txt", "")
     (home.path / "link").symlink_to(home.project)
-    home.bash("rm a.txt")
+    home.bash("cat a.txt")
     assert len(home.json("file", home.path / "link/a.txt")) == 1
     assert len(home.json("list", "--project", home.path / "link")) == 1
 
