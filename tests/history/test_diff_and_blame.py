@@ -87,7 +87,8 @@ def test_an_import_gives_what_its_transcript_allows(shop, home):
     shop.person("rm gone")
     imported(shop, edit(shop, "run", "x", "y", originalFile="x\n"),
              edit(shop, "long.txt", "line 77\n", "\tagent\n", originalFile=numbered(3000) * 2),
-             ("Write", {"file_path": str(shop.path / "new.txt"), "content": "new\n"}, {"type": "create"}),
+             ("Write", {"file_path": str(shop.path / "new.txt"), "content": "new\n"},
+              {"type": "create", "filePath": str(shop.path / "new.txt")}),
              ("Bash", {"command": "rm gone; ./script"}, {"stdout": ""}))
     assert {name: (row["added"], row["removed"], row["recoverable"]) for name, row in shop.diff().items()} == {
         "run": (1, 1, True), "long.txt": (1, 1, True), "new.txt": (1, 0, True), "gone": (0, 0, False)}
