@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "crypto/git_hash.h"
+#include "crypto/hash.h"
 #include "history/settings.h"
 
 namespace aftertrace::history {
@@ -133,6 +134,19 @@ bool GitIndex::tracks_under(std::string_view folder) {
     const std::string prefix = std::string(relative_to(folder, repository_.tree)) + "/";
     const Entry* entry = first_from(prefix);
     return entry != nullptr && name_in(*entry).starts_with(prefix);
+}
+
+bool GitIndex::has(const GitId& id) {
+    load();
+    const auto id_at = [this](std::uint32_t at) { return std::string_view(bytes_).substr(at, id_size_); };
+    if (by_id_.empty()) {
+        for (const Entry& entry : entries_) {
+            by_id_.push_back(entry.fields + static_cast<std::uint32_t>(kIdField));
+        }
+        std::sort(by_id_.begin(), by_id_.end(),
+                  [&id_at](std::uint32_t left, std::uint32_t right) { return id_at(left) < id_at(right); });
+    }
+    return std::ranges::binary_search(by_id_, crypto::as_text(std::span(id.bytes).first(id.size)), {}, id_at);
 }
 
 GitId GitIndex::id_for(std::string_view content) {

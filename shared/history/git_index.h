@@ -24,6 +24,8 @@ public:
     /// Paths are absolute.
     Tracked find(std::string_view path, const FileStatus& status);
     bool tracks_under(std::string_view folder);
+    /// Under any name.
+    bool has(const GitId& id);
     GitId id_for(std::string_view content);
 
 private:
@@ -47,6 +49,7 @@ private:
     std::string bytes_;
     std::string names_;
     std::vector<Entry> entries_;
+    std::vector<std::uint32_t> by_id_;  ///< where each id lies, sorted by it; made when first needed
 };
 
 /// The index of each repository that a look meets.

@@ -109,6 +109,11 @@ Version Keeper::keep(const std::string& path, const FileStatus& status, const Ve
     if (ask == AskGit::AsLastResort && version.kept != Keeping::Blob) {
         compare_with_git(path, *bytes, earlier, version);
     }
+    // A tracked file that was moved or copied is in git under its old name.
+    if (version.kept != Keeping::Git && version.kept != Keeping::Blob && version.kept != Keeping::Built) {
+        GitIndex* index = indexes_.around(parent_of(path));
+        version.kept = index != nullptr && index->has(version.git) ? Keeping::Git : version.kept;
+    }
     return version;
 }
 

@@ -31,7 +31,7 @@ Result<Bodies> Bodies::open(const store::Store& store, const session::Session& s
     if (!log && log.error().code != ENOENT) {
         return Failure(log.error());
     }
-    return Bodies(log ? *std::move(log) : Fd(), session);
+    return Bodies(store.root().path(), log ? *std::move(log) : Fd(), session);
 }
 
 Result<std::string> Bodies::line(const session::RecordRef& record) const {

@@ -29,6 +29,8 @@ class Bodies {
 public:
     static Result<Bodies> open(const store::Store& store, const session::Session& session);
 
+    const std::string& store_path() const { return store_path_; }
+
     /// The raw record.
     Result<std::string> line(const session::RecordRef& record) const;
     /// Null if the record cannot be read, as when the log was replaced.
@@ -38,8 +40,10 @@ public:
     std::string text(const session::Message& words) const;
 
 private:
-    Bodies(Fd log, const session::Session& session) : log_(std::move(log)), session_(&session) {}
+    Bodies(std::string store_path, Fd log, const session::Session& session)
+        : store_path_(std::move(store_path)), log_(std::move(log)), session_(&session) {}
 
+    std::string store_path_;
     Fd log_;
     const session::Session* session_;
 };

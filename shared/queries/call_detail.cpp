@@ -1,5 +1,7 @@
 #include "queries/call_detail.h"
 
+#include "queries/call_diffs.h"
+
 namespace aftertrace::queries {
 
 CallDetail call_content(const analysis::AnalyzedSession& analyzed, const library::Bodies& bodies, session::Index call) {
@@ -11,7 +13,7 @@ CallDetail call_content(const analysis::AnalyzedSession& analyzed, const library
     }
     detail.input_text = detail.body.input_text();
     detail.output_text = detail.body.output_text();
-    detail.diffs = detail.body.diffs();
+    detail.diffs = made.observations.empty() ? detail.body.diffs() : diffs_of_call(bodies, made);
     return detail;
 }
 

@@ -32,7 +32,7 @@ void add_wanted_edits(const history::Observation& seen, const std::set<std::stri
 
 }  // namespace
 
-std::vector<call::FileDiff> diffs_of_call(const std::string& store, const library::Bodies& bodies,
+std::vector<call::FileDiff> diffs_of_call(const library::Bodies& bodies,
                                           const session::Call& call, const std::vector<std::string>& paths) {
     const std::set<std::string> wanted(paths.begin(), paths.end());
     history::FileEdits files;
@@ -41,7 +41,7 @@ std::vector<call::FileDiff> diffs_of_call(const std::string& store, const librar
         add_wanted_edits(history::observation_from(bodies.body(record)), wanted, files, real_paths);
     }
     Locations locations = Locations::from_environment();
-    locations.store = store;
+    locations.store = bodies.store_path();
     std::vector<call::FileDiff> diffs;
     if (auto reader = files.empty() ? Failure(Error{}) : history::Reader::open(locations)) {
         reader->prefetch(files);

@@ -40,7 +40,7 @@ Status attach_diffs(const store::Store& store, const analysis::AnalyzedSession& 
         for (const auto& [path, touch] : by_path) {
             paths.push_back(path);
         }
-        for (const auto& diff : diffs_of_call(store.root().path(), bodies, analyzed.session.calls[index], paths)) {
+        for (const auto& diff : diffs_of_call(bodies, analyzed.session.calls[index], paths)) {
             for (auto [match, end] = by_path.equal_range(diff.path); match != end; ++match) {
                 match->second->diffs.push_back(diff);
             }

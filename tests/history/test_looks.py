@@ -190,7 +190,8 @@ def test_what_cannot_come_back_is_flagged_and_said(shop, home):
 def test_what_is_in_git_moved_or_the_sessions_own_is_no_loss(shop, home):
     shop.person(r"printf 'a\0' > tracked.png; git add -A; git commit -qm png; printf 'b\0' > mine.png")
     shop.agent(r"printf 'c\0' > shot.png")
-    shop.agent("rm tracked.png shot.png; mv mine.png moved.png")
+    shop.agent("mv tracked.png renamed.png")
+    shop.agent("rm renamed.png shot.png; mv mine.png moved.png")
     assert "unrecoverable-loss" not in rules(home)
 
 
