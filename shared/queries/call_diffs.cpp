@@ -32,8 +32,8 @@ void add_wanted_edits(const history::Observation& seen, const std::set<std::stri
 
 }  // namespace
 
-std::vector<call::FileDiff> diffs_of_call(const library::Bodies& bodies,
-                                          const session::Call& call, const std::vector<std::string>& paths) {
+std::vector<call::FileDiff> diffs_of_call(const library::Bodies& bodies, const session::Call& call,
+                                          const std::vector<std::string>& paths) {
     const std::set<std::string> wanted(paths.begin(), paths.end());
     history::FileEdits files;
     RealPaths real_paths;

@@ -9,6 +9,7 @@ from checkout import Checkout
 from harness import github_token, random_text
 
 HEADER_BYTES = 32
+BASE = slice(8, 24)  # in the header; zero unless the blob is a difference
 
 
 @pytest.fixture
@@ -20,8 +21,10 @@ def kept(shop):
     """All that the store holds, with every whole blob unpacked by zstd itself."""
     zstd = ctypes.CDLL(ctypes.util.find_library("zstd"))
     texts = [shop.home.stored_bytes()]
-    for blob in shop.blobs():
-        frame, text = blob.read_bytes()[HEADER_BYTES:], ctypes.create_string_buffer(1 << 16)
+    for blob in (path.read_bytes() for path in shop.blobs()):
+        if any(blob[BASE]):
+            continue
+        frame, text = blob[HEADER_BYTES:], ctypes.create_string_buffer(1 << 16)
         assert zstd.ZSTD_decompress(text, ctypes.c_size_t(len(text)), frame, ctypes.c_size_t(len(frame))) > 0
         texts.append(text.raw)
     return b"\n".join(texts).decode("latin-1")
@@ -89,10 +92,11 @@ def test_keys_binary_files_names_and_commit_subjects_leave_nothing(shop, home):
 
 
 def test_scrubbing_covers_blobs(shop, home):
-    value = "correct-" + random_text(20, "abcdefghijklmnop")
+    value = "".join(random_text(1, "abcdef") + random_text(1, "0123456789") for _ in range(10))
     filler = "".join(f"line {number}\n" for number in range(900))
     shop.write("notes.txt", f"ask for {value}\n{filler}")
     shop.agent("echo more >> notes.txt")
+    assert value in kept(shop)
     home.run("scrub", "--stdin", input=value)
     assert value not in kept(shop)
     assert shop.undo() == (0, {"notes.txt": "restored"}) and shop.text("notes.txt") == f"ask for {value}\n{filler}"
