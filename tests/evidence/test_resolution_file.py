@@ -52,7 +52,7 @@ def test_a_replayed_line_does_not_undo_a_later_one(home):
 
 def test_a_note_is_redacted(home):
     token = github_token()
-    home.run("resolve", resolve_twice(home), "--as", "rotated", "--note", f"the new one is {token}")
+    home.run("resolve", resolve_twice(home), "--as", "open", "--note", f"the new one is {token}")
     assert token.encode() not in home.stored_bytes() and b"the new one is [REDACTED:" in home.stored_bytes()
 
 
