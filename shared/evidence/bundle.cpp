@@ -58,13 +58,18 @@ Status require_sound(const Verification& verification) {
 }
 
 /// Signs what is unsigned, and scrubs, since a bundle cannot hide a secret as a reader does and still verify.
-Status prepare_session(store::Writer& reader, const config::Node& config, const std::string& session, bool may_sign) {
+Status prepare_session(store::Writer& reader, const Locations& locations, const config::Node& config,
+                       const std::string& session) {
     // Root gets a bundle of what the owner had signed.
     if (!reader.store().require_ownership()) {
         return {};
     }
     ASSIGN_OR_RETURN(const Checkpointer checkpointer, Checkpointer::open(reader.store(), config));
-    RETURN_IF_ERROR(may_sign ? checkpointer.sign_to_end(session) : Status());
+    ASSIGN_OR_RETURN(const Auditor auditor, Auditor::open(locations, {}));
+    // The signer cannot vouch for approvals from before its time, so such a session keeps the signature that it has.
+    if (!auditor.predates_signer(auditor.statements(session).value_or(Statements{}))) {
+        RETURN_IF_ERROR(checkpointer.sign_to_end(session));
+    }
     // If this fails, the bundle is refused at the first record that would show a secret.
     (void)scrub_session(checkpointer, session, reader.redactor());
     return {};
@@ -134,10 +139,9 @@ std::optional<BundleCheck> start_check(std::string_view line) {
 Result<std::string> make_bundle(const Locations& locations, const std::string& session, Content content) {
     const config::Node config = config::salvage_toml(config::main_file_path(locations)).root;
     ASSIGN_OR_RETURN(store::Writer reader, store::Writer::open_read_only(locations, config));
+    const Status signed_to_end = prepare_session(reader, locations, config, session);
+    // Only now, since the first signature makes the key.
     ASSIGN_OR_RETURN(const Auditor auditor, Auditor::open(locations, {}));
-    // The signer cannot vouch for approvals from before its time, so such a session keeps the signature that it has.
-    const bool predates_signer = auditor.predates_signer(auditor.statements(session).value_or(Statements{}));
-    const Status signed_to_end = prepare_session(reader, config, session, !predates_signer);
     // Verification goes first, because it says better what is wrong.
     RETURN_IF_ERROR(require_sound(auditor.verify({session})));
     RETURN_IF_ERROR(signed_to_end);
