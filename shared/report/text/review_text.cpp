@@ -56,7 +56,7 @@ private:
     }
 
     void row(std::string_view text, Tone tone = Tone::Plain) {
-        for (const std::string& part : wrapped(one_line(text, kWidestLine), room())) {
+        for (const std::string& part : wrapped_to_fit(one_line(text, kWidestLine), room())) {
             line(part, tone);
         }
     }
