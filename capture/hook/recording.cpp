@@ -8,6 +8,8 @@
 #include "config/main_file.h"
 #include "hook/file_history.h"
 #include "ingest/call_pairing.h"
+#include "hook/shown_files.h"
+#include "ingest/workspace.h"
 #include "json/parse.h"
 #include "record/chain.h"
 #include "store/losses.h"
@@ -61,6 +63,20 @@ std::string project_of(const clients::Client& client, const clients::HookEvent& 
     return stated.starts_with('/') ? stated : sent.cwd;
 }
 
+/// Readers must not look at the disk, which may have changed or be another machine's.
+void note_workspace(clients::HookEvent& sent, const std::string& home) {
+    if (sent.drafts.empty() || !sent.cwd.starts_with('/')) {
+        return;
+    }
+    json::Value& body = sent.drafts.back().body;
+    json::Value workspace = ingest::workspace_at(sent.cwd, home);
+    workspace.set("home", home);
+    if (body["workspace"].has("added")) {
+        workspace.set("added", body["workspace"]["added"]);
+    }
+    body.set("workspace", std::move(workspace));
+}
+
 /// Keeps only the results that no other hook has recorded. If that is none, a note of the batch takes their place.
 void drop_repeated_results(clients::HookEvent& batch, const store::Store& store, const std::string& session) {
     std::vector<Draft>& results = batch.drafts;
@@ -110,6 +126,13 @@ Event record_input(const Invocation& invocation, const Input& input) {
     event.session = writer.session_id_for(sent.session);
     if (sent.name == client.profile().repeat_event && sent.drafts.front().head.kind == Kind::Result) {
         drop_repeated_results(sent, writer.store(), event.session);
+    }
+    if (event.role.checks_settings || !writer.store().log_stamp(event.session).exists()) {
+        note_workspace(sent, event.locations.home);
+    }
+    learn_shown_files(event, sent);
+    if (event.call) {
+        catch_up_before_sending(event, *event.call);
     }
     for (Draft& draft : sent.drafts) {
         // The folder's name says it already, unless the id was unfit to be one.

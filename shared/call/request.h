@@ -37,7 +37,6 @@ struct NamedFile {
     bool exact = true;  ///< false where the path only bounds what is touched, as in a search
     bool recursive = false;
     bool glob = false;
-    bool uploaded = false;  ///< it is sent to the request's addresses
 };
 
 /// Only its server knows what the arguments mean.

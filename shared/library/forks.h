@@ -15,7 +15,7 @@ Lineage lineage_of(const session::Session& session);
 std::vector<std::vector<std::string>> find_ancestors(const std::vector<CatalogEntry>& entries);
 
 /// Marks the responses that the ancestors have too, and unmarks those of a parent that is gone. Give it the ancestors
-/// earliest first, then call mark_inherited.
+/// earliest first, then call finish.
 void inherit(session::Session& fork, const std::vector<analysis::AnalyzedPtr>& ancestors);
 
 }  // namespace aftertrace::library

@@ -206,7 +206,7 @@ analysis::AnalyzedPtr SessionLoader::present() const {
         }
     }
     inherit(session, ancestors);
-    mark_inherited(session);
+    finish(session);
     if (const auto bodies = Bodies::open(context_->store, session)) {
         judge_last_test(shown.analyzed, *bodies, context_->rules);
     }

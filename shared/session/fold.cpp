@@ -286,7 +286,7 @@ FoldResult fold(Session& session, FoldMemory& memory, const record::Record& reco
     return added;
 }
 
-void mark_inherited(Session& session) {
+void finish(Session& session) {
     if (session.inherited_until != 0) {
         mark_until(session.calls, &Call::started, session.inherited_until);
         mark_until(session.prompts, &Message::time, session.inherited_until);

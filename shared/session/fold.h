@@ -87,6 +87,6 @@ FoldResult fold(Session& session, FoldMemory& memory, const record::Record& reco
 
 /// Adds what follows from records that are absent, so it is for a copy that takes no more of them: the marks on what a
 /// fork copied, and a gap for each subagent whose work is missing.
-void mark_inherited(Session& session);
+void finish(Session& session);
 
 }  // namespace aftertrace::session

@@ -107,7 +107,9 @@ bool repeats_a_mark(const FoldContext& step, const Mark& mark, const MarkMemory&
             std::string candidate = fmt::format("{} {} {}", stretch, place, key);
             const Index index = step.memory.mark_keys.find(candidate);
             if (index == kNone) {
-                free_key = stretch == own_stretch ? std::move(candidate) : std::move(free_key);
+                if (stretch == own_stretch) {
+                    free_key = std::move(candidate);
+                }
                 break;
             }
             if (is_repeat(step.session.marks[index], step.memory.marks.edit(index), mark, arrival)) {

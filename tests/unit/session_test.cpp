@@ -50,7 +50,7 @@ Session folded(const std::vector<Told>& records, const std::vector<std::size_t>&
                             .body = json::parse(told.body).value()};
         fold(session, memory, record, {index, 1});
     }
-    mark_inherited(session);
+    finish(session);
     return session;
 }
 

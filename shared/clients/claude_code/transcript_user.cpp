@@ -132,7 +132,8 @@ void LineParser::begin_turn(const json::Value& line, Drafts& drafts) {
     lines_needed_ = 1;
     last_prompt_ = {std::string(line["uuid"].string()), std::string(line["parentUuid"].string()), last_time_};
     // Before there was a line for it, a rewind showed only as a second prompt after the same line.
-    if (!last_prompt_.parent.empty()) {
+    const bool is_local_command = line["message"]["content"].string().starts_with("<command-name>");
+    if (!last_prompt_.parent.empty() && !is_local_command) {
         const auto [earlier, is_first] = prompt_after_.try_emplace(last_prompt_.parent, last_prompt_.line);
         if (!is_first && earlier->second != last_prompt_.line) {
             add_rewind(last_prompt_.line, last_time_ - 1, drafts);
