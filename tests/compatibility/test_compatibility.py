@@ -9,6 +9,7 @@ import pytest
 
 from guarding import Hold
 from harness import BIN, ROOT, github_token
+from transcripts import Transcript
 
 FIXTURES = ROOT / "tests" / "fixtures" / "format-1"
 SCHEMA = json.loads((ROOT / "docs" / "record.schema.json").read_text())
@@ -89,6 +90,11 @@ def test_old_and_new_records_fit_the_schema(old):
     old.json("demo", "fresh")
     old.bash("cat .env", f"TOKEN={github_token()}")
     old.feed(b"not json")
+    running = [{"type": "thinking", "thinking": "Hm."},
+               {"type": "tool_use", "id": "toolu_1", "name": "Bash", "input": {}}]
+    transcript = Transcript(old, "copied").add("attachment", attachment={"type": "edited_text_file", "snippet": "x"})
+    transcript.response(content=running).add("call-started", toolUseId="toolu_1")
+    old.run("import", transcript.prompt("[Request interrupted by user]").save().path)
     validator = jsonschema.Draft202012Validator(SCHEMA)
     kinds = set()
     for log in old.path.glob("*/sessions/*/events.ndjson"):

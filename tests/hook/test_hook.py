@@ -164,7 +164,7 @@ def test_unknown_event(home):
     [record] = home.records()
     assert record["kind"] == "event"
     assert record["body"] == {"event": "SomethingNew", "cwd": str(home.project), "payload_secrets": ["theirs"],
-                              "detail": 1}
+                              "detail": 1, "workspace": {"home": str(home.path)}}
 
 
 def test_any_bytes_give_one_valid_line(home):
