@@ -62,7 +62,8 @@ void keep_history(Event& event) {
             history::look_before(run, head, request);
         } else if (head.kind == record::Kind::Result) {
             history::look_after(run, head, request,
-                                {!response.is_repeat, !response.background_task.empty(), response.ran_for});
+                                {!response.is_repeat, !response.background_task.empty(), response.ran_for,
+                                 head.outcome == record::Outcome::Failed});
         } else if (event.role.ends_turn || head.kind == record::Kind::AgentStop) {
             history::look_at_turn_end(run, head.agent, head.kind == record::Kind::SessionEnd);
         }

@@ -101,6 +101,10 @@ std::string_view doubt_from_timing(const OpenCall& call, const FoundChange& foun
     if (!ending.finished && !(is_named && call.watches_tree && found.changed_ns - call.opened_ns < kMaxUnfinishedNs)) {
         return "the call never reported its end, so it may have been made afterwards";
     }
+    // Clients refuse an edit of a file that someone changed while it waited for permission.
+    if (ending.failed && call.is_edit) {
+        return "the edit failed, so it was probably made by someone else";
+    }
     if (!is_named && !FileStatus{.changed_ns = found.changed_ns}.is_fresh_at(ending.started_ns)) {
         return "it seems to have been made before the call began to run";
     }
@@ -181,7 +185,7 @@ std::vector<Change> settle_changes(const OpenCall& call, CallNews news, std::vec
     const std::int64_t moment = clock_ns();
     for (Change& change : named) {
         if (const std::string path = change.path; !by_path.contains(path)) {
-            by_path[path].push_back({std::move(change), moment});
+            add_without_edits({std::move(change), moment}, edits[path], by_path[path]);
         }
     }
     std::vector<Change> changes;

@@ -18,6 +18,7 @@ std::vector<CallNews> share_out(std::span<const FoundChange> found, const GitEve
 struct Ending {
     bool finished = true;         ///< false if no hook said that it ran to an end
     std::int64_t started_ns = 0;  ///< when it really began, after any wait for permission; 0 if unknown
+    bool failed = false;
 };
 
 /// A call's own changes from its news and its named files: without what other calls' edits explain, and by path.

@@ -18,6 +18,9 @@ using call::ToolKind;
 /// Saving what was found takes time too.
 constexpr Millis kTimeToFinish = 150;
 
+/// After this, what changes between calls is more likely the person's than a background command's.
+constexpr Millis kMaxBackgroundTime = 30 * kMinute;
+
 enum class Reach : std::uint8_t { Nothing, NamedFiles, Project };
 
 /// These change no file themselves, but the branch and commits are recorded, and git's hooks may write.
@@ -138,7 +141,8 @@ public:
             call_.watches_tree && !is_blind && end.finished && !end.in_background && !call_.in_background;
         observation_.commits = std::move(news.commits);
         observation_.moves = std::move(news.moves);
-        const Ending ending{end.finished, std::max(is_blind ? call_.opened_ns : 0, start_of(end, ended_ns))};
+        const Ending ending{end.finished, std::max(is_blind ? call_.opened_ns : 0, start_of(end, ended_ns)),
+                            end.failed};
         const NamedListing listing = list_named(call_.named, keeper_, run_.roots.home, run_.deadline);
         observation_.changes =
             settle_changes(call_, std::move(news),
@@ -198,7 +202,7 @@ private:
         }
     }
 
-    /// They will find these changes in the tree, and must not take them for their own.
+    /// They may find these changes too, and must not take them for their own.
     void tell_other_calls() {
         if (call_.watches_tree || observation_.changes.empty()) {
             return;
@@ -209,9 +213,7 @@ private:
             edit.time = call_.call_time;
         }
         for (const OpenCall& other : tools_.calls.list()) {
-            if (other.watches_tree) {
-                tools_.calls.tell(other, news);
-            }
+            tools_.calls.tell(other, news);
         }
     }
 
@@ -255,6 +257,7 @@ void look_before(const HookRun& run, const record::Head& head, const call::Reque
                   .tool = head.tool,
                   .agent = head.agent,
                   .call_time = head.time,
+                  .is_edit = reach == Reach::NamedFiles,
                   .may_write_anything = effects.unknown_commands != 0 || request.kind == ToolKind::Mcp};
     if (reach == Reach::Nothing || !place_call(run, request, reach, call)) {
         return;
@@ -285,7 +288,8 @@ void look_at_turn_end(const HookRun& run, std::string_view agent, bool ends_sess
     }
     for (OpenCall& call : tools->calls.list(OpenCalls::prefix_for(run.session))) {
         if (ends_session || call.agent == agent) {
-            const CallEnd end{.finished = call.in_background, .in_background = call.in_background && !ends_session};
+            const bool is_recent = clock_ns() - call.opened_ns < kMaxBackgroundTime * kNanosPerMilli;
+            const CallEnd end{call.in_background, call.in_background && is_recent && !ends_session};
             CallCloser(run, *tools, std::move(call)).close(end);
         }
     }

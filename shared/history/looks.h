@@ -32,6 +32,7 @@ struct CallEnd {
     bool finished = true;  ///< false for a result that does not show that the call ran
     bool in_background = false;
     std::optional<Millis> ran_for;  ///< without any wait for permission
+    bool failed = false;
 };
 
 /// `request` is needed only for a call without an id.

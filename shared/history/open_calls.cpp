@@ -39,6 +39,7 @@ json::Value open_call_json(const OpenCall& call) {
                         {"root", path_json(call.root)},
                         {"seen_as", path_json(call.seen_as)},
                         {"watches_tree", call.watches_tree},
+                        {"is_edit", call.is_edit},
                         {"may_write_anything", call.may_write_anything},
                         {"in_background", call.in_background},
                         {"words", json::array_of(call.words)},
@@ -59,6 +60,7 @@ OpenCall open_call_from(const std::string& file, const json::Value& value) {
                   .root = path_from(value["root"]),
                   .seen_as = path_from(value["seen_as"]),
                   .watches_tree = value["watches_tree"].is_true(),
+                  .is_edit = value["is_edit"].is_true(),
                   .may_write_anything = value["may_write_anything"].is_true(),
                   .in_background = value["in_background"].is_true(),
                   .before_is_complete = value["before_is_complete"].is_true()};

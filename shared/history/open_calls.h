@@ -22,6 +22,7 @@ struct OpenCall {
     std::string root;
     std::string seen_as;
     bool watches_tree = false;
+    bool is_edit = false;              ///< of a tool that writes the files it names, and runs nothing
     bool may_write_anything = false;   ///< its text does not tell all that it changes
     bool in_background = false;        ///< it has returned, and its command runs on
     std::vector<std::uint64_t> words;  ///< sorted

@@ -38,6 +38,12 @@ Texts env_files_near(const FileEdits& files, const std::string& root) {
     return found;
 }
 
+/// Returns whether it dropped any. They then count as another's, and are merged round.
+bool drop_doubted_among_certain(std::vector<FileEdit>& edits) {
+    const auto is_doubted = [](const FileEdit& edit) { return !edit.doubt.empty(); };
+    return !std::ranges::all_of(edits, is_doubted) && std::erase_if(edits, is_doubted) != 0;
+}
+
 class UndoPlanner {
 public:
     UndoPlanner(FileEdits files, const std::string& root, Reader& reader)
@@ -150,6 +156,7 @@ private:
         UndoStep step{.path = path};
         const Result<FileState>& present = present_.at(path);
         step.present = present.value_or(FileState{});
+        const bool leaves_doubted = drop_doubted_among_certain(edits);
         fill_step(step, edits, prepare_reports(path, edits, step.present), UndoTarget::Project);
         const auto doubted = std::ranges::find_if(edits, [](const FileEdit& edit) { return !edit.doubt.empty(); });
         if (!markers_in(path).empty()) {
@@ -161,6 +168,8 @@ private:
             refuse(step, is_too_large ? UndoResult::Unavailable : UndoResult::Conflict, present.error().message);
         } else if (doubted != edits.end() && step.writes) {
             refuse(step, UndoResult::Conflict, doubted->doubt + "; name it with --path to undo it anyway");
+        } else if (leaves_doubted && is_whole(step.result)) {
+            step.reason = "a change that may be someone else's is kept, unless --path names the file";
         }
         return step;
     }

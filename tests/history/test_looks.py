@@ -147,6 +147,26 @@ def test_a_background_command_gets_what_changes_between_calls(shop, home):
     assert shop.undo() == (1, {"out.txt": "removed", "a.txt": "conflict"})
 
 
+def test_a_change_in_doubt_does_not_block_the_certain_ones(shop, home):
+    shop.write("long.txt", numbered(9))
+    shop.finish(shop.begin("Bash", {"command": "./serve"}), backgroundTaskId="b1")
+    shop.agent("sed -i 1d long.txt")
+    shop.person("echo mine >> long.txt")
+    home.event("Stop")
+    assert shop.undo() == (0, {"long.txt": "merged"}) and shop.text("long.txt") == numbered(9) + "mine\n"
+
+
+def test_an_edit_that_waited_does_not_take_on_what_others_did(shop, home):
+    failing, waiting = (shop.begin("Write", {"file_path": str(shop.path / name)}) for name in ("a.txt", "src/b.txt"))
+    shop.write("a.txt", "mine\n")
+    shop.agent_writes("src/b.txt", "bee\nother\n", session="s2")
+    shop.write("src/b.txt", "first\nbee\nother\n")
+    home.event("PostToolUseFailure", error="File has been modified since read", **failing)
+    shop.finish(waiting)
+    assert shop.undo("s1") == (1, {"a.txt": "conflict", "src/b.txt": "restored"})
+    assert (shop.text("a.txt"), shop.text("src/b.txt")) == ("mine\n", "bee\nother\n")
+
+
 def test_a_look_that_cannot_be_had_leaves_a_gap_and_the_call_runs(shop, home):
     shop.agent("echo two > a.txt")
     [lock] = (home.store / "history" / "projects").glob("*.lock")
