@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 import pytest
+from guarding import Hold
 from harness import ROOT, github_token, random_text
 
 
@@ -146,7 +147,8 @@ def test_setup_leaves_a_broken_file_alone(home, client):
 def test_nothing_is_set_up_or_approved_from_inside_an_agent(home, client):
     inside = {"env": {client.variable: "1"}, "status": 2}
     assert client.variable in CLIENTS[0].setup(home, "--write", **inside).stderr
-    assert "agent" in home.run("approvals", "approve", "any", **inside).stderr
+    with Hold(home) as held:
+        assert client.variable in home.run("approvals", "approve", held.id, **inside).stderr
 
 
 @each_client
