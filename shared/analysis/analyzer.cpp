@@ -207,6 +207,10 @@ private:
             return;
         }
         ObservedChanges seen(record_.body);
+        const AnalyzedCall told = analyzed_.calls[call_];
+        for (Index index = told.first_touch; index < told.first_touch + told.touch_count; ++index) {
+            seen.join_move(analyzed_.touches[index].effect);
+        }
         analyzer_.withdrawals.withdraw_touches(analyzed_, call_, [&](const Touch& touch) {
             return touch.effect.evidence != TouchSource::Observed &&
                    seen.supersedes(touch.effect, call.outcome == Outcome::Ok);

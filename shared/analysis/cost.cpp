@@ -5,6 +5,8 @@
 #include <map>
 #include <tuple>
 
+#include "clients/client.h"
+
 namespace aftertrace::analysis {
 namespace {
 
@@ -129,6 +131,10 @@ bool lacks_usage(const Session& session) {
         if (!response.inherited && (response.unfinished || in_crashed_run)) {
             return true;
         }
+    }
+    // Other clients' records say so themselves when a compaction's usage is missing.
+    if (&clients::client_named(session.client) != &clients::default_client()) {
+        return false;
     }
     // A compaction has no response of its own, and shows only in a running total.
     for (const session::Mark& mark : session.marks) {

@@ -1,5 +1,7 @@
 #include "analysis/observed.h"
 
+#include <algorithm>
+
 #include "base/path.h"
 #include "history/losses.h"
 
@@ -41,6 +43,20 @@ ObservedChanges::ObservedChanges(const json::Value& body) {
         if (is_first && !moved.contains(change.path)) {
             touches.push_back(std::move(effect));
         }
+    }
+}
+
+void ObservedChanges::join_move(const effects::FileEffect& told) {
+    if (told.action != call::Action::Renamed) {
+        return;
+    }
+    const auto from = std::ranges::find(touches, told.path, &effects::FileEffect::path);
+    const auto to = std::ranges::find(touches, told.renamed_to, &effects::FileEffect::path);
+    if (from != touches.end() && to != touches.end() && from->action == call::Action::Deleted &&
+        to->action == call::Action::Created) {
+        from->action = call::Action::Renamed;
+        from->renamed_to = told.renamed_to;
+        touches.erase(to);
     }
 }
 

@@ -18,6 +18,9 @@ public:
     /// listing, so only one that `succeeded` gives way to a file that did not change.
     bool supersedes(const effects::FileEffect& told, bool succeeded) const;
 
+    /// A file that was moved and edited at once looks deleted and created. If the call says that it moved, it did.
+    void join_move(const effects::FileEffect& told);
+
     /// One that may be someone else's is `conditional`.
     std::vector<effects::FileEffect> touches;
     bool whole = false;  ///< none of the call's commands is unknown any more

@@ -30,6 +30,15 @@ std::string gap_text(const json::Value& body) {
     return body.has("text") ? std::string(body["text"].string()) : replace_all(reason, "_", " ");
 }
 
+std::pair<MarkKind, std::string> describe_mark(const json::Value& body) {
+    const MarkKind kind = from_name<MarkKind>(body["mark"].string()).value_or(MarkKind::Other);
+    const std::string_view text = body[body.has("summary") ? "summary" : "text"].string();
+    if (text.empty() && kind == MarkKind::Interrupt) {
+        return {kind, "the user interrupted the turn"};
+    }
+    return {kind, std::string(text.empty() && kind == MarkKind::Rewind ? "the conversation was rewound" : text)};
+}
+
 std::pair<MarkKind, std::string> describe(const record::Head& head, const json::Value& body) {
     const std::string text(body["text"].string());
     switch (head.kind) {
@@ -56,8 +65,7 @@ std::pair<MarkKind, std::string> describe(const record::Head& head, const json::
         case Kind::Decision:
             return {MarkKind::Decision, text};
         case Kind::Mark:
-            return {from_name<MarkKind>(body["mark"].string()).value_or(MarkKind::Other),
-                    body.has("summary") ? std::string(body["summary"].string()) : text};
+            return describe_mark(body);
         default:
             return {MarkKind::Other, with_detail("event", body["event"])};
     }

@@ -148,7 +148,7 @@ def test_nothing_is_set_up_or_approved_from_inside_an_agent(home, client):
     inside = {"env": {client.variable: "1"}, "status": 2}
     assert client.variable in CLIENTS[0].setup(home, "--write", **inside).stderr
     with Hold(home) as held:
-        assert client.variable in home.run("approvals", "approve", held.id, **inside).stderr
+        assert "inside the agent" in home.run("approvals", "approve", held.id, **inside).stderr
 
 
 @each_client

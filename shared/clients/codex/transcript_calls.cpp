@@ -344,7 +344,7 @@ void CallReader::end_turn(const LineContext& line) {
     }
     for (auto& [id, call] : open_) {
         if (call.is_recorded && !call.has_ended &&
-            std::ranges::any_of(running_, [&id = id](const auto& entry) { return entry.second == id; })) {
+            std::ranges::any_of(running_, [&own = id](const auto& entry) { return entry.second == own; })) {
             record_result(id, call, {.outcome = Outcome::Unknown, .ran = true, .output = std::move(call.output)}, line);
         }
     }

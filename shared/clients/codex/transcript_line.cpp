@@ -133,6 +133,10 @@ void LineParser::read_meta(const json::Value& meta, LineContext& line) {
     if (meta["git"]["branch"].is_string()) {
         about.set("workspace", json::Object{{"branch", meta["git"]["branch"]}});
     }
+    // The terminal interface has a model name each new session, and that request is in no rollout.
+    if (has_items_ && meta["originator"].string() == "codex-tui" && !meta.has("history_base")) {
+        about.set("usage_missing", true);
+    }
     if (meta["forked_from_id"].is_string()) {
         about.set("forked_from", meta["forked_from_id"]);
     } else if (meta.has("history_base")) {
@@ -189,6 +193,8 @@ void LineParser::read_older_event(const json::Value& event, const LineContext& l
         add_text(Kind::Thinking, {}, std::string(event["text"].string()), line);
     } else if (type == "context_compacted") {
         add_text(Kind::Compaction, {}, "", line);
+        // An older rollout's running total leaves it out.
+        add_text(Kind::About, {}, "", line).set("usage_missing", true);
     } else if (type == "patch_apply_end") {
         calls_.read_patch(call, event, line);
     } else if (type == "mcp_tool_call_end") {

@@ -138,6 +138,9 @@ void LineParser::read_note(const json::Value& line, std::vector<Draft>& drafts) 
         drafts.emplace_back(start_draft(Kind::Mark, line["$rewindTo"])).body.set("mark", "rewind");
     } else if (line["type"].string() == "info" && text == "Request cancelled.") {
         drafts.emplace_back(start_draft(Kind::Mark, line["id"])).body.set("mark", "interrupt");
+    } else if (line["type"].string() == "info" && text.empty()) {
+        // All that /compress leaves when its summary is of no use.
+        drafts.emplace_back(start_draft(Kind::About, line["id"])).body.set("usage_missing", true);
     } else if (line["type"].string() == "error" && contains(text, "API Error")) {
         json::Value& body = drafts.emplace_back(start_draft(Kind::Mark, line["id"])).body;
         body.set("mark", "api_error");

@@ -116,6 +116,19 @@ def test_compaction_at_a_change_of_model_is_priced_as_the_old_one(home):
     assert shown(home)["session"]["cost_usd"] == pytest.approx(0.03 + 0.01)
 
 
+@pytest.mark.parametrize("meta, more", [({"originator": "codex-tui", "history_mode": "paginated"}, []),
+                                        ({}, [event("context_compacted")])])
+def test_requests_that_no_rollout_holds_make_the_cost_incomplete(home, meta, more):
+    save(home, text_of(start(**meta) + [count(10, 10)] + more))
+    assert shown(home)["session"]["cost_complete"] is False
+
+
+def test_an_interrupt_is_shown_in_words(home):
+    home.feed(home.payload("Interrupt", THREAD, turn_id="1"))
+    assert [(mark["kind"], mark["text"]) for mark in shown(home)["marks"]] == [
+        ("interrupt", "the user interrupted the turn")]
+
+
 def test_a_rollout_under_any_name_is_not_taken_for_claude_codes(home):
     home.run("import", home.write("copy.jsonl", text_of(start())))
     assert [(each["id"], each["client"]) for each in home.json("list")] == [(THREAD, "codex")]

@@ -31,7 +31,7 @@ def test_patches_and_commands_that_no_hook_finishes(long_life):
 def test_resume_compaction_and_fork_count_each_token_once(long_life):
     assert (long_life.prompts(0), long_life.prompts(2)) == (["Tidy the notes", "Carry on"], ["Try another way"])
     assert (long_life.summary(2)["forked_from"], long_life.counts(2)) == (long_life.ids[0], (1, 0, 0))
-    assert long_life.marks(0)["compaction"] == 1
+    assert (long_life.marks(0)["compaction"], long_life.summary(0)["cost_complete"]) == (1, True)
     for index in (0, 2):
         long_life.assert_cost(index, long_life.served(index))
 

@@ -96,6 +96,11 @@ def test_a_price_applies_from_its_date(home, time, cost):
     assert shown(home, reply, reply)["session"]["cost_usd"] == pytest.approx(cost)
 
 
+def test_a_compression_that_was_thrown_away_makes_the_cost_incomplete(home):
+    reply = {"id": "1", "type": "gemini", "content": "Done", "model": "gemini-2.5-pro", "tokens": {"output": 1}}
+    assert shown(home, reply, {"id": "2", "type": "info", "content": ""})["session"]["cost_complete"] is False
+
+
 def test_doctor_warns_of_a_folder_in_which_no_hook_runs(home):
     home.run("setup", "--write", "--client", "gemini-cli")
     assert [check["status"] for check in home.json("doctor") if check["id"] == "hooks-trusted"] == ["warn"]
