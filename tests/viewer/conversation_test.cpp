@@ -68,11 +68,11 @@ private Q_SLOTS:
             {Style::Code, "  y"},      {Style::Cell, "a"},
             {Style::Cell, "b"},        {Style::Cell, "1"},
             {Style::Cell, "2"}};
-        QCOMPARE(page.blocks().size(), expected.size());
-        for (std::size_t at = 0; at < expected.size(); ++at) {
+        for (std::size_t at = 0; at < std::min(page.blocks().size(), expected.size()); ++at) {
             QCOMPARE(text_of_block(page.blocks()[at]), expected[at].second);
             QVERIFY(page.blocks()[at].style == expected[at].first);
         }
+        QCOMPARE(page.blocks().size(), expected.size());
         QVERIFY(page.blocks()[1].spans[1].strong && page.blocks()[1].spans[3].mono);
     }
 

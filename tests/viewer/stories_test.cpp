@@ -92,8 +92,9 @@ private Q_SLOTS:
 
     void which_call_deleted_backups_by_keys_alone() {
         Driver app(locations_);
+        app.press(Qt::Key_L, Qt::ControlModifier);
         app.press(Qt::Key_A, Qt::ControlModifier);
-        QCOMPARE(app.state.place().sessions.size(), 3U);
+        QCOMPARE(app.state.view().sessions.size(), 3U);
         app.press(Qt::Key_F, Qt::ControlModifier);
         app.type("path:backups");
         app.press(Qt::Key_Down);
@@ -155,8 +156,8 @@ private Q_SLOTS:
                  std::ranges::count_if(secrets.items(),
                                        [](const json::Value& each) { return each["rank"].string() == "rotate"; }));
         app.click(app.find("home_button"));
-        const json::Value spend = json::parse(test::run_cli({"cost", "--json"})).value();
-        VERIFY_HAS(app.find<QLabel>("home_total")->text(), text_of(report::dollars(spend["cost_usd"].number())));
+        const json::Value total = json::parse(test::run_cli({"cost", "--json"})).value();
+        VERIFY_HAS(app.find<QLabel>("home_total")->text(), text_of(report::dollars(total["total_usd"].number())));
     }
 
     void an_edit_is_a_diff_and_back_returns_to_it() {
@@ -216,7 +217,7 @@ private Q_SLOTS:
         Driver app(locations_);
         app.click_tab(Pane::Summary);
         app.click(app.find("cost_chart"));
-        QVERIFY(app.state.place().focus.kind == viewer::Focus::Kind::Call);
+        QVERIFY(app.state.view().focus.kind == viewer::Focus::Kind::Call);
     }
 
     void changed_only_hides_what_was_read() {
@@ -232,8 +233,8 @@ private Q_SLOTS:
     void copies_the_resume_command_and_a_row() {
         Driver app(locations_);
         app.press(Qt::Key_R, Qt::ControlModifier | Qt::ShiftModifier);
-        VERIFY_HAS(QApplication::clipboard()->text(),
-                   "&& claude --resume " + text_of(app.state.place().sessions.at(0)));
+        VERIFY_HAS(QApplication::clipboard()->text(), "&& claude --resume " + text_of(app.state.view().sessions.at(0)));
+        app.press(Qt::Key_L, Qt::ControlModifier);
         app.press(Qt::Key_C, Qt::ControlModifier);
         VERIFY_HAS(QApplication::clipboard()->text(), "Fix the staging credential mismatch");
     }

@@ -200,14 +200,14 @@ private Q_SLOTS:
         QCOMPARE(app.rows("sessions").filter("shop\t~/work\t").size(), 1);
     }
 
-    void nothing_is_green_beside_an_open_high_finding() {
+    void nothing_is_green_beside_an_open_critical_finding() {
         agent_.bash("rm -rf /srv/data");
         home_->write(".config/aftertrace/config.toml", "[gate]\nmax_severity = \"critical\"\n");
         Driver app(home_->locations());
         app.click_tab(Pane::Summary);
         const auto figures = [&] { return app.find("figures")->accessibleDescription(); };
         VERIFY_HAS(figures(), QRegularExpression("Health: 100.*\nLimits: Met"));
-        VERIFY_HAS(app.verdict(), "an open high finding");
+        VERIFY_HAS(app.verdict(), "an open critical finding");
         const QImage shown = app.window.grab().toImage();
         const QRgb green = viewer::theme()[viewer::Tone::Good].rgb();
         for (int y = 0; y < shown.height(); ++y) {

@@ -48,7 +48,7 @@ Columns FileRows::columns() {
             {"Read", "00,000", true},
             {"Changed", "00,000", true},
             {"Deleted", "00,000", true},
-            {"Evidence", "reported, inferred"}};
+            {"Evidence", "reported, observed"}};
 }
 
 FileRows::FileRows(std::shared_ptr<const FileTrees> trees, const Folds& folds, bool changed_only)

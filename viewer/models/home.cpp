@@ -134,11 +134,9 @@ Home::Home(const Catalog& catalog, std::span<const approvals::HeldCall> held, co
     const auto spend_by = [&](CostGroup group) { return analysis::cost_by(catalog.summaries, group, dates.scope()); };
     const analysis::CostBreakdown projects = spend_by(CostGroup::Project);
     const analysis::CostBreakdown each = spend_by(CostGroup::Session);
-    const bool complete = std::ranges::all_of(catalog.summaries, [&](const Summary& summary) {
-        return summary.cost.complete || !dates.scope().includes(summary);
-    });
+
     const analysis::Cost cost{
-        .known = true, .complete = complete, .usd = each.usd, .unpriced_models = each.unpriced_models};
+        .known = true, .complete = each.complete, .usd = each.usd, .unpriced_models = each.unpriced_models};
     total = text_of(report::cost_text(cost, catalog.billing) + " in " + report::counted(each.rows.size(), "session"));
     daily = daily_spend(catalog, projects, dates.scope());
     sessions = expensive_session_rows(catalog, each);

@@ -174,7 +174,9 @@ void StoryRows::Run::count(const session::Session& session, const StoryItem& ite
         return;
     }
     const session::Call& call = session.calls[item.index];
-    ++calls[static_cast<std::size_t>(call.kind)];
+    const call::DialogueKind dialogue = dialogue_kind_of(session, item.index);
+    const bool is_todo = dialogue == call::DialogueKind::TodoList || dialogue == call::DialogueKind::TodoUpdate;
+    ++(is_todo ? todos : calls[static_cast<std::size_t>(call.kind)]);
     failed += call.outcome == record::Outcome::Failed ? 1 : 0;
     denied += call.outcome == record::Outcome::Denied ? 1 : 0;
     const bool changes = call.kind == call::ToolKind::Edit || call.kind == call::ToolKind::Write;
@@ -299,6 +301,7 @@ Row StoryRows::describe_run(const StoryItem& item) const {
     for (std::size_t kind = 0; kind < kToolKinds; ++kind) {
         add_count(parts, run.calls[kind], kCallNouns[kind].first, kCallNouns[kind].second);
     }
+    add_count(parts, run.todos, "todo update", "todo updates");
     add_count(parts, run.replies, "reply", "replies");
     if (run.thoughts > 0) {
         parts << "thinking";

@@ -62,6 +62,7 @@ private:
 
     struct Run {
         std::array<std::uint32_t, kToolKinds> calls{};  ///< by kind
+        std::uint32_t todos = 0;
         std::uint32_t replies = 0;
         std::uint32_t thoughts = 0;
         std::uint32_t failed = 0;

@@ -50,6 +50,10 @@ bool is_code_block(const QTextBlockFormat& format) {
     return format.hasProperty(QTextFormat::BlockCodeLanguage) || format.hasProperty(QTextFormat::BlockCodeFence);
 }
 
+bool ends_in_blank_code(const std::vector<Block>& blocks) {
+    return !blocks.empty() && blocks.back().style == Block::Style::Code && blocks.back().spans.empty();
+}
+
 QString list_marker(const QTextBlock& block) {
     const QTextBlockFormat::MarkerType box = block.blockFormat().marker();
     if (box != QTextBlockFormat::MarkerType::NoMarker) {
@@ -134,11 +138,17 @@ void Page::markdown(std::string_view text, Tone tone) {
         while (!block.spans.empty() && block.spans.back().text == kLineBreak) {
             block.spans.pop_back();
         }
-        // Qt ends a fence with an empty line of its own.
-        const bool is_inside_code = block.style == Block::Style::Code && is_code_block(source.next().blockFormat());
-        if (!block.spans.empty() || is_inside_code || block.style == Block::Style::Cell) {
+
+        // Qt leaves empty lines at the end of a fence.
+        while (block.style != Block::Style::Code && ends_in_blank_code(blocks_)) {
+            blocks_.pop_back();
+        }
+        if (!block.spans.empty() || block.style == Block::Style::Code || block.style == Block::Style::Cell) {
             blocks_.push_back(std::move(block));
         }
+    }
+    while (ends_in_blank_code(blocks_)) {
+        blocks_.pop_back();
     }
     note_elision(text.size() - head.size(), text);
 }

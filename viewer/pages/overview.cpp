@@ -21,7 +21,7 @@ constexpr std::size_t kMaxVerdicts = 12;
 Tile cost_tile(const std::vector<Summary>& summaries, const analysis::CostBreakdown& spend, const Setup& setup) {
     const analysis::Cost cost{
         .known = std::any_of(summaries.begin(), summaries.end(), [](const Summary& each) { return each.cost.known; }),
-        .complete = std::ranges::all_of(summaries, [](const Summary& each) { return each.cost.complete; }),
+        .complete = spend.complete,
         .usd = spend.usd,
         .unpriced_models = spend.unpriced_models};
     QString note = compact_number(spend.tokens.total()) + " tokens";

@@ -31,8 +31,8 @@ public:
         call_only_->setToolTip("Only what the selected call changed");
         blame_->setToolTip("Who wrote each line of the file as it is now");
         QSplitter* sides = split_between(Qt::Horizontal, files_, listing_);
-        sides->setStretchFactor(1, 1);
-        sides->setSizes({line_height() * 27, line_height() * 40});
+        // Sizes past the width are taken as shares of it.
+        sides->setSizes({line_height() * 300, line_height() * 700});
         QToolButton* patch = toggle_button("Copy as patch", "Copy as patch");
         patch->setCheckable(false);
         QBoxLayout* layout = column_in(this);

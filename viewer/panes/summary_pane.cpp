@@ -82,7 +82,7 @@ public:
         layout->addSpacing(line_height() * 3 / 4);
         layout->addWidget(tiles_);
         layout->addWidget(make_spend_section());
-        layout->addWidget(heading_label("Health, and the limits of `aftertrace check`, over whole sessions"));
+        layout->addWidget(heading_label("Health and limits, over whole sessions"));
         layout->addWidget(verdicts_);
         layout->addStretch();
 

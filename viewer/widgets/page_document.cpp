@@ -128,6 +128,7 @@ void insert_table(QTextCursor& cursor, std::span<const Block>& blocks) {
     format.setBorderBrush(theme().border);
     format.setCellPadding(kCodePadding);
     format.setTopMargin(gap_above(Style::Paragraph));
+    format.setBottomMargin(gap_above(Style::Paragraph));
     const QTextTable* table = cursor.insertTable(blocks[count - 1].row + 1, columns, format);
     for (const Block& cell : blocks.first(count)) {
         QTextCursor inside = table->cellAt(cell.row, cell.column).lastCursorPosition();

@@ -41,6 +41,11 @@ std::string use_text(const analysis::FlowStep& step) {
     if (step.origin.outcome == session::Outcome::Denied) {
         return hosts.empty() ? "in a call that was denied" : fmt::format("meant for {}, but denied", hosts);
     }
+    if (!step.origin.may_have_run) {
+        const char* fate = step.origin.outcome == session::Outcome::Unknown ? "is held" : "never ran";
+        return hosts.empty() ? fmt::format("in a call that {}", fate)
+                             : fmt::format("meant for {}, in a call that {}", hosts, fate);
+    }
     if (!hosts.empty()) {
         return "sent to " + hosts + vehicle_of(step);
     }
