@@ -50,8 +50,17 @@ bool is_code_block(const QTextBlockFormat& format) {
     return format.hasProperty(QTextFormat::BlockCodeLanguage) || format.hasProperty(QTextFormat::BlockCodeFence);
 }
 
-bool ends_in_blank_code(const std::vector<Block>& blocks) {
-    return !blocks.empty() && blocks.back().style == Block::Style::Code && blocks.back().spans.empty();
+/// Qt leaves empty blocks at the end of a fence, and in the first cell of a table after one.
+bool ends_in_filler(const std::vector<Block>& blocks, const Block& next) {
+    if (blocks.empty() || !blocks.back().spans.empty()) {
+        return false;
+    }
+    const Block& last = blocks.back();
+    if (last.style == Block::Style::Code) {
+        return next.style != Block::Style::Code;
+    }
+    return last.style == Block::Style::Cell && next.style == last.style && next.row == last.row &&
+           next.column == last.column;
 }
 
 QString list_marker(const QTextBlock& block) {
@@ -139,15 +148,14 @@ void Page::markdown(std::string_view text, Tone tone) {
             block.spans.pop_back();
         }
 
-        // Qt leaves empty lines at the end of a fence.
-        while (block.style != Block::Style::Code && ends_in_blank_code(blocks_)) {
+        while (ends_in_filler(blocks_, block)) {
             blocks_.pop_back();
         }
         if (!block.spans.empty() || block.style == Block::Style::Code || block.style == Block::Style::Cell) {
             blocks_.push_back(std::move(block));
         }
     }
-    while (ends_in_blank_code(blocks_)) {
+    while (ends_in_filler(blocks_, {})) {
         blocks_.pop_back();
     }
     note_elision(text.size() - head.size(), text);

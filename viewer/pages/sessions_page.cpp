@@ -122,9 +122,11 @@ Page sessions_page(const OpenSessions& sessions, const Catalog& catalog, const F
         page.title(text_of(report::counted(sessions.ids.size(), "session")));
         for (std::size_t at = 0; at < std::min(sessions.loaded.size(), kMaxListedInSession); ++at) {
             const session::Session& session = sessions.loaded[at]->session;
-            page.add(Style::Item, {{QString::number(at + 1), Tone::Muted},
-                                   session_link(page, sessions, session.id),
-                                   {"  " + when_text(session.started), Tone::Muted}});
+            page.add(Style::Item,
+                     {{QString::number(at + 1), Tone::Muted},
+                      session_link(page, sessions, session.id),
+                      {"  " + when_text(session.started), Tone::Muted}},
+                     1);
         }
         page.note_rest(sessions.loaded.size(), kMaxListedInSession, "session");
     } else if (sessions.ids.empty()) {
