@@ -172,9 +172,9 @@ void MainWindow::arrange() {
     }
     const ViewState& view = state_.view();
     const bool alone = maximise_->isChecked();
-    // The story has prompts and replies in full already, and where room is short they are not shown twice.
+    // The story has replies and thinking in full already, and where room is short they are not shown twice.
     const Focus::Kind kind = view.focus.kind;
-    const bool is_text = kind == Focus::Kind::Prompt || kind == Focus::Kind::Message || kind == Focus::Kind::Thought;
+    const bool is_text = kind == Focus::Kind::Message || kind == Focus::Kind::Thought;
     const bool is_in_story = view.pane == Pane::Story && is_text;
     const bool has_detail = view.pane != Pane::Changes && (!narrow_ || (view.focus && !is_in_story));
     const bool has_list = show_list_->isChecked() && !alone;

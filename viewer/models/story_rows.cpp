@@ -2,6 +2,7 @@
 
 #include <QStringList>
 #include <algorithm>
+#include <numeric>
 
 #include "base/path.h"
 #include "clients/client.h"
@@ -177,6 +178,7 @@ void StoryRows::Run::count(const session::Session& session, const StoryItem& ite
     const call::DialogueKind dialogue = dialogue_kind_of(session, item.index);
     const bool is_todo = dialogue == call::DialogueKind::TodoList || dialogue == call::DialogueKind::TodoUpdate;
     ++(is_todo ? todos : calls[static_cast<std::size_t>(call.kind)]);
+    first_call = first_call == kNone && !is_todo ? item.index : first_call;
     failed += call.outcome == record::Outcome::Failed ? 1 : 0;
     denied += call.outcome == record::Outcome::Denied ? 1 : 0;
     const bool changes = call.kind == call::ToolKind::Edit || call.kind == call::ToolKind::Write;
@@ -313,8 +315,12 @@ Row StoryRows::describe_run(const StoryItem& item) const {
     for (const Index edit : run.edits) {
         edited << line_of(file_name_of(owner_of(item).session.calls[edit].summary));
     }
+    Cell subject = code(edited.join(", "), Tone::Edit);
+    if (edited.isEmpty() && std::accumulate(run.calls.begin(), run.calls.end(), 0U) == 1) {
+        subject = call_summary_cell(owner_of(item), run.first_call);
+    }
     return {.cells = {muted(parts.isEmpty() ? "other steps" : parts.join(", ")),
-                      code(edited.join(", "), Tone::Edit),
+                      subject,
                       {troubles.join(", "), run.failed > 0 ? Tone::Danger : Tone::Warning},
                       muted(text_of(format_local(run.time, "%H:%M")))},
             .fold = run.fold,

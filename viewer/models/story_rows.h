@@ -68,6 +68,7 @@ private:
         std::uint32_t failed = 0;
         std::uint32_t denied = 0;
         std::vector<Index> edits;  ///< the first few that differ
+        Index first_call = kNone;  ///< todo updates apart
         Millis time = 0;
         Fold fold = Fold::Closed;
         std::string key;

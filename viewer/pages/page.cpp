@@ -23,10 +23,10 @@ std::string_view take_line(std::string_view& text) {
 }
 
 /// The first lines, with their last newline.
-std::string_view head_of(std::string_view text) {
+std::string_view head_of(std::string_view text, std::size_t max_lines = kHeadLines) {
     std::string_view rest = text;
     std::size_t shown = 0;
-    for (std::size_t line = 0; line < kHeadLines && shown < kHeadBytes && !rest.empty(); ++line) {
+    for (std::size_t line = 0; line < max_lines && shown < kHeadBytes && !rest.empty(); ++line) {
         shown += std::min(take_line(rest).size(), kLineBytes);
     }
     return text.substr(0, text.size() - rest.size());
@@ -123,6 +123,11 @@ void Page::recorded(Block::Style style, std::string_view text) {
     }
     left_out += add_lines(style, tail);
     note_elision(left_out, text);
+}
+
+void Page::excerpt(std::string_view text, std::size_t max_lines) {
+    const std::string_view head = head_of(text, max_lines);
+    note_elision(text.size() - head.size() + add_lines(Block::Style::Text, head), text);
 }
 
 void Page::diff(const call::FileDiff& change, std::size_t max_lines) {

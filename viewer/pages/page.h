@@ -61,7 +61,9 @@ public:
 
     /// Recorded text of any size. Its redaction markers become links to their secrets.
     void recorded(Block::Style style, std::string_view text);
-    /// The same, read as Markdown. Links and images are shown as their addresses, and HTML as it was typed.
+    /// Only its first lines.
+    void excerpt(std::string_view text, std::size_t max_lines);
+    /// Recorded text, read as Markdown. Links and images are shown as their addresses, and HTML as it was typed.
     void markdown(std::string_view text, Tone tone = Tone::Normal);
     void diff(const call::FileDiff& change, std::size_t max_lines);
 

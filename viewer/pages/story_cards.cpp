@@ -9,6 +9,8 @@ namespace aftertrace::viewer {
 namespace {
 
 constexpr std::size_t kMaxDialogueItems = 100;
+/// A pasted log would swamp the story. The detail has more of it.
+constexpr std::size_t kMaxPromptLines = 20;
 
 struct TodoLook {
     const char* box;
@@ -33,7 +35,7 @@ Page card_of(const session::Session& session, const library::Bodies& bodies, con
     if (item.kind == StoryItem::Kind::Dialogue) {
         add_dialogue(page, queries::dialogue_of(session, bodies, item.index));
     } else if (item.kind == StoryItem::Kind::Prompt) {
-        page.recorded(Block::Style::Text, bodies.text(message_of(session, item)));
+        page.excerpt(bodies.text(message_of(session, item)), kMaxPromptLines);
     } else {
         const bool is_thinking = item.kind == StoryItem::Kind::Thinking;
         if (is_thinking) {
