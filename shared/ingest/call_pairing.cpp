@@ -83,7 +83,9 @@ void add_call_id(record::Draft& draft, const clients::Client& client, const stor
     }
     if (draft.head.call.empty()) {
         // Of the whole payload, with its time: hooks that are installed twice must come to the same id.
-        draft.head.call = id_start + keyed_digest(store, draft.head.tool, json::write(draft.body));
+        json::Value payload = draft.body;
+        payload.take("workspace");  // which only the first of them adds
+        draft.head.call = id_start + keyed_digest(store, draft.head.tool, json::write(payload));
     }
 }
 

@@ -5,11 +5,12 @@
 namespace aftertrace::session {
 namespace {
 
-/// A transcript dates a call when the model asks for it. Its hook runs after that, and before it ends.
+/// A transcript dates a call when the model asks for it. Its hook runs after that, and before it ends. In between,
+/// an earlier call of the same reply can wait overnight for a person.
 bool fits_in_time(const FoldContext& step, const Call& other) {
     const Millis asked = step.is_live() ? other.started : step.head.time;
     const Millis hooked = step.is_live() ? step.head.time : other.started;
-    const Millis latest = step.is_live() && other.ended != 0 ? other.ended : asked + kHour;
+    const Millis latest = step.is_live() && other.ended != 0 ? other.ended : asked + kDay;
     return asked - kEchoWindow <= hooked && hooked <= latest + kEchoWindow;
 }
 

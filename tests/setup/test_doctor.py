@@ -130,9 +130,9 @@ def test_missing_and_moved_hooks(home):
 
 
 def test_a_downgrade_voids_the_whole_file(home):
-    found = {each["id"]: each for each in problems(home, "--claude-version", "2.1.100")}
-    assert (found["hook-events"]["status"], found["hook-events"]["key"]) == ("fail", "hooks.PostToolBatch")
-    assert "sandbox-enabled" in found
+    found = problems(home, "--claude-version", "2.1.100")
+    assert ("hook-events", "fail", "hooks.PostToolBatch") in [(it["id"], it["status"], it["key"]) for it in found]
+    assert "sandbox-enabled" in [it["id"] for it in found]
 
 
 def test_a_hold_that_outlasts_the_timeout(home):

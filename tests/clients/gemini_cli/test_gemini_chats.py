@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from datetime import datetime, timedelta, timezone
 
 import pytest
 from harness import AFTERTRACE, github_token
@@ -69,6 +70,15 @@ def test_a_call_that_another_hook_rewrote_is_one_call(home):
     hook(home, "AfterTool", "nice make", "2", tool_response={"llmContent": "Output: x"})
     (call,) = home.json("show", "s1")["calls"]
     assert (call["input"], call["requested_input"]) == ({"command": "nice make"}, {"command": "make"})
+
+
+@pytest.mark.parametrize("hours_earlier, calls", [(0, 1), (9, 1), (48, 2)])
+def test_a_hook_joins_a_call_that_waited_but_not_an_equal_one_from_long_ago(home, hours_earlier, calls):
+    asked = (datetime.now(timezone.utc) - timedelta(hours=hours_earlier)).isoformat()
+    hook(home, "BeforeTool", "make", "1")
+    call = {"id": "c1", "name": "run_shell_command", "args": {"command": "make"}, "status": "scheduled"}
+    session = shown(home, {"id": "1", "timestamp": asked, "type": "gemini", "model": "m", "toolCalls": [call]})
+    assert len(session["calls"]) == calls
 
 
 def test_a_users_command_is_no_prompt(home):
