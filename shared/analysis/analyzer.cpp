@@ -201,12 +201,25 @@ private:
         return false;
     }
 
+    std::vector<std::string> folders_told_deleted() const {
+        const AnalyzedCall& told = analyzed_.calls[call_];
+        std::vector<std::string> folders;
+        for (Index index = told.first_touch; index < told.first_touch + told.touch_count; ++index) {
+            const effects::FileEffect& effect = analyzed_.touches[index].effect;
+            if (effect.action == Action::Deleted && effect.recursive) {
+                folders.push_back(effect.path);
+            }
+        }
+        return folders;
+    }
+
     void analyze_observation() {
         const session::Call& call = session_.calls[call_];
         if (call.ran == session::Ran::No) {
             return;
         }
         ObservedChanges seen(record_.body);
+        const std::vector<std::string> deleted = folders_told_deleted();
         const AnalyzedCall told = analyzed_.calls[call_];
         for (Index index = told.first_touch; index < told.first_touch + told.touch_count; ++index) {
             seen.join_move(analyzed_.touches[index].effect);
@@ -219,7 +232,13 @@ private:
             if (!effect.conditional) {
                 for (rules::Finding& finding :
                      rules_.judge_touch(effect, analyzed_.roots, {.memory = &analyzer_.rule_memory})) {
-                    raise(std::move(finding), TouchSource::Observed);
+                    // A file in a folder whose deletion was judged is news only if it makes that worse.
+                    const auto holds_it = [&effect](const std::string& folder) {
+                        return is_within(effect.path, folder);
+                    };
+                    if (finding.severity > analyzed_.calls[call_].worst || std::ranges::none_of(deleted, holds_it)) {
+                        raise(std::move(finding), TouchSource::Observed);
+                    }
                 }
             }
             add_touch({std::move(effect), call.started, call_});

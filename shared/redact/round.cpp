@@ -131,7 +131,7 @@ void Round::scan_items(json::Array& items, Position position) {
 void Round::scan_members(json::Value& object, Position position) {
     for (json::Member& member : object.edit_members()) {
         Position inner{position.field == nullptr ? &member.key : position.field, member.key};
-        scan_string(member.key, {inner.field, {}});
+        scan_string(member.key, {inner.field, {}, true});
         if (is_listed(member.key, "value|Value|ParameterValue|text|d|p|q|dp|dq|qi|k") &&
             object.members().size() <= kMaxPaired) {
             inner.key = name_from_siblings(object, member.key, position.key);
@@ -143,7 +143,9 @@ void Round::scan_members(json::Value& object, Position position) {
 void Round::scan_passage(Scan& scan, Position position) {
     find_secrets(scan);
     known_.rules.find_secrets(scan);
-    places_.scan(scan, position.field == nullptr ? "text" : std::string_view(*position.field), position.key);
+    const std::string_view field = position.field == nullptr ? "text" : std::string_view(*position.field);
+    // A key is part of the tool's envelope, and no part of the file that the call shows.
+    places_.scan(scan, position.is_key ? "" : field, position.key);
     known_.settle(scan);
     for (const Match& match : scan.matches) {
         // In an env file, STRIPE_KEY is no id, whatever its shape.

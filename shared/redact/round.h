@@ -52,6 +52,7 @@ private:
     struct Position {
         const std::string* field = nullptr;  ///< the top-level member's key
         std::string_view key;                ///< the nearest key, or what its siblings call it
+        bool is_key = false;                 ///< the string is itself a member's key
     };
 
     struct Entry {

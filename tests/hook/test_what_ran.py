@@ -75,3 +75,8 @@ def test_the_guard_reads_a_mentioned_file_itself(home, name, mention):
 def test_a_built_in_tool_that_uploads_a_file_sends_it(home, tool, key):
     home.call(tool, {key: str(home.project / ".env")})
     assert "sensitive-file-sent" in rules(home)
+
+
+def test_the_members_of_a_result_are_not_taken_for_the_file_that_it_shows(home):
+    home.call("Bash", {"command": "cat .env; make"}, {"stdout": "", "stderr": "", "backgroundTaskId": "b1"})
+    assert home.json("secrets") == [] and home.json("show")["calls"][0]["outcome"] == "unknown"
