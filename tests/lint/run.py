@@ -38,7 +38,7 @@ def main() -> int:
     def ending(*endings: str) -> list[str]:
         return [file for file in listed if file.endswith(endings) and (ROOT / file).exists()]
 
-    scripts = [file for file in ending(".py") if not file.rsplit("/")[-1].startswith("test_")]
+    scripts = [file for file in ending(".py") if "/test_" not in file]
     typed = [file for file in scripts if file.startswith("tests/lint/") or not file.startswith("tests/")]
     results = [
         passes(["clang-format", "--dry-run", "--Werror"], ending(".cpp", ".h")),
