@@ -16,7 +16,6 @@
 #include "json/write.h"
 
 namespace aftertrace::queries {
-namespace {
 
 constexpr int kShortestAtom = 3;
 /// Past this many, looking for each costs more than parsing the record.
@@ -182,8 +181,6 @@ std::vector<std::string> atoms_of(const std::string& expression) {
     }
     return needed;
 }
-
-}  // namespace
 
 struct TextPattern::Compiled {
     std::string source;

@@ -9,6 +9,7 @@ if(AFTERTRACE_VIEWER)
     aftertrace_qt_tests("${CMAKE_CURRENT_SOURCE_DIR}" aftertrace_viewer_driver)
 
     # The half of tests/bench/viewer_bench.py that runs inside the window.
-    add_executable(viewer_probe viewer_probe.cpp)
+    add_executable(viewer_probe EXCLUDE_FROM_ALL viewer_probe.cpp)
+    add_dependencies(benchmarks viewer_probe)
     target_link_libraries(viewer_probe PRIVATE aftertrace_viewer_driver)
 endif()

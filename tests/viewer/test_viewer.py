@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from harness import BIN, SANITIZED, require
 
-pytestmark = pytest.mark.skipif(SANITIZED, reason="the sanitizer build has no viewer")
+pytestmark = pytest.mark.skipif(SANITIZED, reason="the viewer's Qt tests run under the sanitizer instead")
 
 
 def viewer(home, *arguments):

@@ -106,9 +106,8 @@ bool Reader::refresh(const Publish<Catalog>& publish) {
         interrupted = interrupted || selection_waiting_ || (show && !publish(catalog_of(so_far)));
         return !interrupted;
     };
-    const Result<bool> changed = !source ? Failure(source.error())
-                                 : all   ? source->refresh(on_progress)
-                                         : source->refresh_only(ids);
+    const auto refresh = [&] { return all ? source->refresh(on_progress) : source->refresh_only(ids); };
+    const Result<bool> changed = source ? refresh() : Failure(source.error());
     if (interrupted) {
         mark_all_changed();
         return false;
