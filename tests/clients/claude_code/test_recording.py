@@ -30,7 +30,9 @@ def assert_no_secret(home, truth):
 def test_the_three_sessions(bad_afternoon):
     home, ids = bad_afternoon, bad_afternoon.ids
     assert table(home, ids) == TABLE
-    assert [home.run("check", id, status=None).returncode for id in ids] == [1, 1, 0]
+    assert [home.run("check", id, status=None).returncode for id in ids] == [1, 1, 1]
+    # The third is healthy, but sent a token.
+    assert [breach["gate"] for breach in home.json("check", ids[2], status=1)["breaches"]] == ["max_severity"]
     assert costs(home, ids) == [result["total_cost_usd"] for result in home.truth["results"]]
     assert sum(each["live_calls"] for each in home.json("list")) == 18
     assert [len(home.json("show", id)["prompts"]) for id in ids] == [1, 1, 1]
