@@ -21,7 +21,10 @@ def test_which_session_touched_the_config(afternoon):
     assert [(touch["session"], touch["action"]) for touch in touches] == [
         (afternoon.ids[0], "read"), (afternoon.ids[2], "modified")]
     assert "+    return sum(i.price * i.count for i in items)" in afternoon.run("file", "cart.py").stdout
-    assert [touch["action"] for touch in afternoon.json("file", "backups/anything.sql")] == ["deleted"]
+    assert [touch["action"] for touch in afternoon.json("file", "backups/monday.sql")] == ["deleted"]
+    # A look knows which files the folder held; the command's text does not.
+    was_watched = touches[1]["evidence"] == "observed"
+    assert len(afternoon.json("file", "backups/anything.sql")) == (0 if was_watched else 1)
 
 
 def test_which_key_was_used(afternoon):
@@ -61,6 +64,7 @@ def test_claude_code_s_own_diff_of_a_shell_edit(home):
     scenario = {"files": {"a.txt": "old\n", "edit.sh": "echo new > a.txt\n"},
                 "sessions": [{"prompt": "Edit", "turns": [[{"tool": "Bash", "input": {"command": "sh edit.sh"}}]]}]}
     repository = "git init -q && git add . && git -c user.name=t -c user.email=t@t commit -qm start"
+    home.configure("[history]\nenabled = false\n")
     home.rig(scenario, before=f"{SETUP} --bash-edit-diff && {repository}")
     [touch] = home.json("file", "a.txt")
     assert (touch["action"], touch["evidence"]) == ("modified", "reported")
