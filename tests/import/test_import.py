@@ -137,6 +137,7 @@ def test_a_missing_path_is_an_error(home):
 def test_progress_shows_only_on_a_terminal(home):
     Transcript(home).prompt("Go").save()
     assert home.run("import").stderr == ""
+    Transcript(home, "s2").prompt("Go on").save()
     ours, theirs = pty.openpty()
     subprocess.run([AFTERTRACE, "import"], env=home.env, stdout=subprocess.DEVNULL, stderr=theirs, check=True)
     os.close(theirs)
