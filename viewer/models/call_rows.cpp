@@ -114,7 +114,7 @@ void CallRows::add(std::uint32_t owner, Kind kind, Index index, const CallOption
         ++calls_shown_;
         items_.push_back({sort_key(session.calls[index], owner, options.order), index, owner, kind});
     } else if (options.order == kTimeColumn) {
-        messages_shown_ += options.filter.empty() ? 0 : 1;
+        messages_shown_ += options.filter.empty() ? 0U : 1U;
         items_.push_back({time, index, owner, kind});
     }
 }
