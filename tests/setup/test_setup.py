@@ -10,7 +10,8 @@ from harness import AFTERTRACE, CURRENT_VERSION, OLDER_VERSIONS
 
 SAFE_SET = set("SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure PermissionRequest "
                "SubagentStart SubagentStop PreCompact Stop".split())
-MIDDLE_SET = SAFE_SET | {"PermissionDenied", "PostCompact", "StopFailure", "ConfigChange"}
+MIDDLE_SET = SAFE_SET | {"PermissionDenied", "PostCompact", "StopFailure", "ConfigChange", "InstructionsLoaded"}
+FULL_SET = MIDDLE_SET | {"PostToolBatch", "PreSkillShellCommand", "Interrupt", "DirectoryAdded"}
 SETTINGS = ".claude/settings.json"
 
 
@@ -64,8 +65,8 @@ def test_printing_changes_nothing_and_matches_what_is_written(home):
 
 @pytest.mark.parametrize("version, events, exec_form", [
     ("2.0.77", SAFE_SET, False), ("2.1.99", SAFE_SET, False), ("2.1.100", MIDDLE_SET, False),
-    ("2.1.357", MIDDLE_SET, False), ("2.1.358", MIDDLE_SET | {"PostToolBatch"}, True),
-    ("10.0.0-beta.1", MIDDLE_SET | {"PostToolBatch"}, True)])
+    ("2.1.357", MIDDLE_SET, False), ("2.1.358", FULL_SET, True),
+    ("10.0.0-beta.1", FULL_SET, True)])
 def test_writes_only_what_the_version_accepts(home, version, events, exec_form):
     home.run("setup", "--write", "--guard")
     fake_claude(home, f"echo '{version} (Claude Code)'")
