@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <tuple>
 
 #include "base/lines.h"
 #include "base/text.h"
@@ -20,7 +21,9 @@ struct CallMatch {
     std::string session;
     std::string id;
 
-    auto operator<=>(const CallMatch&) const = default;
+    bool operator<(const CallMatch& other) const {
+        return std::tie(closeness, session, id) < std::tie(other.closeness, other.session, other.id);
+    }
 };
 
 /// Far quicker than loading the session.
