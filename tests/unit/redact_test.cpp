@@ -118,8 +118,9 @@ private slots:
         const auto redacted = redactor_of().redact(json::Object{
             {"input", "use " + token}, {"output", json::Object{{"stdout", token + "\nGH_TOKEN=" + token}}}});
         const std::string print = redacted.sightings().at(0).fingerprint;
-        const std::vector<redact::Sighting> expected = {{"github-token", print, "", "input"},
-                                                        {"github-token", print, "GH_TOKEN", "output"}};
+        const std::vector<redact::Sighting> expected = {
+            {.kind = "github-token", .fingerprint = print, .field = "input", .is_new = true},
+            {.kind = "github-token", .fingerprint = print, .name = "GH_TOKEN", .field = "output", .is_new = true}};
         QVERIFY(redacted.sightings() == expected);
     }
 
