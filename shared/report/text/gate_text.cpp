@@ -76,8 +76,8 @@ std::string gate_text(const GateCheck& check, const analysis::Summary& summary, 
 
 std::string remedy_text(const GateCheck& check, const analysis::Summary& summary) {
     const std::string_view key = name_of(check.key);
-    const std::string limit = fmt::format("To change the limit, give --{}, or set {} under [gate] in config.toml.",
-                                          replace_all(key, "_", "-"), key);
+    std::string limit = fmt::format("To change the limit, give --{}, or set {} under [gate] in config.toml.",
+                                    replace_all(key, "_", "-"), key);
     if (check.key != GateKey::MaxSeverity) {
         return limit;
     }

@@ -238,7 +238,7 @@ std::string changed_file_text(const queries::ChangedFile& file) {
 
 std::string commit_text(const queries::MadeCommit& commit) {
     constexpr std::size_t kShortHash = 7;
-    const std::string text = fmt::format("{} {}", commit.hash.substr(0, kShortHash), commit.subject);
+    std::string text = fmt::format("{} {}", commit.hash.substr(0, kShortHash), commit.subject);
     if (!commit.pushed) {
         return text;
     }
