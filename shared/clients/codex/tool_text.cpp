@@ -11,7 +11,9 @@ namespace {
 using call::FileDiff;
 
 FileDiff created_file(std::string path, std::string content) {
-    return {.path = std::move(path), .hunks = call::diff_texts("", content), .after = std::move(content)};
+    FileDiff diff{.path = std::move(path), .hunks = call::diff_texts("", content)};
+    diff.after = std::move(content);
+    return diff;
 }
 
 FileDiff reported_diff(const std::string& path, const json::Value& change) {
