@@ -135,7 +135,7 @@ Status SessionLoader::fold_again_if_moved(int log, std::uint64_t generation, Sec
     folded_ = start_folding(id_, context_->locations, generation);
     folded_->analyzer.reader_roots = std::exchange(folded_->analyzer.analyzed.roots, std::move(roots));
     folded_->analyzer.roots_known = true;
-    const Status folded = fold_with_progress(log, mask, {}, false);
+    Status folded = fold_with_progress(log, mask, {}, false);
     folded_->analyzer.roots_known = false;
     return folded;
 }
