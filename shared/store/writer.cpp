@@ -165,7 +165,7 @@ Status Writer::save_learnt() {
         return fail("the store is open for reading only");
     }
     // In this order, so that a file is not marked as read before its secrets are noted.
-    const Status noted = state_->drafts.save();
+    Status noted = state_->drafts.save();
     RETURN_IF_ERROR(state_->redactor.save_learnt());
     return noted;
 }
