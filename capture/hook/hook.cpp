@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <new>
 #include <string_view>
 
 #include "base/text.h"
@@ -16,6 +17,7 @@
 #include "hook/recording.h"
 #include "hook/settings_watch.h"
 #include "ingest/transcript_copy.h"
+#include "store/losses.h"
 
 namespace aftertrace::hook {
 namespace {
@@ -73,13 +75,25 @@ void end_turn(Event& event) {
     evidence::finish_turn(*event.writer, event.locations, event.config.root, event.session);
 }
 
+/// A payload can be within the limit and still not fit in memory once it is parsed. That must leave a gap.
+Event record_or_note_loss(const Invocation& invocation, const Input& input) {
+    try {
+        return record_input(invocation, input);
+    } catch (const std::bad_alloc&) {
+        const std::string session = clients::salvage_event(input.text, invocation.event_hint).session;
+        (void)store::Store::open(invocation.locations.store, IfMissing::Create);
+        store::note_loss(invocation.locations.store, store::is_plain_session_id(session) ? session : "unknown");
+        throw;
+    }
+}
+
 [[noreturn]] void handle(const Invocation& invocation) {
     const clients::Client& client = invocation.client == nullptr ? clients::default_client() : *invocation.client;
     if (invocation.guarded && client.role_of(invocation.event_hint).before_call) {
         set_crash_output(denial(client, "the hook failed while it was judging this call"));
     }
     const Input input = read_input(STDIN_FILENO);
-    Event event = record_input(invocation, input);
+    Event event = record_or_note_loss(invocation, input);
     std::optional<std::string> refusal;
     if (invocation.guarded) {
         refusal = event.role.before_call ? guard(event) : std::nullopt;

@@ -302,16 +302,16 @@ Index fold_guard(const FoldContext& step) {
     return index;
 }
 
-void end_task(const FoldContext& step, std::string_view id, Outcome outcome) {
-    Task& task = step.memory.tasks.edit(task_named(step.memory, id));
+void end_task(const FoldContext& step, std::string_view task, Outcome outcome) {
+    Task& known = step.memory.tasks.edit(task_named(step.memory, task));
     // The first word of its end counts: a task that has finished can still be told to stop.
-    if (task.end.given && task.end.time <= step.head.time) {
+    if (known.end.given && known.end.time <= step.head.time) {
         return;
     }
-    task.end = {.given = true, .outcome = outcome, .time = step.head.time};
-    if (task.call != kNone) {
-        step.memory.calls.edit(task.call).evidence.task_end = task.end;
-        settle(step, task.call);
+    known.end = {.given = true, .outcome = outcome, .time = step.head.time};
+    if (known.call != kNone) {
+        step.memory.calls.edit(known.call).evidence.task_end = known.end;
+        settle(step, known.call);
     }
 }
 

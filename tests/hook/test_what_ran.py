@@ -1,11 +1,12 @@
 """What the hooks alone tell of a call and its surroundings."""
 
 import json
+import resource
 import subprocess
 
 import pytest
 
-from harness import random_text
+from harness import SANITIZED, random_text
 
 
 def rules(home):
@@ -80,3 +81,11 @@ def test_a_built_in_tool_that_uploads_a_file_sends_it(home, tool, key):
 def test_the_members_of_a_result_are_not_taken_for_the_file_that_it_shows(home):
     home.call("Bash", {"command": "cat .env; make"}, {"stdout": "", "stderr": "", "backgroundTaskId": "b1"})
     assert home.json("secrets") == [] and home.json("show")["calls"][0]["outcome"] == "unknown"
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer needs more address space than the limit")
+def test_a_payload_that_does_not_fit_in_memory_leaves_a_record_or_a_gap(home):
+    rows = [{"id": index, "tags": ["a"]} for index in range(200_000)]
+    home.feed(home.payload("PostToolUse", tool_name="mcp__db__query", tool_use_id="toolu_1", tool_response=rows),
+              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (64 << 20, 64 << 20)))
+    assert [each["gaps"] + each["tool_calls"] for each in home.json("list")] == [1]
