@@ -23,7 +23,7 @@ public:
 
     const StoryRows& rows() const { return *layout_.rows(); }
     /// Keeps the same row at the top, or with `follow` stays at the end if it was there.
-    void set_rows(std::shared_ptr<const StoryRows> rows, bool follow);
+    void set_rows(std::shared_ptr<const StoryRows> next, bool follow);
     void set_placeholder(const QString& text);
     void scroll_to_edge(bool end);
 
