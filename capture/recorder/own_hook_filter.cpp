@@ -55,8 +55,8 @@ bool OwnHookFilter::is_hooks_work(const Observation& event) const {
     }
     const bool in_store =
         is_within(event.path, places_.store) && (event.to.empty() || is_within(event.to, places_.store));
-    const bool plain_read = event.op == Op::Read && event.sensitive.empty();
-    return !event.blocked && (in_store || plain_read || is_noise(event));
+    // It reads env files to learn their secrets, and file history reads any file of the project.
+    return !event.blocked && (in_store || event.op == Op::Read || is_noise(event));
 }
 
 void OwnHookFilter::mark_hook(Hidden& process) {
