@@ -12,8 +12,9 @@ function(aftertrace_qt_tests folder)
         target_compile_options(${name} PRIVATE -O0)
         target_link_libraries(${name} PRIVATE aftertrace_test_support Qt6::Test ${ARGN})
         add_test(NAME ${name} COMMAND ${name})
+        # Under the sanitizers, a property test can outlast Qt Test's usual five minutes.
         set_tests_properties(${name} PROPERTIES ENVIRONMENT
-                             "QT_QPA_PLATFORM=offscreen;AFTERTRACE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+                             "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=1200000;AFTERTRACE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
     endforeach()
 endfunction()
 
