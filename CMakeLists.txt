@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(aftertrace VERSION 1.0.0 DESCRIPTION "A local-only flight recorder for coding agents" LANGUAGES CXX)
+project(aftertrace VERSION 1.1.0 DESCRIPTION "A local-only flight recorder for coding agents" LANGUAGES CXX)
 
 include(CMakeDependentOption)
 include(GNUInstallDirs)

@@ -2,8 +2,8 @@
 
 set(AFTERTRACE_MAINTAINER "The aftertrace authors <maintainers@aftertrace.example>" CACHE STRING
     "The maintainer that the packages name")
-set(release_day "2026-12-25")
-set(release_time "Fri, 25 Dec 2026 00:00:00 +0000")
+set(release_day "2026-12-31")
+set(release_time "Thu, 31 Dec 2026 00:00:00 +0000")
 set(data "${CMAKE_INSTALL_DATADIR}")
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME capture)
 
@@ -52,7 +52,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     install(CODE "${install_unit}")
 endif()
 install(DIRECTORY plugin DESTINATION "${data}/aftertrace")
-install(FILES ../README.md DESTINATION "${data}/doc/aftertrace")
+install(FILES ../README.md ../CHANGELOG.md DESTINATION "${data}/doc/aftertrace")
 install(DIRECTORY ../docs DESTINATION "${data}/doc/aftertrace")
 install(FILES ../resources/prices.toml DESTINATION "${data}/doc/aftertrace/resources")
 install(FILES debian/lintian-overrides DESTINATION "${data}/lintian/overrides" RENAME aftertrace)

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Builds aftertrace and shows it on an example. It does not touch Claude Code's settings, or your own store.
+# Builds aftertrace and shows it on an example. It does not touch any agent's settings, or your own store.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

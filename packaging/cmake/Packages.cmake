@@ -29,8 +29,9 @@ set(CPACK_DEBIAN_PACKAGE_SOURCE aftertrace)
 set(CPACK_DEBIAN_CAPTURE_PACKAGE_NAME aftertrace)
 set(CPACK_DEBIAN_CAPTURE_PACKAGE_SUGGESTS aftertrace-viewer)
 set(CPACK_DEBIAN_CAPTURE_DESCRIPTION
-    "Records each prompt and tool call of Claude Code, with secrets redacted,
-in a signed log on this machine, and answers what an agent did.
+    "Records each prompt and tool call of Claude Code, Codex CLI and Gemini CLI,
+with secrets redacted, in a signed log on this machine. It reviews what an
+agent did, finds who touched a file, and undoes changes.
 
 This package has the hook, the command line, the process recorder and the
 signer. It needs no Qt.")
@@ -38,8 +39,8 @@ signer. It needs no Qt.")
 set(CPACK_DEBIAN_VIEWER_PACKAGE_NAME aftertrace-viewer)
 set(CPACK_DEBIAN_VIEWER_PACKAGE_DEPENDS "aftertrace (= ${PROJECT_VERSION}), qt6-qpa-plugins")
 set(CPACK_DEBIAN_VIEWER_DESCRIPTION
-    "Shows recorded sessions as a live timeline, with the files touched, the
-secrets seen, the cost and the risks.
+    "Shows recorded sessions live, as a story and a timeline, with the changes,
+the secrets seen, the cost and the risks.
 
 This package has the desktop viewer.")
 
