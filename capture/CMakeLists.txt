@@ -18,5 +18,10 @@ aftertrace_library(aftertrace_cli FOLDERS cli LINK aftertrace_hook)
 target_sources(aftertrace_cli PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp")
 
 aftertrace_capture_executable(aftertrace SOURCES main.cpp LINK aftertrace_cli)
+if(AFTERTRACE_STATIC)
+    set(order "${CMAKE_CURRENT_SOURCE_DIR}/hook/order.ld")
+    target_link_options(aftertrace PRIVATE "LINKER:-T,${order}")
+    set_target_properties(aftertrace PROPERTIES LINK_DEPENDS "${order}")
+endif()
 
 aftertrace_add_subdirectories()
