@@ -16,8 +16,10 @@ struct Response {
     std::vector<NamedFile> changes;  ///< those that the client reports, beyond what the request told
     std::string discarded;           ///< in words: work that the call threw away for good
     std::string started_agent;
-    std::int64_t agent_calls = 0;  ///< how many calls that agent made, where the result says
-    std::string allowed_by;        ///< in words, such as "a rule (cliArg)"; empty when unknown
+    std::int64_t agent_calls = 0;    ///< how many calls that agent made, where the result says
+    std::string allowed_by;          ///< as JSON gives it, such as "a rule (cliArg)"; empty when unknown
+    std::string_view allowing_rule;  ///< the same for people, where `allowed_by` is in the client's own terms
+    std::string feedback;            ///< what the person said on refusing the call
     std::optional<bool> sandboxed;
     std::optional<bool> ran;  ///< where the result says more than its outcome does
     std::optional<Millis> ran_for;

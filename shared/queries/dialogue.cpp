@@ -14,4 +14,9 @@ call::Dialogue dialogue_of(const session::Session& session, const library::Bodie
     return client.dialogue(made.tool, body.input, body.output);
 }
 
+std::string feedback_on(const session::Session& session, const library::Bodies& bodies, session::Index call) {
+    const session::Call& made = session.calls[call];
+    return made.outcome == record::Outcome::Denied ? bodies.detail(made).response.feedback : "";
+}
+
 }  // namespace aftertrace::queries

@@ -68,6 +68,37 @@ std::string allowed_by(const json::Value& permission) {
     return reason.empty() ? std::string(source) : fmt::format("{} ({})", source, reason);
 }
 
+std::string_view allowing_rule(const json::Value& permission) {
+    constexpr std::pair<std::string_view, std::string_view> kRuleSources[] = {
+        {"cliArg", "a rule given on the command line"},
+        {"flagSettings", "a rule in the settings given on the command line"},
+        {"userSettings", "a rule in the user's settings"},
+        {"projectSettings", "a rule in the project's settings"},
+        {"localSettings", "a rule in the project's local settings"},
+        {"policySettings", "a rule in the managed settings"},
+        {"command", "a rule of a slash command or skill"},
+        {"session", "a rule added during the session"}};
+    const std::string allowed = allowed_by(permission);
+    for (const auto& [source, words] : kRuleSources) {
+        if (allowed.starts_with("a rule") && permission["ruleSource"].string() == source) {
+            return words;
+        }
+    }
+    return {};
+}
+
+std::string_view feedback_in(std::string_view output) {
+    if (!output.starts_with("The user doesn't want to proceed")) {
+        return {};
+    }
+    for (const std::string_view lead : {"the user said:", "reason for the rejection:"}) {
+        if (const std::size_t at = output.find(lead); at != std::string_view::npos) {
+            return trim(output.substr(at + lead.size()));
+        }
+    }
+    return {};
+}
+
 void read_removed_worktree(const json::Value& output, call::Response& response) {
     const std::string_view path = output["worktreePath"].string();
     if (path.empty() || !output["removed"].is_true()) {
@@ -112,6 +143,8 @@ call::Response ClaudeCode::response(std::string_view tool, const json::Value& bo
     const json::Value& output = body["output"];
     call::Response response{.changes = reported_changes(tool, body),
                             .allowed_by = allowed_by(body["permission"]),
+                            .allowing_rule = allowing_rule(body["permission"]),
+                            .feedback = std::string(feedback_in(output.string())),
                             .is_repeat = body["event"].string() == kBatchEvent};
     if (body["sandboxed"].is_bool()) {
         response.sandboxed = body["sandboxed"].is_true();

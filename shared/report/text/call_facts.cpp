@@ -65,9 +65,10 @@ std::vector<CallFact> call_facts(const queries::CallDetail& detail) {
     add(Kind::Began, "Began", date_and_time(call.started));
     add(Kind::Took, "Took", call.ended == 0 ? "" : duration(call.ended - call.started));
     add(Kind::Folder, "Folder", detail.body.request.cwd);
-    add(Kind::AllowedBy, "Allowed by", detail.body.response.allowed_by);
+    const call::Response& response = detail.body.response;
+    add(Kind::AllowedBy, "Allowed by", response.allowing_rule.empty() ? response.allowed_by : response.allowing_rule);
     add(Kind::Mode, "Mode", detail.body.request.permission_mode);
-    if (const std::optional<bool> sandboxed = detail.body.response.sandboxed) {
+    if (const std::optional<bool> sandboxed = response.sandboxed) {
         add(Kind::Sandbox, "Sandboxed", *sandboxed ? "yes" : "no", *sandboxed ? Tone::Plain : Tone::Warning);
     }
     for (const session::Mark& mark : detail.marks) {

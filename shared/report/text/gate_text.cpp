@@ -25,7 +25,7 @@ std::string cost_check_text(const GateCheck& check, const analysis::Cost& cost, 
     if (check.applies) {
         return fmt::format("{}, ceiling {}", text, dollars(check.limit));
     }
-    return fmt::format("{}, not gated {}", text, cost.known ? "on a subscription" : "without usage");
+    return fmt::format("{}, with no ceiling {}", text, cost.known ? "on a subscription" : "for lack of usage");
 }
 
 std::string session_verdict_text(const queries::SessionVerdict& judged, analysis::Billing billing,
