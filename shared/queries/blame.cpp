@@ -65,7 +65,7 @@ private:
             if (!has_changed(*analyzed, file_name_of(path))) {
                 return {};
             }
-            ASSIGN_OR_RETURN(SessionEdits own, edits_of(snapshot_, *analyzed, session::kNone));
+            ASSIGN_OR_RETURN(SessionEdits own, edits_of(snapshot_, *analyzed));
             const std::lock_guard lock(mutex);
             for (FileEdit& edit : own.files[path]) {
                 if (edit.time <= until && edit.doubt.empty() && !edit.is_guess()) {

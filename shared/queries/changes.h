@@ -17,6 +17,8 @@ struct ChangeScope {
     std::string session;                   ///< a whole id
     session::Index call = session::kNone;  ///< kNone for all of its calls
     std::string path;                      ///< an absolute file or folder; empty for all
+    Millis since = 0;                      ///< with `until`: only the calls that began in that time
+    Millis until = INT64_MAX;              ///< exclusive
 };
 
 /// The net change to one file, without what anyone else did to it in between.

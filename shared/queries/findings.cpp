@@ -33,6 +33,16 @@ Answer<Findings> findings(const library::Snapshot& snapshot, const Selection& se
     return swept.answer(std::move(all));
 }
 
+Findings findings(std::span<const analysis::AnalyzedPtr> sessions, const analysis::Scope& scope) {
+    Findings all;
+    for (const analysis::AnalyzedPtr& analyzed : sessions) {
+        auto own = analysis::findings_of(*analyzed, scope, sessions.size() == 1);
+        std::move(own.begin(), own.end(), std::back_inserter(all.rows));
+    }
+    analysis::sort_gravest_first(all.rows);
+    return all;
+}
+
 Status check_rule_exists(const std::string& glob, const rules::RuleSet& rules) {
     const std::vector<rules::RuleInfo> known = rules.list();
     std::vector<std::string_view> ids;

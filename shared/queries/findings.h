@@ -23,6 +23,9 @@ struct Findings {
 Answer<Findings> findings(const library::Snapshot& snapshot, const Selection& selection,
                           const FindingFilter& filter = {}, const Progress& progress = {});
 
+/// The same of sessions that are in memory. It reads nothing, so it suits a live session.
+Findings findings(std::span<const analysis::AnalyzedPtr> sessions, const analysis::Scope& scope = {});
+
 /// A mistyped rule would otherwise give an answer that looks clean. `glob` may match several.
 Status check_rule_exists(const std::string& glob, const rules::RuleSet& rules);
 

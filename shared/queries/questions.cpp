@@ -66,19 +66,6 @@ Answer<analysis::FileHistory> file_history(const library::Snapshot& snapshot, co
     return swept.answer(std::move(history));
 }
 
-Answer<analysis::FileTree> file_tree(const library::Snapshot& snapshot, const Selection& selection,
-                                     analysis::Noise noise, const Progress& progress) {
-    std::vector builders(worker_count(), analysis::FileTreeBuilder(selection.scope, noise));
-    Sweep swept = sweep(snapshot, selection, progress,
-                        [&](const analysis::Summary& summary, std::size_t worker, auto&) -> Status {
-                            ASSIGN_OR_RETURN(const auto analyzed, snapshot.analyze(summary.id));
-                            builders[worker].add(*analyzed, selection.is_one_session());
-                            return {};
-                        });
-    std::for_each(builders.begin() + 1, builders.end(), [&](const auto& other) { builders[0].merge(other); });
-    return swept.answer(builders[0].build());
-}
-
 Answer<std::vector<analysis::SecretFlow>> secret_flows(const library::Snapshot& snapshot, const Selection& selection,
                                                        const Progress& progress) {
     std::vector<analysis::SecretFlow> flows;

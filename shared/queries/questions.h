@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/file_tree.h"
 #include "analysis/secret_flows.h"
+#include "analysis/touches.h"
 #include "base/parallel.h"
 #include "library/snapshot.h"
 
@@ -38,9 +38,6 @@ Status attach_diffs(const store::Store& store, const analysis::AnalyzedSession& 
 Answer<analysis::FileHistory> file_history(const library::Snapshot& snapshot, const analysis::PathPattern& pattern,
                                            const Selection& selection, const Progress& progress = {},
                                            Diffs diffs = Diffs::Without);
-
-Answer<analysis::FileTree> file_tree(const library::Snapshot& snapshot, const Selection& selection,
-                                     analysis::Noise noise = analysis::Noise::Fold, const Progress& progress = {});
 
 /// The secrets that turned up in the selection, each with its whole history. Only transcripts that still exist are
 /// named.

@@ -137,9 +137,12 @@ public:
             const bool passes = touch.call == kNone ? query_.tools.wanted.empty() && query_.outcomes.wanted.empty() &&
                                                           query_.risks.wanted.empty() && query_.agents.wanted.empty()
                                                     : !without_call_only && filter_.passes(touch.call);
+            // `grep *.go` covers every name that ends so, and would crowd out the file itself.
+            const auto too_weak =
+                touch.effect.action == call::Action::Read ? analysis::PathMatch::Pattern : analysis::PathMatch::None;
             if (passes && is_in_time(touch.time) &&
                 !analysis::belongs_elsewhere(analyzed_, touch.call, touch.activity, single_session) &&
-                pattern.match(touch.effect, session_.cwd) != analysis::PathMatch::None) {
+                pattern.match(touch.effect, session_.cwd) > too_weak) {
                 add(analysis::origin_of(analyzed_, touch.time, touch.call, touch.activity), {SearchField::Touch}, index,
                     fmt::format("{} {}", name_of(touch.effect.action), relative_to(touch.effect.path, session_.cwd)));
             }

@@ -22,7 +22,7 @@ public:
         real_root_ = real_root_.empty() ? spelt_root_ : real_root_;
     }
 
-    SessionEdits collect(session::Index only) {
+    SessionEdits collect(const ChangeScope& scope) {
         std::map<session::Index, std::vector<const effects::FileEffect*>> told;
         for (const analysis::Touch& touch : analyzed_.touches) {
             if (touch.effect.action != call::Action::Read && attempt_of(analyzed_, touch) == analysis::Attempt::Done) {
@@ -32,7 +32,9 @@ public:
         std::uint64_t unknown_calls = 0;
         for (session::Index index = 0; index < analyzed_.session.calls.size(); ++index) {
             const session::Call& made = analyzed_.session.calls[index];
-            if ((only != session::kNone && index != only) || made.inherited || made.ran == session::Ran::No) {
+            const bool is_asked = (scope.call == session::kNone || index == scope.call) &&
+                                  scope.since <= made.started && made.started < scope.until;
+            if (!is_asked || made.inherited || made.ran == session::Ran::No) {
                 continue;
             }
             unknown_calls += analyzed_.calls[index].unknown_commands == 0 ? 0U : 1U;
@@ -125,9 +127,9 @@ private:
 }  // namespace
 
 Result<SessionEdits> edits_of(const library::Snapshot& snapshot, const analysis::AnalyzedSession& analyzed,
-                              session::Index call) {
+                              const ChangeScope& scope) {
     ASSIGN_OR_RETURN(const library::Bodies bodies, snapshot.bodies(analyzed.session));
-    return EditCollector(analyzed, bodies, snapshot.locations().home).collect(call);
+    return EditCollector(analyzed, bodies, snapshot.locations().home).collect(scope);
 }
 
 bool is_in_scope(const ChangeScope& scope, std::string_view path) {
@@ -140,7 +142,7 @@ Result<SessionEdits> edits_in(const library::Snapshot& snapshot, const ChangeSco
     if (!analyzed->session.problem.empty()) {
         return fail("session {} cannot be read to its end: {}", scope.session, analyzed->session.problem);
     }
-    ASSIGN_OR_RETURN(SessionEdits found, edits_of(snapshot, *analyzed, scope.call));
+    ASSIGN_OR_RETURN(SessionEdits found, edits_of(snapshot, *analyzed, scope));
     for (auto& [path, edits] : found.files) {
         if (!scope.path.empty() && is_in_scope(scope, path)) {
             std::ranges::for_each(edits, [](history::FileEdit& edit) { edit.doubt.clear(); });

@@ -16,9 +16,9 @@ struct SessionEdits {
     std::vector<std::string> notes;
 };
 
-/// Of one call, or of all with kNone. What a hook saw comes before what the client reported.
+/// Of the scope's calls, whatever its path. What a hook saw comes before what the client reported.
 Result<SessionEdits> edits_of(const library::Snapshot& snapshot, const analysis::AnalyzedSession& analyzed,
-                              session::Index call);
+                              const ChangeScope& scope = {});
 
 /// A path that the scope names is asked for, so changes to it are in no doubt.
 Result<SessionEdits> edits_in(const library::Snapshot& snapshot, const ChangeScope& scope);
