@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -29,10 +30,16 @@ PRICES = {
 OWN_PRICES = '[models."gemini-3.8-flash"]\ninput = 1\ncache_read = 0.1\noutput = 4\n'
 
 
+@cache
+def node_version():
+    return int(subprocess.check_output(["node", "--print", "parseInt(process.versions.node)"]))
+
+
 def run_rig(home, client, scenario, before=None, version=None, wrap=""):
     """`scenario` is the name of one in the rig, or a dict."""
     require(has_namespaces(), "bubblewrap with user namespaces")
     require(shutil.which("npm"), "npm, which installs the clients")
+    require(client != "gemini-cli" or node_version() >= 20, "Node.js 20, which Gemini CLI needs")
     program, package, current = RIGS[client]
     sys.path.insert(0, str(RIG))
     import agent_rig
