@@ -43,6 +43,22 @@ def use_everything(home, prefix):
     assert '"exec"' in (home.path / "events").read_text()
 
 
+@pytest.fixture(scope="module", autouse=True)
+def own_manifests_set_aside():
+    """Every install rewrites these. Those of a real one may be root's, and are what uninstalls it."""
+    aside = BUILD / "own-manifests"
+    aside.mkdir(exist_ok=True)
+    for path in BUILD.glob("install_manifest*.txt"):
+        if not (aside / path.name).exists():
+            path.rename(aside / path.name)
+    yield
+    for path in BUILD.glob("install_manifest*.txt"):
+        path.unlink()
+    for path in aside.iterdir():
+        path.rename(BUILD / path.name)
+    aside.rmdir()
+
+
 @pytest.fixture(scope="module")
 def packages(tmp_path_factory):
     require(shutil.which("dpkg-shlibdeps") and shutil.which("file"), "dpkg-dev and file")
