@@ -28,6 +28,22 @@ def test_the_committed_commands_page_is_current():
         "run: cmake --build build --target update-commands-page"
 
 
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    broken = []
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for link in re.findall(r"\]\(([\w./#-]+)\)", page.read_text()):
+            name, _, anchor = link.partition("#")
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                broken.append(f"{page.name}: {link}")
+    assert broken == []
+
+
 def rendered(page):
     done = subprocess.run(["man", "--warnings", "-l", page], capture_output=True, text=True, check=True,
                           env={"PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "MANWIDTH": "120"})
