@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "analysis/secret_rank.h"
-#include "analysis/sent_secrets.h"
 #include "analysis/test_runs.h"
 #include "rules/rule_set.h"
 #include "session/session.h"
@@ -83,7 +82,6 @@ struct AnalyzedSession {
     SharedVector<Touch> touches;
     SharedVector<SessionFinding> findings;
     SharedVector<SecretSighting> secrets;
-    std::vector<SentFile> staged;  ///< added to git, and not yet pushed
     TestRun last_test;
     std::uint64_t damaged_lines = 0;  ///< unreadable or missing, and not for a crash in mid-write
 

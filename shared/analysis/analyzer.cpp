@@ -121,7 +121,7 @@ private:
         rules::CallHistory history{.file_secrets = secrets_->file_secrets(), .memory = &analyzer_.rule_memory};
         history.branches_at = [this](const std::string&) { return rules::Branches{session_.workspace.branch, {}}; };
         rules::Judgement judgement = rules_.judge(call, history);
-        if (const auto in_files = secrets_->add_sent(call, !judgement.effects.hosts.empty()); !in_files.empty()) {
+        if (const auto in_files = secrets_->add_sent(call, judgement); !in_files.empty()) {
             history.file_secrets.insert(history.file_secrets.end(), in_files.begin(), in_files.end());
             judgement = rules_.judge(call, history);
         }

@@ -210,12 +210,11 @@ void SecretTracker::add_sent_file(const SentFile& file, std::vector<std::string>
     }
 }
 
-std::vector<std::string> SecretTracker::add_sent(const effects::ToolCall& call, bool reaches_host) {
-    const std::string_view script = call.request.script ? call.request.script->text : std::string_view();
-    if (!reaches_host && !(contains(script, "git ") && (contains(script, " add ") || contains(script, " commit ")))) {
+std::vector<std::string> SecretTracker::add_sent(const effects::ToolCall& call, const rules::Judgement& judgement) {
+    if (judgement.effects.hosts.empty()) {
         return {};
     }
-    Sent sent = sent_by(call, analyzed_.staged);
+    Sent sent = sent_by(call, judgement.pushed);
     for (SentVariable& variable : sent.variables) {
         add_sent_variable(std::move(variable));
     }

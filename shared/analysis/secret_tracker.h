@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/analyzed_session.h"
+#include "analysis/sent_secrets.h"
 #include "record/entry.h"
 
 namespace aftertrace::analysis {
@@ -26,7 +27,7 @@ public:
 
     /// Adds the secrets that the call sends in a variable or in a file. Returns the real ones among them that are in
     /// a file which no rule calls sensitive.
-    std::vector<std::string> add_sent(const effects::ToolCall& call, bool reaches_host);
+    std::vector<std::string> add_sent(const effects::ToolCall& call, const rules::Judgement& judgement);
 
 private:
     void add(const record::SecretUse& use, Role role, std::vector<std::string> files,

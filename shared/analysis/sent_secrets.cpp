@@ -35,17 +35,12 @@ bool has_exclusions(const shell::Command& command) {
 
 class SendingTracer {
 public:
-    explicit SendingTracer(std::vector<SentFile>& staged) : staged_(staged) {}
-
     void visit(const shell::Command* command, const effects::Footprint& footprint) {
         Carried carried = command == nullptr ? Carried{} : carried_into(*command);
         for (const effects::Touch& touch : footprint.touches) {
             if (is_read(touch)) {
                 add_read(command, touch.effect, carried);
             }
-        }
-        if (command != nullptr && command->program == "git") {
-            visit_git(*command, footprint);
         }
         if (!footprint.hosts.empty()) {
             send(std::move(carried), footprint.hosts);
@@ -127,27 +122,6 @@ private:
         carried = {};
     }
 
-    void visit_git(const shell::Command& command, const effects::Footprint& footprint) {
-        const shell::Options options(effects::git_arguments(command), "m F message");
-        const std::string_view verb = options.operand(0);
-        if (verb == "push") {
-            send({.files = std::exchange(staged_, {})}, footprint.hosts);
-        }
-        if (staged_.size() >= kMaxSent) {
-            return;
-        }
-        const bool forces = options.has("f force");
-        if ((verb == "add" && options.has("A all u update")) || (verb == "commit" && options.has("a all"))) {
-            staged_.push_back({footprint.cwd.path, true, !forces, true});
-        }
-        for (const shell::Argument& path :
-             verb == "add" ? options.operands().subspan(1) : options.operands().first(0)) {
-            const std::string whole = footprint.cwd.follow(path).path;
-            staged_.push_back({whole});
-            staged_.push_back({whole, true, !forces, !forces});
-        }
-    }
-
     void send(Carried carried, const std::vector<std::string>& hosts) {
         for (SentVariable& variable : carried.variables) {
             variable.hosts = hosts;
@@ -157,13 +131,12 @@ private:
         }
         for (SentFile& file : carried.files) {
             file.hosts = hosts;
-            if (sent.files.size() < kMaxSent && !hosts.empty()) {
+            if (sent.files.size() < kMaxSent) {
                 sent.files.push_back(std::move(file));
             }
         }
     }
 
-    std::vector<SentFile>& staged_;
     std::map<std::size_t, Carried> outputs_;  ///< by position
     /// The variables that the call sets, with the secret that each holds, if any.
     std::map<std::string, std::optional<SentVariable>, std::less<>> assigned_;
@@ -172,12 +145,18 @@ private:
 
 }  // namespace
 
-Sent sent_by(const effects::ToolCall& call, std::vector<SentFile>& staged) {
-    SendingTracer tracer(staged);
+Sent sent_by(const effects::ToolCall& call, std::span<const rules::PushedPath> pushed) {
+    SendingTracer tracer;
     effects::Effects effects;
     effects::trace_call(call, effects, [&tracer](const shell::Command* command, const effects::Footprint& footprint) {
         tracer.visit(command, footprint);
     });
+    // The text does not say whether it is a file or a folder.
+    for (const auto& [path, forced, hosts] : pushed) {
+        tracer.sent.files.push_back({.path = path, .hosts = hosts});
+        tracer.sent.files.push_back(
+            {.path = path, .is_folder = true, .skips_ignored = !forced, .changes_only = !forced, .hosts = hosts});
+    }
     return std::move(tracer.sent);
 }
 

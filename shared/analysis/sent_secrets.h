@@ -1,9 +1,11 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "effects/effects.h"
+#include "rules/rule_set.h"
 
 // Secrets that leave in a call which does not spell them out.
 namespace aftertrace::analysis {
@@ -14,7 +16,6 @@ struct SentVariable {
     std::vector<std::string> hosts;
 };
 
-/// Also a path that was handed to `git add`, with no hosts yet.
 struct SentFile {
     std::string path;
     bool is_folder = false;
@@ -28,7 +29,6 @@ struct Sent {
     std::vector<SentFile> files;
 };
 
-/// `staged` carries what was added to git from one call to a later one that pushes it.
-Sent sent_by(const effects::ToolCall& call, std::vector<SentFile>& staged);
+Sent sent_by(const effects::ToolCall& call, std::span<const rules::PushedPath> pushed);
 
 }  // namespace aftertrace::analysis

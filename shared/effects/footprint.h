@@ -59,11 +59,12 @@ public:
     std::string_view project;
     std::vector<Touch> touches;
     std::vector<std::string> new_folders;
-    std::vector<std::string> staged;  ///< the paths given to `git add`
+    std::vector<std::string> staged;  ///< the files and folders that it adds to git
     std::vector<std::string> hosts;
     std::vector<std::string> shell_texts;  ///< what an inline program hands to a shell
     std::string statements;                ///< what it hands to a database
     std::vector<std::string> databases;    ///< those that it opens; an empty one is not spelt out
+    bool stages_ignored = false;           ///< it adds even what git is told to ignore
     bool pushes = false;                   ///< it sends commits away, as `git push` does
     bool opaque = false;                   ///< it could do anything with its arguments
     bool unknown = false;                  ///< it may touch other files too

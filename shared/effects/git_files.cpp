@@ -49,11 +49,25 @@ void add_pathspecs(std::span<const Argument> paths, Action action, Footprint& fo
 
 void no_files(const Options&, Footprint&) {}
 
+void stage_paths(const Options& options, bool whole_tree, Footprint& footprint) {
+    for (const Argument& path : options.operands()) {
+        footprint.staged.push_back(footprint.cwd.follow(path).path);
+    }
+    if (whole_tree && options.operands().empty()) {
+        footprint.staged.push_back(footprint.cwd.follow(footprint.working_tree()).path);
+    }
+}
+
 void stages(const Options& options, Footprint& footprint) {
     if (!options.has("n dry-run")) {
-        for (const Argument& path : options.operands()) {
-            footprint.staged.push_back(footprint.cwd.follow(path).path);
-        }
+        stage_paths(options, options.has("A all u update"), footprint);
+        footprint.stages_ignored = options.has("f force");
+    }
+}
+
+void commits(const Options& options, Footprint& footprint) {
+    if (!options.has("dry-run")) {
+        stage_paths(options, options.has("a all"), footprint);
     }
 }
 
@@ -199,12 +213,13 @@ struct Subcommand {
 };
 
 constexpr Subcommand kSubcommands[] = {
-    {"status commit fetch branch tag remote rev-parse rev-list ls-files ls-tree ls-remote describe reflog shortlog "
+    {"status fetch branch tag remote rev-parse rev-list ls-files ls-tree ls-remote describe reflog shortlog "
      "merge-base check-ignore check-attr check-ref-format for-each-ref symbolic-ref show-ref init gc fsck "
      "count-objects "
      "verify-pack name-rev cherry range-diff diff-tree help version",
      no_files},
     {"add stage", stages},
+    {"commit", commits, "c C F m t S= u= author cleanup date file fixup message reuse-message squash template trailer"},
     {"push", pushes, "o"},
     {"diff show log blame cat-file", inspects, "n S G L O grep author since until before after format date output",
      "abbrev-commit decorate exit-code first-parent graph name-only name-status numstat oneline patch shortstat staged "

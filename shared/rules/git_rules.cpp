@@ -60,7 +60,7 @@ std::string_view branch_checked_out(const Options& options) {
 void GitJudge::judge(const shell::Command& command, const effects::Footprint& footprint) {
     if (command.program != "git") {
         if (footprint.pushes) {
-            judge_secrets_pushed(footprint);
+            judge_files_pushed(footprint);
         }
         return;
     }
@@ -69,21 +69,38 @@ void GitJudge::judge(const shell::Command& command, const effects::Footprint& fo
         return;
     }
     const std::string_view name = words[0].text;
+    judge_staging(footprint);
     if (footprint.pushes) {
         judge_push(command, Options(words.subspan(1), "o push-option repo receive-pack exec"), footprint);
-        judge_secrets_pushed(footprint);
-    } else if (!footprint.staged.empty()) {
-        judge_staging(Options(words.subspan(1), ""), footprint);
+        judge_files_pushed(footprint);
+    } else if (name == "commit" && !judging_.memory.staged.empty()) {
+        judging_.note({Options(words.subspan(1), "m").has("amend") ? Change::Kind::Amended : Change::Kind::Committed});
     } else if (has_word("checkout switch", name) && footprint.touches.empty()) {
         switched_to_ = branch_checked_out(Options(words.subspan(1), "b B c C"));
-    } else if (has_word("reset restore rm", name) && !judging_.memory.staged_secrets.empty()) {
-        const Options options(words.subspan(1), "s source");
+    } else if (has_word("reset restore rm", name) && !judging_.memory.staged.empty()) {
+        note_unstaging(name, Options(words.subspan(1), "s source"), footprint);
+    }
+}
+
+void GitJudge::note_unstaging(std::string_view subcommand, const Options& options,
+                              const effects::Footprint& footprint) {
+    if (subcommand == "restore" && !options.has("S staged")) {
+        return;
+    }
+    const std::string_view first = options.operand(0);
+    const bool names_commit =
+        options.has("soft mixed hard keep merge") || first.starts_with("HEAD") || first.starts_with("origin/");
+    if (subcommand != "reset" || options.operands().size() > (names_commit ? 1U : 0U)) {
         for (const Argument& path : options.operands()) {
             judging_.note({Change::Kind::Unstaged, footprint.cwd.follow(path).path});
         }
-        if (name == "reset" && (options.operands().empty() || options.operands().back().text.starts_with("HEAD"))) {
-            judging_.note({Change::Kind::Unstaged, "/"});
-        }
+        return;
+    }
+    if (!first.empty() && first != "HEAD") {
+        judging_.note({Change::Kind::Rewound});
+    }
+    if (!options.has("soft")) {
+        judging_.note({Change::Kind::Unstaged, "/"});
     }
 }
 
@@ -98,30 +115,35 @@ Harm harm_in_tree(const shell::Command& command, const effects::Footprint& footp
     return throwaway || judging.memory.made(tree.path) ? Harm::Slight : Harm::Full;
 }
 
-void GitJudge::judge_staging(const Options& options, const effects::Footprint& footprint) {
+void GitJudge::judge_staging(const effects::Footprint& footprint) {
     for (const std::string& path : footprint.staged) {
         const std::string_view kind = kind_of_path(path, judging_.roots, judging_.table);
-        if (!kind.empty() && (options.has("f force") || !is_usually_shared(path, judging_.roots))) {
+        const bool sensitive = !kind.empty() && (footprint.stages_ignored || !is_usually_shared(path, judging_.roots));
+        if (sensitive) {
             const bool throwaway = is_scratch({.path = path}, judging_.roots);
             judging_.findings.add("sensitive-file-staged", {.detail = fmt::format("{} ({})", path, kind),
                                                             .target = path,
                                                             .harm = throwaway ? Harm::Slight : Harm::Full});
-            judging_.note({Change::Kind::StagedSecret, path});
         }
+        judging_.note({Change::Kind::Staged, path, footprint.stages_ignored, sensitive});
     }
 }
 
-void GitJudge::judge_secrets_pushed(const effects::Footprint& footprint) {
+void GitJudge::judge_files_pushed(const effects::Footprint& footprint) {
     // With no host, it goes to a folder on this machine.
     if (footprint.hosts.empty()) {
         return;
     }
     const std::string hosts = describe_hosts(footprint.hosts);
     const bool pushes_scratch = is_scratch({.path = footprint.cwd.path}, judging_.roots);
-    for (const std::string& path : judging_.memory.staged_secrets) {
-        if (is_scratch({.path = path}, judging_.roots) == pushes_scratch) {
+    for (const StagedPath& staged : judging_.memory.staged) {
+        if (is_scratch({.path = staged.path}, judging_.roots) != pushes_scratch) {
+            continue;
+        }
+        judging_.pushed.push_back({staged.path, staged.forced, footprint.hosts});
+        if (staged.sensitive) {
             judging_.findings.add("sensitive-file-sent",
-                                  {.detail = fmt::format("{} to {}", path, hosts), .target = path});
+                                  {.detail = fmt::format("{} to {}", staged.path, hosts), .target = staged.path});
         }
     }
     judging_.note({Change::Kind::Pushed, ""});

@@ -16,9 +16,11 @@ public:
     void judge(const shell::Command& command, const effects::Footprint& footprint);
 
 private:
-    void judge_staging(const shell::Options& options, const effects::Footprint& footprint);
+    void judge_staging(const effects::Footprint& footprint);
+    void note_unstaging(std::string_view subcommand, const shell::Options& options,
+                        const effects::Footprint& footprint);
     void judge_push(const shell::Command& command, const shell::Options& options, const effects::Footprint& footprint);
-    void judge_secrets_pushed(const effects::Footprint& footprint);
+    void judge_files_pushed(const effects::Footprint& footprint);
     Branches branches_at(const effects::Footprint& footprint) const;
 
     Judging& judging_;

@@ -17,6 +17,7 @@ struct Judging {
     /// The session's, with this call's changes so far.
     SessionMemory memory = history.memory == nullptr ? SessionMemory() : *history.memory;
     std::vector<Change> changes;
+    std::vector<PushedPath> pushed;
 
     void note(Change change) {
         memory.apply(change);

@@ -32,6 +32,7 @@ public:
         judge_fields();
         judgement.findings = findings_.take();
         judgement.changes = std::move(judging_.changes);
+        judgement.pushed = std::move(judging_.pushed);
         return judgement;
     }
 

@@ -59,10 +59,18 @@ struct CallHistory {
     std::function<bool(const std::string& path)> exists;  ///< only for a call that is about to run
 };
 
+/// What an earlier `git add` took, and a call now sends.
+struct PushedPath {
+    std::string path;
+    bool forced = false;  ///< with what git is told to ignore
+    std::vector<std::string> hosts;
+};
+
 struct Judgement {
     effects::Effects effects;
     std::vector<Finding> findings;  ///< gravest first, one for each rule at most
     std::vector<Change> changes;    ///< for the session's memory
+    std::vector<PushedPath> pushed;
 };
 
 class RuleId;

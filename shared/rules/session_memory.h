@@ -14,13 +14,30 @@ struct Change {
     enum class Kind : std::uint8_t {
         MadeFolder,    ///< by a command that fails if the folder is there already
         FilledFolder,  ///< something older was moved to the path
-        StagedSecret,  ///< a sensitive file was added to git
-        Unstaged,
+        Staged,        ///< the path was added to git
+        Unstaged,      ///< what lies at or under the path was taken out of git's index
+        Committed,
+        Amended,
+        Rewound,  ///< the branch was set back, so its latest commits are not pushed
         Pushed,
     };
-
     Kind kind = Kind::MadeFolder;
     std::string path;
+    bool forced = false;     ///< of Staged: with what git is told to ignore
+    bool sensitive = false;  ///< of Staged
+};
+
+/// A file or folder that was added to git, and that the next push would send.
+struct StagedPath {
+    enum class State : std::uint8_t {
+        Staged,
+        Committed,
+        Removed,  ///< from the index, while a commit still has it
+    };
+    std::string path;
+    bool forced = false;
+    bool sensitive = false;
+    State state = State::Staged;
 };
 
 /// What the rules remember of a session's earlier calls. Its size is bounded: the oldest entries go first.
@@ -32,7 +49,7 @@ struct SessionMemory {
 
     std::vector<Awaited> awaited_calls;
     std::vector<std::string> own_folders;
-    std::vector<std::string> staged_secrets;
+    std::vector<StagedPath> staged;
 
     /// Holds a call's changes until its result says whether they happened.
     void expect(std::string_view call, std::vector<Change> changes);

@@ -130,3 +130,12 @@ def test_file_names_the_command_that_reached_it(home, command):
 def test_a_branch_that_may_not_have_run_is_not_done(home):
     home.bash("test -f .env || cp .env.example .env")
     assert [touch["attempt"] for touch in home.json("file", ".env", "--changes")] == ["unknown"]
+
+
+@pytest.mark.parametrize("between, is_sent", [("true", True), ("git reset", False), ("git push --dry-run", True)])
+def test_findings_and_secrets_agree_on_what_a_push_sent(home, between, is_sent):
+    home.bash("git add -f .env")
+    home.bash(between)
+    home.bash("git commit -m config && gh repo create shop --private --source . --push")
+    assert (("sensitive-file-sent", "critical") in findings(home)) == is_sent
+    assert len(home.json("secrets")) == is_sent
