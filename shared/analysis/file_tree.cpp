@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 
+#include "analysis/repeated_changes.h"
 #include "base/path.h"
 
 namespace aftertrace::analysis {
@@ -81,8 +82,10 @@ FileTreeBuilder::Entry& FileTreeBuilder::Entry::operator+=(const Entry& other) {
 
 void FileTreeBuilder::add(const AnalyzedSession& analyzed, bool single_session) {
     unknown_commands_ += unknown_commands_in(analyzed, scope_);
+    const RepeatedChanges repeated(analyzed);
     for (const Touch& touch : analyzed.touches) {
-        if (!scope_.includes(touch.time) || belongs_elsewhere(analyzed, touch.call, touch.activity, single_session)) {
+        if (!scope_.includes(touch.time) || repeated.contains(touch) ||
+            belongs_elsewhere(analyzed, touch.call, touch.activity, single_session)) {
             continue;
         }
         if (noise_ == Noise::Fold && is_noise(analyzed, touch)) {

@@ -2,47 +2,12 @@
 
 #include <algorithm>
 #include <iterator>
-#include <map>
 #include <set>
+
+#include "analysis/repeated_changes.h"
 
 namespace aftertrace::analysis {
 namespace {
-
-/// Under `run` a change is seen twice: by the process recorder, and by file history after the call. The recorder's
-/// touch is the one to list, since it knows which process, and so which call, made it.
-class RecordedChanges {
-public:
-    explicit RecordedChanges(const AnalyzedSession& analyzed) : analyzed_(analyzed) {
-        if (analyzed.session.processes.activities.empty()) {
-            return;
-        }
-        for (const Touch& touch : analyzed.touches) {
-            if (touch.activity != kNone && touch.effect.action != effects::Action::Read &&
-                attempt_of(analyzed, touch) == Attempt::Done && !is_noise(analyzed, touch)) {
-                const Millis time = analyzed.session.processes.activities[touch.activity].time;
-                calls_by_time_[{touch.effect.path, touch.effect.action}].emplace(time, touch.call);
-            }
-        }
-    }
-
-    bool repeats_one(const Touch& touch) const {
-        if (touch.activity != kNone || touch.call == kNone || touch.effect.evidence != effects::TouchSource::Observed) {
-            return false;
-        }
-        const auto same = calls_by_time_.find({touch.effect.path, touch.effect.action});
-        if (same == calls_by_time_.end()) {
-            return false;
-        }
-        const session::Call& call = analyzed_.session.calls[touch.call];
-        const auto first = same->second.lower_bound(call.started);
-        // History looks just after the call's end.
-        return first != same->second.end() && (first->second == touch.call || first->first <= call.ended + kSecond);
-    }
-
-private:
-    const AnalyzedSession& analyzed_;
-    std::map<std::pair<std::string_view, effects::Action>, std::map<Millis, Index>> calls_by_time_;
-};
 
 void sort_oldest_first(std::vector<FileTouch>& touches) {
     std::stable_sort(touches.begin(), touches.end(), [](const FileTouch& left, const FileTouch& right) {
@@ -152,9 +117,9 @@ void FileHistory::finish(const PathPattern& pattern) {
 FileHistory touches_matching(const AnalyzedSession& analyzed, const PathPattern& pattern, const Scope& scope,
                              bool single_session) {
     FileHistory history{.unknown_commands = unknown_commands_in(analyzed, scope)};
-    const RecordedChanges recorded(analyzed);
+    const RepeatedChanges repeated(analyzed);
     for (const Touch& touch : analyzed.touches) {
-        if (!scope.includes(touch.time) || recorded.repeats_one(touch) ||
+        if (!scope.includes(touch.time) || repeated.contains(touch) ||
             belongs_elsewhere(analyzed, touch.call, touch.activity, single_session)) {
             continue;
         }
@@ -171,9 +136,9 @@ FileHistory touches_matching(const AnalyzedSession& analyzed, const PathPattern&
 
 FileHistory touches_of(const AnalyzedSession& analyzed, Noise noise) {
     FileHistory history{.unknown_commands = unknown_commands_in(analyzed, {})};
-    const RecordedChanges recorded(analyzed);
+    const RepeatedChanges repeated(analyzed);
     for (const Touch& touch : analyzed.touches) {
-        if (analyzed.is_inherited(touch.call) || recorded.repeats_one(touch)) {
+        if (analyzed.is_inherited(touch.call) || repeated.contains(touch)) {
             continue;
         }
         if (noise == Noise::Fold && is_noise(analyzed, touch)) {

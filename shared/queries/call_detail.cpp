@@ -1,5 +1,6 @@
 #include "queries/call_detail.h"
 
+#include "analysis/repeated_changes.h"
 #include "queries/call_diffs.h"
 
 namespace aftertrace::queries {
@@ -29,8 +30,9 @@ CallDetail call_detail(const analysis::AnalyzedSession& analyzed, const library:
             detail.findings.push_back(analysis::finding_row(analyzed, found));
         }
     }
+    const analysis::RepeatedChanges repeated(analyzed);
     for (const analysis::Touch& touch : analyzed.touches) {
-        if (touch.call == call && !analysis::is_noise(analyzed, touch)) {
+        if (touch.call == call && !repeated.contains(touch) && !analysis::is_noise(analyzed, touch)) {
             detail.touches.push_back(analysis::file_touch(analyzed, touch));
         }
     }
