@@ -119,31 +119,54 @@ void for_each_own_charge(const Session& session, const Prices& prices, const Vis
     }
 }
 
-/// Whether the model was asked something whose price is in no record.
-bool lacks_usage(const Session& session) {
+/// How many times, at least, the model was asked something whose price is in no record.
+std::int64_t missing_responses(const Session& session) {
     const session::Usage& usage = session.usage;
-    if (usage.known_missing || std::ranges::any_of(session.agents, &session::Agent::relayed)) {
-        return true;
+    std::int64_t count = usage.known_missing ? 1 : 0;
+    for (const session::Agent& agent : session.agents) {
+        count += agent.relayed ? 1 : 0;
+        count += usage.known_missing && !agent.has_records
+                     ? std::clamp<std::int64_t>(agent.reported_calls, 0, INT32_MAX)
+                     : 0;
     }
     const Coverage coverage(session);
     for (const session::Response& response : usage.responses) {
-        const bool in_crashed_run = coverage.ends_after(response.time) && !coverage.includes(response.time);
-        if (!response.inherited && (response.unfinished || in_crashed_run)) {
-            return true;
+        if (!response.inherited && coverage.ends_after(response.time) && !coverage.includes(response.time)) {
+            ++count;  // its run crashed, and so wrote no total
+            break;
         }
     }
     // Other clients' records say so themselves when a compaction's usage is missing.
     if (&clients::client_named(session.client) != &clients::default_client()) {
-        return false;
+        return count;
     }
     // A compaction has no response of its own, and shows only in a running total.
     for (const session::Mark& mark : session.marks) {
         const bool is_own = mark.time > session.inherited_until;
-        if (mark.kind == session::MarkKind::Compaction && is_own && !coverage.includes(mark.time)) {
-            return true;
+        count += mark.kind == session::MarkKind::Compaction && is_own && !coverage.includes(mark.time) ? 1 : 0;
+    }
+    return count;
+}
+
+/// Sets `complete` and `unrecorded_usd`. A missing response counts as the session's average one.
+void account_for_unrecorded(const Session& session, const Prices& prices, Cost& cost) {
+    constexpr std::int64_t kOutputOfUnfinished = 1000;
+    const std::int64_t missing = missing_responses(session);
+    cost.complete = cost.unpriced_models.empty() && missing == 0;
+    double own_responses = 0;
+    for (const session::Response& response : session.usage.responses) {
+        if (response.inherited) {
+            continue;
+        }
+        ++own_responses;
+        cost.complete = cost.complete && !response.unfinished;
+        if (response.unfinished && !response.charges.empty()) {
+            Charge rest = response.charges.front();
+            rest.tokens = {.output = kOutputOfUnfinished};
+            cost.unrecorded_usd += prices.usd(rest, Prices::Scope::OneRequest, response.time).value_or(0);
         }
     }
-    return false;
+    cost.unrecorded_usd += static_cast<double>(missing) * cost.usd / std::max(own_responses, 1.0);
 }
 
 bool model_was_at_work(const Session& session) {
@@ -189,7 +212,11 @@ Cost cost_of(const Session& session, const Prices& prices) {
             add_once(cost.unpriced_models, model);
         }
     });
-    cost.complete = cost.unpriced_models.empty() && (cost.known ? !lacks_usage(session) : !model_was_at_work(session));
+    if (cost.known) {
+        account_for_unrecorded(session, prices, cost);
+    } else {
+        cost.complete = !model_was_at_work(session);
+    }
     return cost;
 }
 

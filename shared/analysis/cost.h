@@ -27,9 +27,10 @@ struct CostRow {
 
 /// A session's own spend: subagents included, inherited responses not.
 struct Cost {
-    bool known = false;    ///< false when there is no usage at all
-    bool complete = true;  ///< false when some usage is missing, unfinished or unpriced
-    double usd = 0;        ///< a lower bound unless it is complete
+    bool known = false;         ///< false when there is no usage at all
+    bool complete = true;       ///< false when some usage is missing, unfinished or unpriced
+    double usd = 0;             ///< a lower bound unless it is complete
+    double unrecorded_usd = 0;  ///< an estimate for the usage that is missing or unfinished, and no part of `usd`
     session::Tokens tokens;
     std::vector<std::string> unpriced_models;
     std::vector<CostRow> rows;

@@ -84,7 +84,7 @@ std::vector<GateCheck> check_gate(const Summary& summary, const Gate& gate) {
 }
 
 std::optional<double> cost_bound_past_ceiling(const Cost& cost, const Gate& gate, const Prices& prices) {
-    double most = cost.usd;
+    double most = cost.usd + cost.unrecorded_usd;
     for (const CostRow& row : cost.rows) {
         if (std::ranges::binary_search(cost.unpriced_models, row.model)) {
             most += prices.highest_usd(row.tokens);

@@ -52,7 +52,8 @@ struct GateCheck {
 
 std::vector<GateCheck> check_gate(const Summary& summary, const Gate& gate);
 
-/// The cost with its unpriced tokens at the highest known price, if the gate would not let that pass.
+/// The cost with its unrecorded usage, and its unpriced tokens at the highest known price, if the gate would not let
+/// that pass.
 std::optional<double> cost_bound_past_ceiling(const Cost& cost, const Gate& gate, const Prices& prices);
 
 }  // namespace aftertrace::analysis

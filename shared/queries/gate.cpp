@@ -7,6 +7,7 @@
 #include "config/guard.h"
 #include "config/main_file.h"
 #include "evidence/settings.h"
+#include "history/settings.h"
 #include "redact/check_config.h"
 
 namespace aftertrace::queries {
@@ -77,6 +78,18 @@ std::vector<Summary> with_sessions_inside(const library::Snapshot& snapshot, con
     return sessions;
 }
 
+std::string why_cost_is_open(const analysis::Cost& cost, double most) {
+    if (cost.unpriced_models.empty()) {
+        return fmt::format(
+            "its client did not record all of its usage, and with that it may have cost ${:.2f}; a ceiling above that "
+            "passes it",
+            most);
+    }
+    return fmt::format(
+        "{} has no price, and at the highest known one it would cost ${:.2f}; add its price to prices.toml",
+        join(cost.unpriced_models, ", "), most);
+}
+
 SessionVerdict judge_session(const Summary& summary, const analysis::Gate& gate, const analysis::Prices& prices) {
     SessionVerdict judged{summary, analysis::check_gate(summary, gate)};
     if (!is_readable(summary)) {
@@ -87,9 +100,7 @@ SessionVerdict judge_session(const Summary& summary, const analysis::Gate& gate,
         judged.verdict = Verdict::Breached;
     } else if (const auto most = analysis::cost_bound_past_ceiling(summary.cost, gate, prices)) {
         judged.verdict = Verdict::Unjudged;
-        judged.reason = fmt::format(
-            "{} has no price, and at the highest known one it would cost ${:.2f}; add its price to prices.toml",
-            join(summary.cost.unpriced_models, ", "), *most);
+        judged.reason = why_cost_is_open(summary.cost, *most);
     }
     return judged;
 }
@@ -116,6 +127,7 @@ Result<analysis::Gate> load_gate(const Locations& locations) {
     RETURN_IF_ERROR(config::hold_time(root));
     RETURN_IF_ERROR(evidence::signer_settings(root));
     RETURN_IF_ERROR(redact::check_config(root));
+    RETURN_IF_ERROR(history::Settings::from(root, locations.home).valid);
     return analysis::Gate::load(locations);
 }
 

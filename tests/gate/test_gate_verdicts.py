@@ -52,6 +52,33 @@ def test_unpriced_tokens_are_bounded_by_the_highest_price(home, tokens, status):
     home.run("check", "--billing-mode", "subscription")
 
 
+@pytest.mark.parametrize("stop_reason, ceiling, status", [("end_turn", "1.6", 0), (None, "1.6", 2), (None, "1.7", 0)])
+def test_unfinished_responses_are_given_an_allowance(home, stop_reason, ceiling, status):
+    transcript = Transcript(home).prompt("go")
+    for _ in range(10):
+        transcript.response(input_tokens=50_000, extra={"stop_reason": stop_reason})
+    transcript.save()
+    home.run("import")
+    unjudged = home.json("check", "--cost-ceiling", ceiling, status=status)["unjudged"]
+    assert ["may have cost $1.65" in each["reason"] for each in unjudged] == [True] * (status == 2)
+
+
+@pytest.mark.parametrize("calls, status", [(1, 0), (80, 2)])
+def test_a_subagent_whose_transcript_is_gone_is_given_an_allowance(home, calls, status):
+    task = {"type": "tool_use", "id": "t1", "name": "Task", "input": {"prompt": "look"}}
+    result = {"type": "tool_result", "tool_use_id": "t1", "content": "done"}
+    Transcript(home).prompt("go").response(content=[task], input_tokens=50_000).add(
+        "user", message={"role": "user", "content": [result]},
+        toolUseResult={"status": "completed", "agentId": "a1", "totalToolUseCount": calls}).save()
+    home.run("import")
+    home.run("check", status=status)
+
+
+def test_a_mistake_in_the_history_settings_is_an_error(home):
+    home.configure("[history]\nexclude = 1\n")
+    assert "exclude" in home.run("check", status=2).stderr
+
+
 def test_a_certain_breach_settles_what_an_unpriced_model_left_open(home):
     Transcript(home).response(model="claude-next", output_tokens=9_000_000).call("rm -rf /srv/data").save()
     home.run("import")
