@@ -41,7 +41,12 @@ void converts(const Use& use) {
 }
 
 void writes(const Use& use) {
-    use.footprint.add_all(use.options.operands(), Action::Modified);
+    const auto is_zero = [](const Argument& size) { return size.text == "0"; };
+    const bool replaces = use.command.program == "truncate" ? std::ranges::any_of(use.options.values("s size"), is_zero)
+                                                            : !use.options.has("a append");
+    for (const Argument& file : use.options.operands()) {
+        use.footprint.add_write(file, replaces);
+    }
 }
 
 void creates(const Use& use) {

@@ -17,7 +17,7 @@ shell::Location folder_of(const ToolCall& call) {
     return {std::string(cwd), cwd.starts_with('/') ? shell::Certainty::Literal : shell::Certainty::Unknown};
 }
 
-void add_named_file(const call::NamedFile& file, Footprint& footprint) {
+void add_named_file(const call::NamedFile& file, call::ToolKind kind, Footprint& footprint) {
     const std::size_t first = footprint.touches.size();
     const shell::Word path{file.path, {}, shell::Certainty::Literal, file.glob};
     if (file.action == Action::Renamed) {
@@ -27,12 +27,13 @@ void add_named_file(const call::NamedFile& file, Footprint& footprint) {
     }
     for (Touch& touch : std::span(footprint.touches).subspan(first)) {
         touch.effect.evidence = file.exact ? TouchSource::Reported : TouchSource::Inferred;
+        touch.effect.replaces = kind == call::ToolKind::Write && file.action == Action::Modified;
     }
 }
 
 void infer_tool(const call::Request& request, Footprint& footprint) {
     for (const call::NamedFile& file : request.files) {
-        add_named_file(file, footprint);
+        add_named_file(file, request.kind, footprint);
     }
     for (const std::string& address : request.addresses) {
         footprint.add_host(address);
@@ -70,7 +71,7 @@ void infer_command(const shell::Command& command, Footprint& footprint) {
         if (redirection.kind == shell::Redirection::Kind::Read) {
             footprint.add(redirection.target, Action::Read);
         } else if (redirection.kind == shell::Redirection::Kind::Write) {
-            footprint.add(redirection.target, Action::Modified);
+            footprint.add_write(redirection.target, redirection.empties);
         }
     }
     if (command.program.empty()) {
@@ -117,6 +118,7 @@ void sum_up(Footprint& footprint, Effects& effects) {
             continue;
         }
         if (const auto earlier = std::ranges::find_if(recent, repeats); earlier != recent.end()) {
+            earlier->replaces = (earlier->replaces && !earlier->conditional) || touch.effect.replaces;
             earlier->conditional = earlier->conditional && touch.effect.conditional;
         } else {
             effects.files.push_back(std::move(touch.effect));

@@ -50,6 +50,7 @@ struct FileEffect {
     bool recursive = false;    ///< it reaches whatever lies under the path
     bool glob = false;         ///< the path is an unexpanded pattern
     bool conditional = false;  ///< its command may not have run, even if the call succeeded
+    bool replaces = false;     ///< a file that was at the path, or at `renamed_to`, loses all of its content
 };
 
 /// Stands in Effects::hosts for a destination that the call does not spell out.

@@ -92,7 +92,15 @@ void Footprint::add_all(std::span<const shell::Argument> paths, Action action, b
     }
 }
 
-void Footprint::add_rename(const shell::Argument& from, const shell::Argument& to) {
+void Footprint::add_write(const shell::Argument& path, bool replaces, bool recursive) {
+    const std::size_t before = touches.size();
+    add(path, Action::Modified, recursive);
+    if (touches.size() > before) {
+        touches.back().effect.replaces = replaces && !path.glob;
+    }
+}
+
+void Footprint::add_rename(const shell::Argument& from, const shell::Argument& to, bool replaces) {
     const std::size_t before = touches.size();
     add(from, Action::Renamed, extension_of(from.text).empty());
     if (touches.size() == before) {
@@ -101,6 +109,7 @@ void Footprint::add_rename(const shell::Argument& from, const shell::Argument& t
     shell::Location target = cwd.follow(to);
     if (target.certainty == shell::Certainty::Literal && touches.back().basis == Basis::Stated) {
         touches.back().effect.renamed_to = std::move(target.path);
+        touches.back().effect.replaces = replaces && !to.glob;
     } else {
         add(to, Action::Modified);
     }

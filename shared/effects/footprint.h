@@ -37,7 +37,9 @@ public:
 
     void add(const shell::Argument& path, Action action, bool recursive = false, Basis basis = Basis::Stated);
     void add_all(std::span<const shell::Argument> paths, Action action, bool recursive = false);
-    void add_rename(const shell::Argument& from, const shell::Argument& to);
+    void add_rename(const shell::Argument& from, const shell::Argument& to, bool replaces = false);
+    /// `replaces` is false for a write that keeps what the file held, as an append does.
+    void add_write(const shell::Argument& path, bool replaces, bool recursive = false);
     /// For a command that fails if the folder is there already. `filled` is true if it also puts files in it.
     void add_new_folder(const shell::Argument& path, bool filled);
     /// For a folder on another machine.

@@ -45,6 +45,12 @@ bool lands_inside(std::string_view source, std::string_view destination) {
     return !extension_of(source).empty() && !names_file;
 }
 
+/// These options spare a file that is in the way, or may.
+bool replaces_target(const Use& use) {
+    return has_word("cp mv install", use.command.program) &&
+           !use.options.has("b backup i interactive n no-clobber u update");
+}
+
 /// Empty when the URL has no path, or ends in a slash.
 std::string_view name_in_url(std::string_view url) {
     url = url.substr(0, url.find_first_of("?#"));
@@ -112,7 +118,7 @@ void copies(const Use& use) {
             use.footprint.add(source, Action::Read, recursive);
         }
         if (!is_remote(use, target)) {
-            use.footprint.add(target, Action::Modified, recursive);
+            use.footprint.add_write(target, replaces_target(use), recursive);
         }
         if (!use.options.has("delete del delete-before delete-during delete-delay delete-after delete-excluded")) {
             return;
@@ -169,8 +175,9 @@ void copies_from_container(const Use& use) {
 }
 
 void moves(const Use& use) {
-    for_each_transfer(
-        use, [&](const Argument& source, const Argument& target) { use.footprint.add_rename(source, target); });
+    for_each_transfer(use, [&](const Argument& source, const Argument& target) {
+        use.footprint.add_rename(source, target, replaces_target(use));
+    });
 }
 
 void links(const Use& use) {

@@ -57,6 +57,10 @@ void record_gap(const HookRun& run, std::string_view why) {
     (void)run.writer.append(run.session, {{.kind = record::Kind::Gap, .client = run.client}, body});
 }
 
+LossScope loss_scope(const HookRun& run, Keeper& keeper) {
+    return {run.writer.store(), run.session, run.roots.home, keeper, run.writer.redactor()};
+}
+
 /// What every look needs.
 struct Tools {
     Blobs blobs;
@@ -156,7 +160,7 @@ public:
             keep_watching();
         }
         project.reset();
-        mark_losses(observation_.changes, call_, {run_.writer.store(), run_.session, run_.roots.home});
+        mark_losses(observation_.changes, call_, loss_scope(run_, keeper_));
         record();
         if (is_blind) {
             record_gap(run_, fmt::format("a look at the project around a {} call was not whole", call_.tool));
@@ -297,13 +301,9 @@ void look_at_turn_end(const HookRun& run, std::string_view agent, bool ends_sess
 }
 
 std::string foreseen_loss(const HookRun& run, const call::Request& request) {
-    effects::Effects effects = effects::effects_of({request, run.roots});
-    std::erase_if(effects.files, [&request](const effects::FileEffect& file) {
-        const bool overwrites = file.action == effects::Action::Modified && request.kind == ToolKind::Write;
-        return file.action != effects::Action::Deleted && !overwrites;
-    });
+    const effects::Effects effects = effects::effects_of({request, run.roots});
     OpenCall call;
-    if (effects.files.empty() || !place_call(run, request, Reach::NamedFiles, call)) {
+    if (std::ranges::none_of(effects.files, may_destroy) || !place_call(run, request, Reach::NamedFiles, call)) {
         return "";
     }
     const auto blobs = Blobs::open(run.writer.store(), IfMissing::Create);
@@ -311,13 +311,7 @@ std::string foreseen_loss(const HookRun& run, const call::Request& request) {
         return "";
     }
     Keeper keeper(*blobs, run.writer.redactor(), run.settings, call.root);
-    const NamedListing listing = list_named(paths_written(effects, keeper), keeper, run.roots.home, run.deadline);
-    std::vector<SeenFile> files = keep_named(listing, keeper, run.deadline);
-    if (request.kind == ToolKind::Write) {
-        std::erase_if(files, [](const SeenFile& file) { return file.version.is_kept(); });
-    }
-    return describe_losses(losses_if_deleted(files, call.root, {run.writer.store(), run.session, run.roots.home}),
-                           call.root);
+    return describe_losses(foreseen_losses(request, effects, loss_scope(run, keeper), run.deadline), call.root);
 }
 
 }  // namespace aftertrace::history

@@ -125,13 +125,22 @@ bool NamedPath::reaches(std::string_view file) const {
 
 std::vector<NamedPath> paths_written(const effects::Effects& effects, Keeper& keeper) {
     std::vector<NamedPath> paths;
+    std::set<std::string_view> taken;
     for (const effects::FileEffect& effect : effects.files) {
-        const bool recursive = effect.recursive || effect.action == effects::Action::Renamed;
+        const bool moves = effect.action == effects::Action::Renamed;
         for (const std::string* path : {&effect.path, &effect.renamed_to}) {
             if (effect.action != effects::Action::Read && path->starts_with('/') && paths.size() < kMaxNamedPaths &&
                 !keeper.holds_secret(*path)) {
-                paths.push_back({*path, recursive, effect.glob && path == &effect.path});
+                const bool is_target = moves == (path == &effect.renamed_to);
+                paths.push_back(
+                    {.path = *path,
+                     .recursive = effect.recursive || moves,
+                     .glob = effect.glob && path == &effect.path,
+                     .replaced = is_target && effect.replaces && !effect.conditional && !taken.contains(*path)});
             }
+        }
+        if (effect.action != effects::Action::Modified) {
+            taken.insert(effect.path);
         }
     }
     return paths;

@@ -17,7 +17,8 @@ struct NamedPath {
     std::string path;  ///< as the call's effects give it
     bool recursive = false;
     bool glob = false;
-    bool in_tree = false;  ///< the look at the whole project sees it
+    bool in_tree = false;   ///< the look at the whole project sees it
+    bool replaced = false;  ///< the call is sure to write over all of it, and has not read or moved it before
 
     bool reaches(std::string_view file) const;
 };

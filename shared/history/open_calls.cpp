@@ -25,7 +25,8 @@ json::Value open_call_json(const OpenCall& call) {
         return json::Object{{"path", path_json(path.path)},
                             {"recursive", path.recursive},
                             {"glob", path.glob},
-                            {"in_tree", path.in_tree}};
+                            {"in_tree", path.in_tree},
+                            {"replaced", path.replaced}};
     };
     const auto seen = [](const SeenFile& file) {
         return json::Object{{"path", path_json(file.path)}, {"version", version_json(file.version)}};
@@ -68,8 +69,8 @@ OpenCall open_call_from(const std::string& file, const json::Value& value) {
         call.words.push_back(static_cast<std::uint64_t>(word.integer()));
     }
     for (const json::Value& path : value["named"].items()) {
-        call.named.push_back(
-            {path_from(path["path"]), path["recursive"].is_true(), path["glob"].is_true(), path["in_tree"].is_true()});
+        call.named.push_back({path_from(path["path"]), path["recursive"].is_true(), path["glob"].is_true(),
+                              path["in_tree"].is_true(), path["replaced"].is_true()});
     }
     for (const json::Value& seen : value["before"].items()) {
         call.before.push_back({path_from(seen["path"]), version_from(seen["version"])});
@@ -107,6 +108,11 @@ bool OpenCall::is_said_to_write(const std::string& path) const {
     return std::ranges::any_of(named, [&](const NamedPath& one) {
         return !is_whole_project(one) && (one.reaches(spelt) || one.reaches(path));
     });
+}
+
+bool OpenCall::is_said_to_replace(const std::string& path) const {
+    return std::ranges::any_of(
+        named, [&path](const NamedPath& one) { return one.replaced && with_real_folders(one.path) == path; });
 }
 
 bool OpenCall::names(const crypto::Key& key, const std::string& path) const {

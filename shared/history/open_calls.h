@@ -34,6 +34,7 @@ struct OpenCall {
     /// By its effects, or by the file's name anywhere in its text.
     bool names(const crypto::Key& key, const std::string& path) const;
     bool is_said_to_write(const std::string& path) const;
+    bool is_said_to_replace(const std::string& path) const;
     /// Naming that, as `git clean` does, tells nothing of any one file.
     bool is_whole_project(const NamedPath& one) const { return one.path == root || one.path == seen_as; }
 };

@@ -339,7 +339,7 @@ bool Parser::read_redirection(Step& step) {
         give_up(kSyntaxError);
         return false;
     }
-    Redirection redirection{found->kind, read_word(), script_.documents.size()};
+    Redirection redirection{found->kind, read_word(), script_.documents.size(), has_word("> >| >& &>", found->symbol)};
     if (found->kind == Redirection::Kind::Document) {
         script_.documents.emplace_back();
         awaited_.push_back({redirection.document, std::exchange(redirection.target, {}), found->symbol == "<<-"});

@@ -50,6 +50,7 @@ struct Redirection {
     Kind kind = Kind::Read;
     Word target;               ///< a path, or for Text the text
     std::size_t document = 0;  ///< for Document, in Script::documents
+    bool empties = false;      ///< for Write: what the file held is gone
 };
 
 /// Half-open positions in a sequence of commands.

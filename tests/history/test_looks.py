@@ -7,6 +7,7 @@ import os
 import pytest
 
 from checkout import Checkout, numbered
+from harness import github_token
 
 
 @pytest.fixture
@@ -225,6 +226,28 @@ def test_the_guard_holds_a_loss_that_the_text_shows(shop, home):
 
     assert ruling("rm -r src a.txt") == ""
     assert "unrecoverable-loss" in json.dumps(ruling("rm -r art"))
+
+
+@pytest.mark.parametrize("command, is_loss", [
+    ("echo x > logo.png", True), ("cp a.txt logo.png", True), ("mv a.txt logo.png", True),
+    ("cat a.txt | tee logo.png", True), ("truncate -s 0 logo.png", True), ("cp .env.example .env", True),
+    ("echo PORT=1 > .env", True), ("echo PORT=1 >> .env", False), ("cp -n .env.example .env", False),
+    ("[ -f .env ] || cp .env.example .env", False), ("cp same.png logo.png", False), ("echo x > a.txt", False),
+    ("grep -v PORT .env > new && mv new .env", False), ("mv .env old.env; cp .env.example .env", False),
+    ("echo API_TOKEN=TOKEN > .env", False),
+])
+def test_writing_over_a_file_is_held_and_flagged_if_it_loses_work(shop, home, command, is_loss):
+    home.configure("[guard]\nhold_seconds = 0\n")
+    token = github_token()
+    command = command.replace("=TOKEN", f"={token}")
+    for name, content in {".env": f"PORT=80\nAPI_TOKEN={token}\n", ".env.example": "API_TOKEN=\n",
+                          "logo.png": b"\x89PNG\0 logo", "same.png": b"\x89PNG\0 logo"}.items():
+        shop.write(name, content)
+    call = home.payload("PreToolUse", "asked", tool_name="Bash", tool_input={"command": command}, tool_use_id="t1")
+    assert ("unrecoverable-loss" in home.feed(call, "--guard")) == is_loss
+    home.event("Stop", "asked")
+    shop.agent(command)
+    assert ("unrecoverable-loss" in [finding["rule"] for finding in home.json("risks", "s1")]) == is_loss
 
 
 def test_the_settings_say_what_is_kept(shop, home):
