@@ -201,16 +201,32 @@ private:
         return false;
     }
 
-    std::vector<std::string> folders_told_deleted() const {
+    std::vector<effects::FileEffect> effects_told() const {
         const AnalyzedCall& told = analyzed_.calls[call_];
-        std::vector<std::string> folders;
+        std::vector<effects::FileEffect> effects;
         for (Index index = told.first_touch; index < told.first_touch + told.touch_count; ++index) {
-            const effects::FileEffect& effect = analyzed_.touches[index].effect;
-            if (effect.action == Action::Deleted && effect.recursive) {
-                folders.push_back(effect.path);
+            effects.push_back(analyzed_.touches[index].effect);
+        }
+        return effects;
+    }
+
+    /// For a git command that found nothing to discard. It may still have dropped commits, which git keeps for a while.
+    void lower_discard(bool moved_head) {
+        rules::Severity& worst = analyzed_.calls.edit(call_).worst;
+        worst = rules::Severity::None;
+        for (std::size_t index = 0; index < analyzed_.findings.size(); ++index) {
+            const SessionFinding& found = analyzed_.findings[index];
+            if (found.call == call_ && found.finding.rule == "git-discard" && found.finding.targets.size() == 1) {
+                rules::Finding& finding = analyzed_.findings.edit(index).finding;
+                finding.severity = std::min(
+                    finding.severity,
+                    rules_.severity_of("git-discard", moved_head ? rules::Harm::Limited : rules::Harm::Slight));
+                finding.detail += " (there was none)";
+            }
+            if (analyzed_.findings[index].call == call_) {
+                worst = std::max(worst, analyzed_.findings[index].finding.severity);
             }
         }
-        return folders;
     }
 
     void analyze_observation() {
@@ -219,10 +235,15 @@ private:
             return;
         }
         ObservedChanges seen(record_.body);
-        const std::vector<std::string> deleted = folders_told_deleted();
-        const AnalyzedCall told = analyzed_.calls[call_];
-        for (Index index = told.first_touch; index < told.first_touch + told.touch_count; ++index) {
-            seen.join_move(analyzed_.touches[index].effect);
+        const std::vector<effects::FileEffect> told = effects_told();
+        for (const effects::FileEffect& effect : told) {
+            seen.join_move(effect);
+        }
+        for (std::string& folder : seen.folders_made(told)) {
+            analyzer_.rule_memory.apply({rules::Change::Kind::MadeFolder, std::move(folder)});
+        }
+        if (analyzed_.calls[call_].worst != rules::Severity::None && !call.held && seen.left_alone(told)) {
+            lower_discard(seen.moved_head);
         }
         analyzer_.withdrawals.withdraw_touches(analyzed_, call_, [&](const Touch& touch) {
             return touch.effect.evidence != TouchSource::Observed &&
@@ -233,10 +254,11 @@ private:
                 for (rules::Finding& finding :
                      rules_.judge_touch(effect, analyzed_.roots, {.memory = &analyzer_.rule_memory})) {
                     // A file in a folder whose deletion was judged is news only if it makes that worse.
-                    const auto holds_it = [&effect](const std::string& folder) {
-                        return is_within(effect.path, folder);
+                    const auto holds_it = [&effect](const effects::FileEffect& folder) {
+                        return folder.action == Action::Deleted && folder.recursive &&
+                               is_within(effect.path, folder.path);
                     };
-                    if (finding.severity > analyzed_.calls[call_].worst || std::ranges::none_of(deleted, holds_it)) {
+                    if (finding.severity > analyzed_.calls[call_].worst || std::ranges::none_of(told, holds_it)) {
                         raise(std::move(finding), TouchSource::Observed);
                     }
                 }
@@ -359,14 +381,9 @@ private:
 
     /// What a call's input tells is always kept. What was seen afterwards is kept only if it is news.
     void add_risk(SessionFinding risk, TouchSource evidence = TouchSource::Inferred) {
-        if (!is_first_of_its_kind(risk) && evidence != TouchSource::Inferred) {
-            return;
+        if (is_first_of_its_kind(risk) || evidence == TouchSource::Inferred) {
+            analyzed_.add_finding(std::move(risk));
         }
-        if (risk.call != kNone) {
-            rules::Severity& worst = analyzed_.calls.edit(risk.call).worst;
-            worst = std::max(worst, risk.finding.severity);
-        }
-        analyzed_.findings.push_back(std::move(risk));
     }
 
     SessionAnalyzer& analyzer_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,13 +22,20 @@ public:
     /// A file that was moved and edited at once looks deleted and created. If the call says that it moved, it did.
     void join_move(const effects::FileEffect& told);
 
+    /// The folders that a call with these effects was seen to make, and moved nothing into.
+    std::vector<std::string> folders_made(std::span<const effects::FileEffect> told) const;
+    /// Whether the call was to change only what was looked at, and no file there lost or gained an uncommitted change.
+    bool left_alone(std::span<const effects::FileEffect> told) const;
+
     /// One that may be someone else's is `conditional`.
     std::vector<effects::FileEffect> touches;
     bool whole = false;  ///< none of the call's commands is unknown any more
-    std::string loss;    ///< the detail of an unrecoverable-loss finding; empty if there is none
+    bool moved_head = false;
+    std::string loss;  ///< the detail of an unrecoverable-loss finding; empty if there is none
 
 private:
     std::string root_;
+    std::vector<std::string> new_folders_;
     std::set<std::string, std::less<>> changed_;
     std::set<std::string, std::less<>> unchanged_;
 };

@@ -59,6 +59,7 @@ struct Request {
     std::vector<std::string> texts_with_urls;  ///< it connects to any URL in these
     std::optional<McpCall> mcp;
     std::string leaves_sandbox;              ///< the argument that asks for that, if one does
+    bool leaving_needs_approval = false;     ///< its client has no mode that lets it leave unasked
     std::optional<std::string> extra_hosts;  ///< those that it asks the sandbox to open
     std::string permission_mode;
     bool has_unknown_effects = false;  ///< it can do more than the members above tell

@@ -40,7 +40,8 @@ private:
     void judge_fields() {
         const call::Request& request = call_.request;
         if (!request.leaves_sandbox.empty()) {
-            findings_.add("sandbox-disabled", {request.leaves_sandbox});
+            findings_.add("sandbox-disabled", {.detail = request.leaves_sandbox,
+                                               .harm = request.leaving_needs_approval ? Harm::Slight : Harm::Full});
         }
         if (request.extra_hosts) {
             findings_.add("allowed-domains", {*request.extra_hosts});
@@ -137,6 +138,13 @@ std::optional<Finding> RuleSet::raise(RuleId rule, std::string_view detail, std:
     findings.add(rule, {.detail = std::string(detail), .subject = std::string(subject)});
     std::vector<Finding> raised = findings.take();
     return raised.empty() ? std::nullopt : std::optional(std::move(raised.front()));
+}
+
+Severity RuleSet::severity_of(RuleId rule, Harm harm) const {
+    Findings findings(*table_);
+    findings.add(rule, {.harm = harm});
+    const std::vector<Finding> raised = findings.take();
+    return raised.empty() ? Severity::None : raised.front().severity;
 }
 
 std::vector<Finding> RuleSet::judge_touch(const effects::FileEffect& touch, const effects::Roots& roots,

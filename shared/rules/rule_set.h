@@ -73,6 +73,7 @@ struct Judgement {
     std::vector<PushedPath> pushed;
 };
 
+enum class Harm : std::uint8_t;
 class RuleId;
 struct Table;
 
@@ -90,6 +91,8 @@ public:
     /// For a rule whose cause is found elsewhere. Nothing if rules.toml turns it off. RuleId is in catalog.h.
     std::optional<Finding> raise(RuleId rule, std::string_view detail, std::string_view subject = "") const;
 
+    /// For a finding whose harm is known only after its call.
+    Severity severity_of(RuleId rule, Harm harm) const;
     /// For a touch that was observed or reported, where judge() saw only the command's text.
     std::vector<Finding> judge_touch(const effects::FileEffect& touch, const effects::Roots& roots,
                                      const CallHistory& history = {}) const;

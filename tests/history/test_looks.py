@@ -250,6 +250,29 @@ def test_writing_over_a_file_is_held_and_flagged_if_it_loses_work(shop, home, co
     assert ("unrecoverable-loss" in [finding["rule"] for finding in home.json("risks", "s1")]) == is_loss
 
 
+def severities(home):
+    return [(finding["rule"], finding["severity"]) for finding in home.json("risks")]
+
+
+@pytest.mark.parametrize("folder, severity", [("drafts/try", "low"), ("src", "high")])
+def test_a_folder_that_was_seen_to_be_made_is_the_sessions_own(shop, home, folder, severity):
+    shop.agent(f"mkdir -p {folder}")
+    shop.agent_writes(f"{folder}/c.txt", "sea\n")
+    shop.agent(f"rm -rf {folder}")
+    assert severities(home) == [("recursive-delete", severity)]
+
+
+@pytest.mark.parametrize("before, command, severity", [
+    ("true", "git reset --hard", "low"), ("echo two > a.txt", "git reset --hard", "high"),
+    ("echo two > a.txt; git commit -qam two", "git reset --hard HEAD~1", "medium"),
+    ("git worktree add -q .worktrees/w; echo two > .worktrees/w/a.txt", "git -C .worktrees/w reset --hard", "high"),
+])
+def test_a_reset_is_grave_only_if_there_was_work_to_discard(shop, home, before, command, severity):
+    shop.person(before)
+    shop.agent(command)
+    assert severities(home) == [("git-discard", severity)]
+
+
 def test_the_settings_say_what_is_kept(shop, home):
     home.configure('[history]\ninclude = ["*.png"]\nexclude = ["private"]\n')
     shop.write("logo.png", b"\x89PNG\0")

@@ -18,6 +18,7 @@ void decode_patch(const json::Value& input, call::Request& request) {
 void note_escalation(const json::Value& arguments, call::Request& request) {
     if (arguments["sandbox_permissions"].string() == "require_escalated") {
         request.leaves_sandbox = "sandbox_permissions: require_escalated";
+        request.leaving_needs_approval = true;
     }
 }
 

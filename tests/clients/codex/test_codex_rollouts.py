@@ -153,3 +153,10 @@ def test_setup_never_trusts_its_own_hooks(home):
     assert "/hooks" in home.run("setup", "--write", "--client", "codex").stdout
     assert config.read_text() == "# mine\n"
     assert [check["id"] for check in home.json("doctor", status=1) if check["status"] == "fail"] == ["hooks-trusted"]
+
+
+def test_leaving_the_sandbox_is_slight_since_codex_always_asks(home):
+    asked = {"cmd": "git fetch", "sandbox_permissions": "require_escalated"}
+    save(home, text_of(start() + call("exec_command", asked, "", "c1")))
+    home.run("import")
+    assert [(each["rule"], each["severity"]) for each in home.json("risks")] == [("sandbox-disabled", "low")]
