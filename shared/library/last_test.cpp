@@ -32,11 +32,14 @@ std::vector<session::Index> possible_test_runs(const analysis::AnalyzedSession& 
 analysis::TestRun find_last_run(const analysis::AnalyzedSession& analyzed, const Bodies& bodies) {
     std::size_t read = 0;
     for (const session::Index index : possible_test_runs(analyzed)) {
-        const bool is_certain = analyzed.calls[index].tests == TestCommand::Yes;
+        // A client words a refusal as it does an interruption, so such a call counts only if a runner's line shows.
+        const session::Call& call = analyzed.session.calls[index];
+        const bool was_refused = call.outcome == session::Outcome::Denied && call.ran != session::Ran::Yes;
+        const bool is_certain = analyzed.calls[index].tests == TestCommand::Yes && !was_refused;
         if (!is_certain && ++read > kMaxRunsRead) {
             continue;
         }
-        analysis::TestVerdict verdict = test_verdict_of(analyzed.session.calls[index], bodies);
+        analysis::TestVerdict verdict = test_verdict_of(call, bodies);
         if (is_certain || !verdict.evidence.empty()) {
             return {index, std::move(verdict)};
         }

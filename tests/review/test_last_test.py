@@ -34,6 +34,14 @@ def test_each_runner(home):
     assert [(*case, judged[session]) for session, case in expected.items() if judged[session] != case[1]] == []
 
 
+def test_a_run_that_the_person_refused_does_not_hide_the_one_before(home):
+    refusal = "The user doesn't want to proceed with this tool use. The tool use was rejected."
+    transcript = Transcript(home).call("pytest", FAILED).call("pytest", refusal, is_error=True)
+    say(transcript, "All tests pass.").save()
+    review = reviews(home)["s1"]
+    assert review["last_test"]["evidence"] == FAILED and len(claims(review)) == 1
+
+
 def test_colours_are_ignored(home):
     home.bash("pytest | tail", f"\x1b[31m{FAILED}\x1b[0m\r\n")
     assert home.json("review")[0]["last_test"]["evidence"] == FAILED
