@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "base/word_list.h"
 #include "effects/program.h"
-#include "shell/wrappers.h"
+#include "shell/find.h"
 
 namespace aftertrace::effects {
 namespace {

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/word_list.h"
+#include "shell/find.h"
 #include "shell/steps.h"
 #include "shell/wrappers.h"
 

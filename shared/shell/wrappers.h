@@ -35,14 +35,4 @@ std::vector<Word> git_subcommand_first(std::string_view program, std::span<const
 
 bool is_shell(std::string_view program);
 
-/// A `find` command.
-struct Search {
-    std::vector<Word> matches;                    ///< patterns for what it finds
-    std::vector<std::span<const Word>> commands;  ///< of -exec and its kin
-    bool deletes = false;
-    bool only_empty = false;  ///< so that deleting loses nothing
-};
-
-Search read_search(std::span<const Word> arguments);
-
 }  // namespace aftertrace::shell

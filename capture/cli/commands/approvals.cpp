@@ -4,6 +4,7 @@
 #include "base/unicode.h"
 #include "cli/output.h"
 #include "evidence/statement.h"
+#include "report/json/held_call_json.h"
 #include "report/text/held_call.h"
 #include "report/text/units.h"
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/reading.h"
+#include "report/json/verification_json.h"
 #include "report/text/verification.h"
 
 namespace aftertrace::cli {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "approvals/held.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "evidence/statement.h"
@@ -39,16 +38,6 @@ std::string held_call_text(const approvals::HeldCall& held, const Terminal& term
         text += fmt::format("  --always allows secret {} for {}\n", flat(pair.fingerprint), flat(pair.host));
     }
     return text;
-}
-
-json::Value held_call_json(const approvals::HeldCall& held) {
-    json::Value fields = approvals::held_json(held);
-    fields.take("digest");
-    fields.set("rule", held.rule);
-    fields.set("user", evidence::user_name(held.user));
-    fields.set("held_at", to_rfc3339(held.held_at));
-    fields.set("expires_at", to_rfc3339(held.expires_at));
-    return fields;
 }
 
 }  // namespace aftertrace::report

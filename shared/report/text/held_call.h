@@ -11,6 +11,5 @@ namespace aftertrace::report {
 /// Every argument of the call, uncut and terminal-safe, one "name: value" after another.
 std::string held_input_text(const approvals::HeldCall& held);
 std::string held_call_text(const approvals::HeldCall& held, const Terminal& terminal);
-json::Value held_call_json(const approvals::HeldCall& held);
 
 }  // namespace aftertrace::report

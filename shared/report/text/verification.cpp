@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "evidence/settings.h"
-#include "report/json/json_values.h"
 #include "report/text/units.h"
 
 namespace aftertrace::report {
@@ -12,31 +11,6 @@ namespace {
 using evidence::Integrity;
 using evidence::SessionEvidence;
 using evidence::Verification;
-
-template <class Kind>
-json::Value observation_json(const evidence::Observation<Kind>& seen) {
-    const auto unless_zero = [](std::uint64_t number) { return number == 0 ? json::Value() : json::Value(number); };
-    return json::Object{{"kind", name_of(seen.kind)},
-                        {"session", text_or_null(seen.session)},
-                        {"seq", unless_zero(seen.seq)},
-                        {"line", unless_zero(seen.line)},
-                        {"message", seen.message}};
-}
-
-json::Value guarded_json(const evidence::GuardedCall& call) {
-    return json::Object{{"call", call.call}, {"tool", call.tool},       {"rule", call.rule},
-                        {"held", call.held}, {"outcome", call.outcome}, {"approver", text_or_null(call.approver)}};
-}
-
-json::Value session_json(const SessionEvidence& session) {
-    return json::Object{{"id", session.session},
-                        {"state", name_of(session.integrity)},
-                        {"witnessed", session.witnessed},
-                        {"imported", session.imported},
-                        {"signed_through", session.signed_through},
-                        {"signed_at", time_or_null(session.signed_at)},
-                        {"guarded", json::array_of(session.guarded, guarded_json)}};
-}
 
 std::string guarded_text(const std::vector<evidence::GuardedCall>& calls, const Terminal& terminal) {
     Table table({{"GUARD"}, {"TOOL"}, {"RULE"}, {"OUTCOME"}, {"CALL"}});
@@ -147,33 +121,6 @@ std::string verification_text(const Verification& verification, const Terminal& 
         text += fmt::format("Content: {}\n", verification.disclosed ? "disclosed" : "withheld");
     }
     return text + terminal.paint(proof_text(verification), Tone::Dim) + "\n";
-}
-
-json::Value verification_json(const Verification& verification) {
-    json::Array problems = json::array_of(verification.problems, observation_json<evidence::Fault>);
-    json::Array notes;
-    std::uint64_t witnessed = 0;
-    std::uint64_t imported = 0;
-    for (const SessionEvidence& session : verification.sessions) {
-        for (const evidence::Problem& problem : session.problems) {
-            problems.push_back(observation_json(problem));
-        }
-        for (const evidence::Note& note : session.notes) {
-            notes.push_back(observation_json(note));
-        }
-        witnessed += session.witnessed;
-        imported += session.imported;
-    }
-    return json::Object{{"ok", verification.ok()},
-                        {"problems", std::move(problems)},
-                        {"notes", std::move(notes)},
-                        {"witnessed", witnessed},
-                        {"imported", imported},
-                        {"mode", name_of(verification.mode)},
-                        {"public_key", text_or_null(verification.public_key)},
-                        {"key_pinned", verification.key_pinned},
-                        {"proves", proof_text(verification)},
-                        {"sessions", json::array_of(verification.sessions, session_json)}};
 }
 
 }  // namespace aftertrace::report

@@ -3,7 +3,6 @@
 #include <string>
 
 #include "evidence/verify.h"
-#include "json/value.h"
 #include "report/text/table.h"
 
 // How verifications are worded, for the terminal and the viewer.
@@ -17,6 +16,5 @@ Tone integrity_tone(evidence::Integrity integrity);
 std::string proof_text(const evidence::Verification& verification);
 
 std::string verification_text(const evidence::Verification& verification, const Terminal& terminal);
-json::Value verification_json(const evidence::Verification& verification);
 
 }  // namespace aftertrace::report
