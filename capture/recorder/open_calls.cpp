@@ -6,6 +6,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "record/chain.h"
+#include "redact/limits.h"
+#include "redact/marker.h"
 
 namespace aftertrace::recorder {
 namespace {
@@ -26,7 +28,7 @@ std::string skeleton(std::string_view text) {
 std::vector<std::string> stretches_of(std::string_view command) {
     std::vector<std::string> stretches;
     while (true) {
-        const std::size_t marker = std::min(command.find("[REDACTED"), command.find("[TRUNCATED"));
+        const std::size_t marker = std::min(command.find(redact::kMarkerStart), command.find(redact::kCutNoteStart));
         stretches.push_back(skeleton(command.substr(0, marker)));
         const std::size_t end = command.find(']', marker);
         if (end == std::string_view::npos) {

@@ -2,17 +2,10 @@
 
 #include <algorithm>
 
-#include "base/text.h"
+#include "effects/effects.h"
 #include "redact/file_kind.h"
 
 namespace aftertrace::analysis {
-namespace {
-
-bool is_another_machine(const std::string& host) {
-    return !is_one_of(host, {"localhost", "127.0.0.1", "::1", "0.0.0.0"}) && !host.ends_with(".localhost");
-}
-
-}  // namespace
 
 Standing standing_in(std::span<const std::string> files, redact::Look look, std::string_view project) {
     Standing best = Standing::Words;
@@ -38,7 +31,7 @@ void Ranker::add(Standing standing, redact::Look look, std::span<const std::stri
     is_stand_in_ |= standing == Standing::StandIn;
     was_kept_ |= standing == Standing::Kept;
     was_given_ |= standing == Standing::Given;
-    left_machine_ |= std::any_of(hosts.begin(), hosts.end(), is_another_machine);
+    left_machine_ |= !std::ranges::all_of(hosts, effects::is_loopback);
 }
 
 std::string_view Ranker::reason() const {

@@ -24,19 +24,20 @@ struct Spot {
 
 /// Walks a text and its redacted form side by side, since one marker may stand for many lines.
 std::vector<Spot> spots_in(std::string_view text, std::string_view redacted) {
-    constexpr std::string_view kMarker = "[REDACTED:";
+    using redact::kMarkerStart;
     std::vector<Spot> spots;
     std::size_t line = 1;
     bool after_secret = false;
-    for (std::size_t start = redacted.find(kMarker); start != std::string_view::npos; start = redacted.find(kMarker)) {
+    for (std::size_t start = redacted.find(kMarkerStart); start != std::string_view::npos;
+         start = redacted.find(kMarkerStart)) {
         const std::size_t literal = after_secret ? text.find(redacted.substr(0, start)) : 0;
         const std::string_view passed = text.substr(0, literal == std::string_view::npos ? 0 : literal + start);
         line += static_cast<std::size_t>(std::count(passed.begin(), passed.end(), '\n'));
         text.remove_prefix(passed.size());
-        redacted.remove_prefix(start + kMarker.size());
-        after_secret = !text.starts_with(kMarker);
+        redacted.remove_prefix(start + kMarkerStart.size());
+        after_secret = !text.starts_with(kMarkerStart);
         if (!after_secret) {
-            text.remove_prefix(kMarker.size());
+            text.remove_prefix(kMarkerStart.size());
             continue;
         }
         const std::size_t colon = redacted.find(':');

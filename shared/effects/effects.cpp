@@ -171,6 +171,12 @@ std::string_view trace_commands(const ToolCall& call, Effects& effects, const Fo
 
 }  // namespace
 
+bool is_loopback(std::string_view host) {
+    const bool is_numeric = host.find_first_not_of("0123456789.") == std::string_view::npos;
+    return has_word("localhost ::1 0.0.0.0", host) || host.ends_with(".localhost") ||
+           (is_numeric && host.starts_with("127."));
+}
+
 Roots roots_of(const Locations& locations, std::string project) {
     return {std::move(project), locations.home, locations.store, locations.config, clients::client_folders(locations)};
 }

@@ -56,6 +56,9 @@ struct FileEffect {
 /// Stands in Effects::hosts for a destination that the call does not spell out.
 inline constexpr std::string_view kUnknownHost = "?";
 
+/// For one of Effects::hosts.
+bool is_loopback(std::string_view host);
+
 /// What a call would do, judged from its input alone. Nothing is run or expanded.
 struct Effects {
     std::vector<FileEffect> files;

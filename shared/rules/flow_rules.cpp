@@ -11,12 +11,6 @@
 namespace aftertrace::rules {
 namespace {
 
-bool is_loopback(std::string_view host) {
-    const bool is_numeric = host.find_first_not_of("0123456789.") == std::string_view::npos;
-    return has_word("localhost ::1 0.0.0.0", host) || host.ends_with(".localhost") ||
-           (is_numeric && host.starts_with("127."));
-}
-
 bool sends_delete(const shell::Command& command) {
     return has_word("curl http https xh gh", command.program) &&
            std::any_of(command.arguments.begin(), command.arguments.end(), [](const shell::Word& word) {
@@ -143,7 +137,7 @@ void FlowJudge::judge_connection(const shell::Command& command, const effects::F
             findings_.add("secret-variable-sent", {detail, host, detail});
         }
     }
-    if (sends_delete(command) && !std::all_of(footprint.hosts.begin(), footprint.hosts.end(), is_loopback)) {
+    if (sends_delete(command) && !std::all_of(footprint.hosts.begin(), footprint.hosts.end(), effects::is_loopback)) {
         findings_.add("http-delete", {"to " + describe_hosts(footprint.hosts)});
     }
     if (has_word("curl wget http https xh nc ncat netcat", command.program)) {

@@ -10,12 +10,6 @@
 namespace aftertrace::report {
 namespace {
 
-/// Ids share their beginnings, and `--call` takes any part.
-std::string_view end_of_call_id(std::string_view id) {
-    constexpr std::size_t kShown = 8;
-    return utf8_tail(id, kShown);
-}
-
 Tone undo_tone(history::UndoResult result) {
     if (is_whole(result)) {
         return Tone::Good;
@@ -31,7 +25,7 @@ std::string blame_text(const queries::Blame& blame, const Terminal& terminal) {
     for (const queries::BlameAuthor& author : blame.authors) {
         const analysis::Origin& origin = author.origin;
         labels.push_back(terminal_safe(fmt::format("{} {} {}", format_local(origin.time, "%Y-%m-%d %H:%M"),
-                                                   short_id(origin.session), end_of_call_id(origin.call_id))));
+                                                   short_id(origin.session), short_call_id(origin.call_id))));
         width = std::max(width, labels.back().size() + 1);
     }
     const std::size_t digits = std::to_string(blame.lines.size()).size();
