@@ -42,7 +42,7 @@ Result<analysis::Scope> scope_from(const Arguments& arguments) {
             project == "." || project == ".." || project.starts_with("./") || project.starts_with("../");
         scope.project = resolve_path(from_here ? current_directory() : "", project);
     }
-    // Claude Code reports its folder with symlinks resolved.
+    // A client reports its folder with symlinks resolved.
     if (const std::string real = scope.project.starts_with('/') ? real_path(scope.project) : ""; !real.empty()) {
         scope.project = real;
     }

@@ -8,9 +8,9 @@
 
 namespace aftertrace::recorder {
 
-/// Works out which tool call or MCP server of Claude Code caused each event.
+/// Works out which tool call or MCP server of an agent caused each event.
 ///
-/// A process is known to be Claude Code by the hook that it starts, and the log that the hook opens names its session.
+/// A process is known to be an agent by the hook that it starts, and the log that the hook opens names its session.
 class AgentJoin {
 public:
     AgentJoin(const store::Store& store, std::string sessions_folder);

@@ -77,15 +77,13 @@ Journal::Journal(const Options& options, const Policy& policy, config::Node conf
       config_(std::move(config)),
       writer_(std::move(writer)),
       rules_(std::move(rules)),
+      roots_(effects::roots_of(Locations::from_environment(), current_directory())),
       output_(std::move(output)),
       id_(new_session_id()),
       written_{id_},
       signer_socket_(signer_socket_of(config_)),
       join_(writer_.store(), real_path(writer_.store().root().path()) + "/" + store::kSessionsFolder),
-      hook_filter_(join_, {real_path(writer_.store().root().path()), signer_socket_}) {
-    const Locations locations = Locations::from_environment();
-    roots_ = effects::roots_of(locations, current_directory());
-}
+      hook_filter_(join_, {real_path(writer_.store().root().path()), signer_socket_}) {}
 
 Status Journal::begin() {
     ASSIGN_OR_RETURN(const Directory folder, writer_.store().session_folder(id_, IfMissing::Create));
@@ -231,7 +229,7 @@ void Journal::append(const std::string& session, std::span<const record::Entry> 
     }
 }
 
-// Claude Code's sessions too, because events reach them after their last hook has signed.
+// The agents' sessions too, because events reach them after their last hook has signed.
 Status Journal::sign() const {
     ASSIGN_OR_RETURN(const auto checkpointer, evidence::Checkpointer::open(writer_.store(), config_));
     Status first_failure;

@@ -55,7 +55,7 @@ private:
     effects::Roots roots_;
     Output output_;
     std::string id_;
-    std::set<std::string> written_;  ///< the run's own session, and those of Claude Code that got copies
+    std::set<std::string> written_;  ///< the run's own session, and those of agents that got copies
     std::string signer_socket_;
     Scaffolding scaffolding_;
     AgentJoin join_;

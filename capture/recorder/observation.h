@@ -13,7 +13,7 @@ using session::ProcessEvent;
 /// An event on its way to the store.
 struct Observation : ProcessEvent {
     bool own_program = false;  ///< an Exec of this very `aftertrace` as the hook, going by its bytes
-    std::string session;       ///< the Claude Code session that gets a copy
+    std::string session;       ///< the agent's session that gets a copy
     bool copy_only = false;    ///< the run's own session has it already
     bool via_matters = false;  ///< otherwise `via` is not worth storing
 };

@@ -47,7 +47,7 @@ bool waits_for_terminal(pid_t process, int terminal) {
 }
 
 // The command shares the descriptor, and may have made it non-blocking.
-Status write_patiently(int descriptor, std::string_view text) {
+Status write_blocking(int descriptor, std::string_view text) {
     while (!text.empty()) {
         const ssize_t written = write(descriptor, text.data(), text.size());
         if (written >= 0) {
@@ -67,7 +67,7 @@ Status write_lines(int descriptor, std::string_view text, std::size_t limit) {
     while (!text.empty()) {
         const std::size_t last = text.rfind('\n', limit - 1);
         const std::string_view piece = text.substr(0, (last != std::string_view::npos ? last : text.find('\n')) + 1);
-        RETURN_IF_ERROR(write_patiently(descriptor, piece.empty() ? text : piece));
+        RETURN_IF_ERROR(write_blocking(descriptor, piece.empty() ? text : piece));
         text.remove_prefix(piece.empty() ? text.size() : piece.size());
     }
     return {};
@@ -132,7 +132,7 @@ void Output::flush(bool last) {
 }
 
 void Output::say(std::string_view text) const {
-    static_cast<void>(write_patiently(STDERR_FILENO, text));
+    static_cast<void>(write_blocking(STDERR_FILENO, text));
 }
 
 void Output::leave_terminal() {

@@ -51,10 +51,10 @@ bool OwnHookFilter::is_hooks_work(const Observation& event) const {
         return false;
     }
     if (event.op == Op::Connect) {
-        return !event.path.empty() && event.path == places_.signer_socket;
+        return !event.path.empty() && event.path == folders_.signer_socket;
     }
     const bool in_store =
-        is_within(event.path, places_.store) && (event.to.empty() || is_within(event.to, places_.store));
+        is_within(event.path, folders_.store) && (event.to.empty() || is_within(event.to, folders_.store));
     // It reads env files to learn their secrets, and file history reads any file of the project.
     return !event.blocked && (in_store || event.op == Op::Read || is_noise(event));
 }

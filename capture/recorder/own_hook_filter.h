@@ -17,7 +17,7 @@ public:
         std::string signer_socket;
     };
 
-    OwnHookFilter(AgentJoin& join, Folders places) : join_(join), places_(std::move(places)) {}
+    OwnHookFilter(AgentJoin& join, Folders folders) : join_(join), folders_(std::move(folders)) {}
 
     /// Hands what belongs in the record to the join, which adds it to `out`.
     void pass(Observation event, Observations& out);
@@ -38,7 +38,7 @@ private:
     void reveal(std::uint64_t process, Observations& out);
 
     AgentJoin& join_;
-    Folders places_;
+    Folders folders_;
     std::map<std::uint64_t, Hidden> hidden_;
 };
 

@@ -15,7 +15,7 @@ public:
     /// Waits while the queue is full: the command slows down rather than memory growing or events being lost.
     void push(Observation observation);
 
-    /// Waits for a batch to gather, for `patience` at most. False once the queue is paused and this was the last.
+    /// Waits for a batch to gather, for `timeout` at most. False once the queue is paused and this was the last.
     bool take(Observations& batch, Millis timeout);
 
     void set_paused(bool paused);

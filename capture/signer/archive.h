@@ -12,7 +12,7 @@ namespace aftertrace::signer {
 /// The signer's copy of one user's records. It is laid out as a store, so `aftertrace` can read it.
 class Archive {
 public:
-    /// The notary must outlive it.
+    /// The statement signer must outlive it.
     static Result<Archive> open(const std::string& path, const evidence::StatementSigner& statement_signer);
 
     const Directory& root() const { return store_.root(); }

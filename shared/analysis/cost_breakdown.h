@@ -20,7 +20,7 @@ struct CostBreakdown {
         session::Tokens tokens;
         double usd = 0;
     };
-    std::vector<Row> rows;  ///< days in order; anything else dearest first
+    std::vector<Row> rows;  ///< days in order; anything else most expensive first
     session::Tokens tokens;
     double usd = 0;
     std::vector<std::string> unpriced_models;

@@ -48,7 +48,7 @@ class FileTreeBuilder {
 public:
     explicit FileTreeBuilder(Scope scope = {}, Noise noise = Noise::Fold) : scope_(std::move(scope)), noise_(noise) {}
 
-    /// With `alone`, it is the only session, so what a run shares with a Claude Code session counts too.
+    /// With `single_session`, what a run shares with an agent's session counts too.
     void add(const AnalyzedSession& analyzed, bool single_session = false);
     void merge(const FileTreeBuilder& other);
     FileTree build(Part part = Part::All) const;

@@ -24,8 +24,8 @@ struct Origin {
 
 Origin origin_of(const AnalyzedSession& analyzed, Millis time, Index call, Index activity = kNone);
 
-/// Whether another session holds it too: the parent of a fork, or the Claude Code session inside a run.
-/// The second does not count when the run is `alone`, the only session asked.
+/// Whether another session holds it too: the parent of a fork, or the agent's session inside a run.
+/// The second does not count with `single_session`, when only the run is asked about.
 bool belongs_elsewhere(const AnalyzedSession& analyzed, Index call, Index activity, bool single_session);
 
 /// By time, then by session and call, so that no answer depends on which thread finished first.

@@ -26,7 +26,7 @@ SecretTracker::SecretTracker(AnalyzedSession& analyzed, const rules::RuleSet& ru
                              Index call)
     : analyzed_(analyzed), rules_(rules), record_(record), call_(call), secrets_(record::secrets_of(record.body)) {}
 
-/// As far as this session tells. Release 1.0.0 took a fixture's value for one read from a file too.
+/// As far as this session tells. A stored record may say `from_file` of a fixture's value too.
 bool SecretTracker::is_real(const std::string& fingerprint) const {
     Ranker ranker;
     bool was_seen = false;

@@ -37,7 +37,7 @@ struct Summary {
     std::string branch;
     std::string title;  ///< see title_of()
     std::string forked_from;
-    std::string within_run;  ///< the run that observed this Claude Code session
+    std::string within_run;  ///< the run that observed this agent's session
     Millis started = 0;
     Millis last_activity = 0;
     bool ended = false;

@@ -85,7 +85,7 @@ private:
     void start_after(const Statement& prune_note);
     void add_next(const Link& link, std::uint64_t line);
     void add_earlier(const Link& link, std::uint64_t line);
-    /// Returns whether the debris stands in the place of the records that `link` skips.
+    /// Returns whether the unparsed lines stand in the place of the records that `link` skips.
     bool explain_unparsed(const Link& link);
     void report_unparsed();
     void report_holes();

@@ -38,7 +38,7 @@ Result<std::string> read_from(const Directory& root, const StatementFolder& wher
     return text;
 }
 
-Result<std::vector<std::string>> names_on(const Directory& root, const StatementFolder& where) {
+Result<std::vector<std::string>> names_in(const Directory& root, const StatementFolder& where) {
     const auto list = [](const Directory& folder) { return folder.list(); };
     ASSIGN_OR_RETURN(const auto files, empty_if_missing(root.child(where.folder, IfMissing::Fail).and_then(list)));
     std::vector<std::string> found;
@@ -51,7 +51,7 @@ Result<std::vector<std::string>> names_on(const Directory& root, const Statement
     return found;
 }
 
-Status put_on(const Directory& root, const StatementFolder& where, const std::string& name, std::string_view line,
+Status put_in(const Directory& root, const StatementFolder& where, const std::string& name, std::string_view line,
               Durability durability) {
     ASSIGN_OR_RETURN(const Directory folder, root.child(where.folder, IfMissing::Create));
     return folder.replace(where.file_for(name), std::string(line) + "\n", durability);
@@ -90,14 +90,14 @@ Result<Statements> Ledger::statements(const std::string& session) const {
 }
 
 Result<std::vector<std::string>> Ledger::sessions() const {
-    ASSIGN_OR_RETURN(auto found, names_on(root_, kHeads));
-    ASSIGN_OR_RETURN(const auto pruned, names_on(root_, kPrunes));
+    ASSIGN_OR_RETURN(auto found, names_in(root_, kHeads));
+    ASSIGN_OR_RETURN(const auto pruned, names_in(root_, kPrunes));
     found.insert(found.end(), pruned.begin(), pruned.end());
     return found;
 }
 
 Status Ledger::put_head(const std::string& session, std::string_view line, Durability durability) const {
-    return put_on(root_, kHeads, session, line, durability);
+    return put_in(root_, kHeads, session, line, durability);
 }
 
 Status Ledger::put_head_after(const std::function<Status()>& sync_records, const std::string& session,
@@ -120,12 +120,12 @@ Status Ledger::put_head_after(const std::function<Status()>& sync_records, const
 }
 
 Status Ledger::put_prune_note(const std::string& session, std::string_view line) const {
-    return put_on(root_, kPrunes, session, line, Durability::Synced);
+    return put_in(root_, kPrunes, session, line, Durability::Synced);
 }
 
 Status Ledger::put_answers(const std::string& session, const std::vector<std::string>& lines) const {
     return lines.empty() ? remove_answers(session)
-                         : put_on(root_, kAnswers, session, join(lines, "\n"), Durability::Synced);
+                         : put_in(root_, kAnswers, session, join(lines, "\n"), Durability::Synced);
 }
 
 Status Ledger::add_answer(const std::string& session, std::string_view line) const {
@@ -147,7 +147,7 @@ Status Ledger::remove_answers(const std::string& session) const {
 }
 
 Result<std::vector<std::string>> Ledger::allowances() const {
-    ASSIGN_OR_RETURN(auto lines, names_on(root_, kAllowed));
+    ASSIGN_OR_RETURN(auto lines, names_in(root_, kAllowed));
     for (std::string& line : lines) {
         ASSIGN_OR_RETURN(line, read_from(root_, kAllowed, line));
     }
@@ -155,7 +155,7 @@ Result<std::vector<std::string>> Ledger::allowances() const {
 }
 
 Status Ledger::put_allowance(const std::string& name, std::string_view line) const {
-    return put_on(root_, kAllowed, name, line, Durability::Synced);
+    return put_in(root_, kAllowed, name, line, Durability::Synced);
 }
 
 Status Ledger::remove_allowance(const std::string& name) const {

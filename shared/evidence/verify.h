@@ -94,7 +94,7 @@ using PinnedKey = std::optional<crypto::PublicKey>;
 Result<crypto::PublicKey> parse_public_key(const std::string& text_or_path);
 
 /// Every session that is in the store or was ever signed. These read whole logs, so call them off a window's thread.
-/// report/verification.h puts the result into words.
+/// report/text/verification.h puts the result into words.
 Result<Verification> verify_store(const Locations& locations, const PinnedKey& pinned = {});
 
 /// `id` may be a unique prefix, of a deleted session too.

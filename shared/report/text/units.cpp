@@ -76,10 +76,10 @@ std::string_view short_id(std::string_view id) {
 }
 
 std::string_view short_call_id(std::string_view id) {
-    constexpr std::size_t kLongestWhole = 12;
+    constexpr std::size_t kMaxWhole = 12;
     constexpr std::size_t kKept = 8;
     // The start names the client or the tool.
-    return id.size() <= kLongestWhole ? id : utf8_tail(id, kKept);
+    return id.size() <= kMaxWhole ? id : utf8_tail(id, kKept);
 }
 
 std::string health_arithmetic(const analysis::Tally& tally) {

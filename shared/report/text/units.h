@@ -11,7 +11,7 @@ namespace aftertrace::report {
 
 /// $0.34, $0.0031; ~$0.34 on a subscription.
 std::string dollars(double usd, analysis::Billing billing = analysis::Billing::PerToken);
-/// Also "at least $0.34" with an unpriced model, and "unknown" with no usage.
+/// Also "at least $0.34" when it is not complete, and "unknown" with no usage.
 std::string cost_text(const analysis::Cost& cost, analysis::Billing billing);
 
 /// 12 ms, 3.4 s, 5 min 02 s, 2 h 05 min, 3 d 4 h

@@ -25,7 +25,7 @@ std::string guarded_text(const std::vector<evidence::GuardedCall>& calls, const 
     return calls.empty() ? "" : table.render(terminal, "  ");
 }
 
-std::string session_text(const SessionEvidence& session, bool alone, const Terminal& terminal) {
+std::string session_text(const SessionEvidence& session, bool single_session, const Terminal& terminal) {
     const bool broken = session.integrity == Integrity::Broken;
     std::string text = fmt::format(
         "{}  {}\n", terminal.paint(session.session, Tone::Strong),
@@ -36,7 +36,7 @@ std::string session_text(const SessionEvidence& session, bool alone, const Termi
     for (const evidence::Note& note : session.notes) {
         text += fmt::format("  {}\n", terminal.paint(note.message, Tone::Plain));
     }
-    return text + (alone ? guarded_text(session.guarded, terminal) : "") + "\n";
+    return text + (single_session ? guarded_text(session.guarded, terminal) : "") + "\n";
 }
 
 std::string totals_text(const Verification& verification, const Terminal& terminal) {
@@ -80,7 +80,8 @@ Tone integrity_tone(Integrity integrity) {
 std::string proof_text(const Verification& verification) {
     std::string text =
         verification.mode == evidence::Mode::Dev
-            ? "Dev mode: this catches damage, and any edit to the log alone. The agent's user can read the key, so it "
+            ? "Dev mode: this catches damage, and any edit to the log single_session. The agent's user can read the "
+              "key, so it "
               "proves nothing against that agent."
             : "System mode: another user holds the key, so the agent's user cannot change a signed record or forge an "
               "approval unseen. It cannot prove that a record was true when written, or that every call was recorded.";
@@ -101,10 +102,10 @@ std::string proof_text(const Verification& verification) {
 
 std::string verification_text(const Verification& verification, const Terminal& terminal) {
     std::string text;
-    const bool alone = verification.sessions.size() == 1;
+    const bool single_session = verification.sessions.size() == 1;
     for (const SessionEvidence& session : verification.sessions) {
-        if (alone || !session.problems.empty() || !session.notes.empty()) {
-            text += session_text(session, alone, terminal);
+        if (single_session || !session.problems.empty() || !session.notes.empty()) {
+            text += session_text(session, single_session, terminal);
         }
     }
     for (const evidence::Problem& problem : verification.problems) {
