@@ -6,6 +6,7 @@ import pytest
 
 from checkout import Checkout, numbered
 from harness import AFTERTRACE, random_text
+from terminal_run import on_a_terminal
 from transcripts import Transcript
 
 
@@ -57,6 +58,17 @@ def test_blame_follows_a_move_and_gives_the_reason(shop, home):
     assert (line["line"], line["call"], line["prompt"]) == (10, call, "Add a line")
     assert "has 10 lines" in home.run("blame", "moved.txt:11", cwd=shop.path, status=2).stderr
     assert "absent" in home.run("blame", "absent", status=2).stderr
+
+
+def test_a_diff_is_coloured_on_a_terminal_only(shop, home):
+    shop.write("note.txt", "kept\nold\n")
+    shop.agent(r"printf 'kept\nnew \033[2J\n' > note.txt")
+    assert on_a_terminal(home, 80, "diff", colour=True) == [
+        "\033[1mdiff --git a/note.txt b/note.txt\033[0m", "\033[1m--- a/note.txt\033[0m",
+        "\033[1m+++ b/note.txt\033[0m", "\033[2m@@ -1,2 +1,2 @@\033[0m", " kept", "\033[1;31m-old\033[0m",
+        "\033[32m+new \\x1b[2J\033[0m"]
+    assert "\033" not in "".join(on_a_terminal(home, 80, "diff"))
+    assert home.run("diff").stdout.endswith("\n-old\n+new \033[2J\n")
 
 
 def test_a_files_text_cannot_drive_the_terminal(shop, home):

@@ -1,12 +1,10 @@
 """file, files, secrets, risks and search, on sessions fed to the hook."""
 
 import json
-import os
-import pty
-import subprocess
 
 import pytest
-from harness import AFTERTRACE, Home, github_token, random_text
+from harness import Home, github_token, random_text
+from terminal_run import on_a_terminal
 
 HOSTILE = "\x1b]0;owned\x07\x1b[2J\u202e\x9b"
 
@@ -192,20 +190,6 @@ def test_an_empty_answer_says_so(home, arguments, sentence):
     assert home.json(*arguments) == []
 
 
-def on_terminal(home, *arguments):
-    reader, writer = pty.openpty()
-    with subprocess.Popen([AFTERTRACE, *arguments], env={**home.env, "NO_COLOR": "1"}, stdout=writer):
-        os.close(writer)
-        shown = b""
-        try:
-            while chunk := os.read(reader, 65536):
-                shown += chunk
-        except OSError:  # how Linux reports the other end closing
-            pass
-    os.close(reader)
-    return shown.decode()
-
-
 def test_recorded_text_never_drives_the_terminal(home):
     name = f"evil{HOSTILE}"
     home.event("UserPromptSubmit", prompt=name)
@@ -213,7 +197,7 @@ def test_recorded_text_never_drives_the_terminal(home):
     home.bash(f"cat '{name}'; rm -rf '/{name}'", f"{name} TOKEN={github_token()}")
     for arguments in (["file", "evil*"], ["files"], ["files", "--diff"], ["risks"], ["secrets"], ["search", "evil"],
                       ["search", "evil", "--json"], ["export"]):
-        shown = on_terminal(home, *arguments)
+        shown = "\n".join(on_a_terminal(home, 0, *arguments))
         assert "evil" in shown and not set("\x1b\x07\u202e\x9b") & set(shown), arguments
 
 
