@@ -2,10 +2,13 @@
 
 #include <QTest>
 #include <algorithm>
+#include <cstdlib>
+#include <ctime>
 
 #include "base/file.h"
 #include "base/glob.h"
 #include "base/lines.h"
+#include "base/moment.h"
 #include "base/path.h"
 #include "base/shared_vector.h"
 #include "base/text.h"
@@ -14,15 +17,33 @@
 #include "crypto/hash.h"
 #include "json/parse.h"
 #include "json/write.h"
+#include "qt_text.h"
 #include "support/scratch.h"
 
 using namespace aftertrace;
 using namespace std::string_view_literals;
 
+namespace {
+
+/// A Wednesday, 14:30 in Berlin, three days after the clocks went forward.
+const Millis kNow = parse_rfc3339("2026-04-01T12:30:00Z").value_or(0);
+
+/// In UTC without the milliseconds, or the error.
+std::string told(const Result<Millis>& moment) {
+    return moment ? to_rfc3339(*moment).substr(0, 19) : moment.error().message;
+}
+
+}  // namespace
+
 class BaseTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void initTestCase() {
+        setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1);
+        tzset();
+    }
+
     void resolves_paths() {
         QCOMPARE(resolve_path("/a/b", "../c//./d/"), "/a/c/d");
         QCOMPARE(resolve_path("/a", "../../.."), "/");
@@ -43,6 +64,64 @@ private Q_SLOTS:
         QCOMPARE(to_rfc3339(1709251199007), "2024-02-29T23:59:59.007Z");
         QCOMPARE(parse_rfc3339("2024-03-01T05:29:59.007999+05:30"), std::optional<Millis>(1709251199007));
         QVERIFY(!parse_rfc3339("2023-02-29T00:00:00Z") && !parse_rfc3339("2024-02-29T00:00:00."));
+    }
+
+    void reads_moments() {
+        const std::vector<std::array<std::string_view, 3>> cases{
+            {"2h", "2026-04-01T10:30:00", "2026-04-01T10:30:00"},
+            {"1h30m", "2026-04-01T11:00:00", "2026-04-01T11:00:00"},
+            {"3 days ago", "2026-03-29T12:30:00", "2026-03-29T12:30:00"},
+            {"an hour ago", "2026-04-01T11:30:00", "2026-04-01T11:30:00"},
+            {"99999 years", "1970-01-01T00:00:00", "1970-01-01T00:00:00"},
+            {" Today ", "2026-03-31T22:00:00", "2026-04-01T22:00:00"},
+            {"yesterday at 2:05 pm", "2026-03-31T12:05:00", "2026-03-31T12:06:00"},
+            {"14:30", "2026-04-01T12:30:00", "2026-04-01T12:31:00"},
+            {"14:32", "2026-03-31T12:32:00", "2026-03-31T12:33:00"},
+            {"12am", "2026-03-31T22:00:00", "2026-03-31T23:00:00"},
+            {"sunday", "2026-03-28T23:00:00", "2026-03-29T22:00:00"},
+            {"wed", "2026-03-31T22:00:00", "2026-04-01T22:00:00"},
+            {"last Wednesday", "2026-03-24T23:00:00", "2026-03-25T23:00:00"},
+            {"2026-03-01", "2026-02-28T23:00:00", "2026-03-01T23:00:00"},
+            {"2026/3/1", "2026-02-28T23:00:00", "2026-03-01T23:00:00"},
+            {"20260301", "2026-02-28T23:00:00", "2026-03-01T23:00:00"},
+            {"1 Mar 2026", "2026-02-28T23:00:00", "2026-03-01T23:00:00"},
+            {"March 1st, 2026", "2026-02-28T23:00:00", "2026-03-01T23:00:00"},
+            {"Mar 1", "2026-02-28T23:00:00", "2026-03-01T23:00:00"},
+            {"Dec 31", "2025-12-30T23:00:00", "2025-12-31T23:00:00"},
+            {"Feb 29", "2024-02-28T23:00:00", "2024-02-29T23:00:00"},
+            {"2025-12", "2025-11-30T23:00:00", "2025-12-31T23:00:00"},
+            {"25.03.2026", "2026-03-24T23:00:00", "2026-03-25T23:00:00"},
+            {"03/25/2026", "2026-03-24T23:00:00", "2026-03-25T23:00:00"},
+            {"2026-03-01 14:32", "2026-03-01T13:32:00", "2026-03-01T13:33:00"},
+            {"2026-03-01T14:32:05Z", "2026-03-01T14:32:05", "2026-03-01T14:32:06"},
+            {"2026-03-01T14:32:05.120-05:30", "2026-03-01T20:02:05", "2026-03-01T20:02:05"},
+            {"Sun, 01 Mar 2026 14:32:05 +0000", "2026-03-01T14:32:05", "2026-03-01T14:32:06"},
+        };
+        for (const auto& [text, start, end] : cases) {
+            QCOMPARE(qt(text) + qt(told(parse_moment(text, kNow, Edge::Start))), qt(text) + qt(start));
+            QCOMPARE(qt(text) + qt(told(parse_moment(text, kNow, Edge::End))), qt(text) + qt(end));
+        }
+    }
+
+    void refuses_bad_moments() {
+        for (const char* text :
+             {"", "5", "soon", "2 fortnights", "25:00", "14:60", "13pm", "2026-02-30", "2026-13-01", "1/2/26",
+              "0/0/2026", "today 2026-03-01", "1e999h", "-2h", "9999999999999999999999-1-1"}) {
+            QVERIFY2(!parse_moment(text, kNow, Edge::Start), text);
+        }
+        QCOMPARE(qt(told(parse_moment("01/02/2026", kNow, Edge::Start))),
+                 "\"01/02/2026\" could be two dates; write 2026-01-02 or 2026-02-01");
+    }
+
+    void a_range_ends_after_it_starts() {
+        const auto end = [](const char* since, const char* until) {
+            return qt(told(parse_range_end(until, kNow, *parse_moment(since, kNow, Edge::Start))));
+        };
+        QCOMPARE(end("14:00", "15:00"), "2026-04-01T13:01:00");
+        QCOMPARE(end("15:00", "15:00"), "2026-03-31T13:01:00");
+        QCOMPARE(end("monday", "friday"), "2026-04-03T22:00:00");
+        QVERIFY(end("today", "yesterday").contains("before it starts"));
+        QVERIFY(end("1h", "2h").contains("before it starts"));
     }
 
     void fits_text_to_columns() {

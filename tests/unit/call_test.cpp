@@ -1,4 +1,4 @@
-#include "call/line_diff.h"
+#define QT_NO_KEYWORDS  // the session model has a member named slots
 
 #include <fmt/core.h>
 
@@ -7,7 +7,13 @@
 #include <random>
 #include <string>
 
+#include "base/text.h"
 #include "call/diff.h"
+#include "call/line_diff.h"
+#include "json/parse.h"
+#include "library/bodies.h"
+#include "qt_text.h"
+#include "report/text/call_text.h"
 
 using namespace aftertrace;
 
@@ -54,9 +60,29 @@ std::ptrdiff_t least_cost(const call::Lines& before, const call::Lines& after) {
     return std::ssize(before) + std::ssize(after) - 2 * common.back();
 }
 
+std::string patched(std::string_view before, const std::vector<call::Hunk>& hunks) {
+    const std::vector<std::string_view> lines = split(before, '\n');
+    std::string after;
+    std::size_t next = 0;
+    const auto copy_up_to = [&](std::size_t end) {
+        for (; next < end; ++next) {
+            after.append(lines[next]).append("\n");
+        }
+    };
+    for (const call::Hunk& hunk : hunks) {
+        copy_up_to(static_cast<std::size_t>(hunk.old_start - 1));
+        for (const call::DiffLine& line : hunk.lines) {
+            next += line.kind == call::DiffLine::Kind::Added ? 0 : 1;
+            after += line.kind == call::DiffLine::Kind::Removed ? "" : line.text + "\n";
+        }
+    }
+    copy_up_to(lines.size() - 1);
+    return after;
+}
+
 }  // namespace
 
-class LineDiffTest : public QObject {
+class CallTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -98,7 +124,46 @@ private Q_SLOTS:
         QCOMPARE(lines.size(), 3U);
         QVERIFY(lines[0].text == "a\r" && lines[1].lacks_newline && !lines[2].lacks_newline);
     }
+
+    void aDiffTurnsOneTextIntoTheOther() {
+        std::mt19937 random(2);
+        for (unsigned round = 0; round < 300; ++round) {
+            std::string before;
+            std::string after;
+            for (unsigned line = 0; line < (round == 1 ? 5000 : round % 40); ++line) {
+                const std::string text = fmt::format("{}\n", random() % 6);
+                before += random() % 8 == 0 ? "" : text;
+                after += random() % 8 == 0 ? "" : text;
+            }
+            QCOMPARE(patched(before, call::diff_texts(before, after)), after);
+        }
+        QCOMPARE(qt(report::hunks_text(call::diff_texts("1\n2\n3\n4\nold\n6\n", "1\n2\n3\n4\nnew\n6\n"))),
+                 "@@ -2,5 +2,5 @@\n 2\n 3\n 4\n-old\n+new\n 6");
+        QCOMPARE(qt(report::hunks_text(call::diff_texts("", "a\n"))), "@@ -0,0 +1,1 @@\n+a");
+    }
+
+    void callsReadAsText() {
+        const std::vector<std::array<std::string_view, 3>> outputs{
+            {"Bash", "{\"stdout\":\"a\\u001b[0m\\n\",\"stderr\":\"b\",\"isImage\":false}", "a\\x1b[0m\n[stderr]\nb"},
+            {"Read", R"({"type":"text","file":{"content":"x\n"}})", "x"},
+            {"Read", R"({"type":"image","file":{"base64":"AAAA"}})", "[image]"},
+            {"Glob", R"({"filenames":["a","b"],"numFiles":2})", "a\nb"},
+            {"mcp__a__b", R"([{"type":"text","text":"one"},{"n":{"m":2}}])", "one\nn:\n  m: 2"},
+            {"Edit", "null", ""},
+        };
+        for (const auto& [tool, output, expected] : outputs) {
+            QCOMPARE(qt(library::CallDetail{.client = &clients::default_client(),
+                                            .request = {.tool = std::string(tool)},
+                                            .output = *json::parse(output)}
+                            .output_text()),
+                     qt(expected));
+        }
+        const library::CallDetail asked{.client = &clients::default_client(),
+                                        .request = {.tool = "Bash"},
+                                        .input = *json::parse(R"({"timeout":5,"command":"ls"})")};
+        QCOMPARE(qt(asked.input_text()), "ls\n\ntimeout: 5");
+    }
 };
 
-QTEST_APPLESS_MAIN(LineDiffTest)
-#include "line_diff_test.moc"
+QTEST_APPLESS_MAIN(CallTest)
+#include "call_test.moc"
