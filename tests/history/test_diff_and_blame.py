@@ -74,7 +74,7 @@ def test_a_diff_is_coloured_on_a_terminal_only(shop, home):
 def test_a_files_text_cannot_drive_the_terminal(shop, home):
     shop.agent(r"printf '\033[2Jx\n' > $'a\033b'")
     for arguments in ["blame", shop.path / "a\033b"], ["undo"]:
-        assert "\033" not in home.run(*arguments).stdout
+        assert "\033" not in home.run(*arguments, status=int(arguments == ["undo"])).stdout
 
 
 def imported(shop, *calls):

@@ -73,7 +73,7 @@ def test_one_call_or_one_path(shop):
 
 def test_without_a_terminal_or_yes_nothing_is_written(shop, home):
     shop.agent("echo two > a.txt")
-    assert "a.txt" in home.run("undo").stdout and home.json("undo")[0]["written"] is False
+    assert "a.txt" in home.run("undo", status=1).stdout and home.json("undo", status=1)[0]["written"] is False
     assert shop.text("a.txt") == "two\n"
 
 

@@ -16,7 +16,8 @@ def on_a_terminal(home, columns, *arguments, colour=False):
     master, slave = pty.openpty()
     fcntl.ioctl(master, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
     env = {**home.env, "NO_COLOR": "" if colour else "1"}
-    process = subprocess.Popen([AFTERTRACE, *arguments], env=env, cwd=home.path, stdin=slave, stdout=slave, stderr=slave)
+    process = subprocess.Popen([AFTERTRACE, *arguments], env=env, cwd=home.path,
+                               stdin=slave, stdout=slave, stderr=slave)
     os.close(slave)
     shown = b""
     # Reading fails once the program has closed the other end.

@@ -97,7 +97,8 @@ Result<int> run_undo(const Arguments& arguments) {
         std::ranges::for_each(plan.notes, warn);
     }
     const auto is_done = [](const UndoStep& step) { return step.is_folder || is_whole(step.result); };
-    return std::ranges::all_of(plan.steps, is_done) ? kSuccess : kBreach;
+    const bool was_declined = !carried_out && std::ranges::any_of(plan.steps, &UndoStep::writes);
+    return !was_declined && std::ranges::all_of(plan.steps, is_done) ? kSuccess : kBreach;
 }
 
 }  // namespace
@@ -109,7 +110,7 @@ Command undo_command() {
         .details =
             "It shows its plan and asks first. Later changes to a file are kept, and a file in which they collide "
             "is left alone. It saves what it replaces, and never touches git's index, branches or stash. Exits 1 "
-            "if a file is partial, in conflict or unavailable.\n\n"
+            "if it was not confirmed, or if a file is partial, in conflict or unavailable.\n\n"
             "  aftertrace undo latest\n"
             "  aftertrace undo --call 01f3c6 --path docs/design.md\n"
             "  aftertrace undo 989f --to ~/recovered\n"
