@@ -135,6 +135,9 @@ private:
             add_touch({std::move(effect), time, call_});
         }
         for (rules::Finding& finding : judgement.findings) {
+            if (finding.rule == "secret-sent") {
+                finding.secrets = secrets_->names_of(history.file_secrets);
+            }
             add_risk({std::move(finding), time, call_});
         }
         secrets_->add_sightings("input", Role::Used, judgement.effects.hosts);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "base/path.h"
@@ -47,6 +48,18 @@ std::vector<std::string> SecretTracker::file_secrets() const {
         }
     }
     return fingerprints;
+}
+
+std::vector<std::string> SecretTracker::names_of(const std::vector<std::string>& fingerprints) const {
+    std::set<std::string> named;
+    for (const std::string& fingerprint : fingerprints) {
+        std::string_view name;
+        for (const SecretSighting& sighting : analyzed_.secrets) {
+            name = name.empty() && sighting.fingerprint == fingerprint ? sighting.name : name;
+        }
+        named.emplace(name.empty() ? fingerprint : name);
+    }
+    return {named.begin(), named.end()};
 }
 
 std::vector<std::string> SecretTracker::files_touched(Role role) const {

@@ -19,6 +19,8 @@ public:
     /// The real secrets in the call's input that came from a file.
     std::vector<std::string> file_secrets() const;
 
+    /// What the session has called each of them, without repeats; its fingerprint where it has no name.
+    std::vector<std::string> names_of(const std::vector<std::string>& fingerprints) const;
     /// Of one field of the body, or of all. The call's touches must be in place.
     void add_sightings(std::string_view field, Role role, const std::vector<std::string>& hosts);
 

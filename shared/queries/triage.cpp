@@ -24,6 +24,12 @@ bool is_for_findings(ResolveAs as) {
     return as == ResolveAs::Reviewed || as == ResolveAs::Open;
 }
 
+std::string key_and_source(const SecretFlow* flow) {
+    const analysis::FlowStep& first = flow->steps.front();
+    return fmt::format("{}  first seen {} in {}", flow->key(), format_local(first.origin.time, "%Y-%m-%d %H:%M"),
+                       first.files.empty() ? first.origin.project : first.files.front());
+}
+
 /// Turns what was typed into the findings and secrets that it stands for.
 class Subjects {
 public:
@@ -114,8 +120,9 @@ private:
         std::erase_if(named, [this](const SecretFlow* flow) { return flow->status == as_; });
         if (named.size() > 1) {
             std::vector<std::string> keys(named.size());
-            std::ranges::transform(named, keys.begin(), [](const SecretFlow* flow) { return flow->key(); });
-            return fail("{} secrets are named {}; give those that you mean: {}", keys.size(), what, join(keys, " "));
+            std::ranges::transform(named, keys.begin(), key_and_source);
+            return fail("{} secrets are named {}; give those that you mean:\n  {}", keys.size(), what,
+                        join(keys, "\n  "));
         }
         secrets.insert(named.empty() ? first : named.front());
         return {};

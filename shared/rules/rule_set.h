@@ -33,6 +33,7 @@ struct Finding {
     Decision decision = Decision::Allow;
     std::string subject;               ///< equal for repeats of one thing, such as writes into one folder
     std::vector<std::string> targets;  ///< each path, host or command that the detail names, gravest first
+    std::vector<std::string> secrets;  ///< for secret-sent: the name of each, or its fingerprint if it has none
 };
 
 /// A rule as it stands after the user's overrides.

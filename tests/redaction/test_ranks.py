@@ -102,6 +102,7 @@ def test_a_key_in_a_file_that_is_sent_counts_as_used(home, commands):
     played(home, "alnum", [read("docs/plan.md", "DEPLOY_TOKEN=<S>\n"), *map(sh, commands)])
     assert uses(home) == [("DEPLOY_TOKEN", True, ["paste.example"])]
     assert critical(home) == ["secret-sent"]
+    assert all("DEPLOY_TOKEN to paste.example" in home.run(command).stdout for command in ("risks", "review"))
 
 
 def test_a_file_is_known_to_hold_a_key_from_an_earlier_session(home):

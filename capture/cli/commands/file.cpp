@@ -44,7 +44,7 @@ Command file_command() {
             .details =
                 "Oldest first, with each edit's diff. A relative PATH matches the end of a path, in any project. "
                 "Deleting or moving a folder counts for the files under it.\n\n"
-                "The evidence is reported (by Claude Code), inferred (from a command's text) or observed (by the hook "
+                "The evidence is reported (by the client), inferred (from a command's text) or observed (by the hook "
                 "or by run).\n\n"
                 "  aftertrace file config/production.yml\n"
                 "  aftertrace file '*.tf' --changes --since yesterday",

@@ -16,8 +16,8 @@ Result<int> run_list(const Arguments& arguments) {
     } else if (library.summaries().empty()) {
         print(
             "No sessions yet.\n"
-            "  aftertrace setup --write   records Claude Code from now on\n"
-            "  aftertrace import          brings in its past sessions\n"
+            "  aftertrace setup --write   records Claude Code from now on; --client names another agent\n"
+            "  aftertrace import          brings in every agent's past sessions\n"
             "  aftertrace demo            shows an example\n");
     } else if (summaries.empty()) {
         print("No session matches.\n");

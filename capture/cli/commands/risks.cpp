@@ -21,9 +21,9 @@ public:
         const analysis::FindingRow& latest = group.latest();
         const report::Tone tone = latest.is_open() ? report::tone_of(latest.finding.severity) : report::Tone::Dim;
         std::string text = heading_of(latest.origin, painted(report::group_headline(group), tone));
-        std::set<std::string_view> details;
+        std::set<std::string> details;
         for (const analysis::FindingRow& row : group.rows) {
-            if (details.insert(row.finding.detail).second && details.size() <= kMaxDetails) {
+            if (details.insert(report::finding_detail(row.finding)).second && details.size() <= kMaxDetails) {
                 text += wrapped_lines(report::finding_text(row.finding));
             }
         }

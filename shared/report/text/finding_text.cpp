@@ -2,13 +2,18 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "report/text/answer_text.h"
 #include "report/text/units.h"
 
 namespace aftertrace::report {
 
+std::string finding_detail(const rules::Finding& finding) {
+    return finding.secrets.empty() ? finding.detail : join(finding.secrets, ", ") + " " + finding.detail;
+}
+
 std::string finding_text(const rules::Finding& finding) {
-    return finding.detail.empty() ? finding.title : finding.title + ": " + finding.detail;
+    return finding.detail.empty() ? finding.title : finding.title + ": " + finding_detail(finding);
 }
 
 std::string group_headline(const analysis::FindingGroup& group) {

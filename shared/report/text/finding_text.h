@@ -7,6 +7,9 @@
 
 namespace aftertrace::report {
 
+/// "API_TOKEN to api.example"
+std::string finding_detail(const rules::Finding& finding);
+
 /// "Recursive delete: /srv/backups"
 std::string finding_text(const rules::Finding& finding);
 

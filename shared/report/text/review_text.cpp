@@ -119,7 +119,7 @@ private:
         }
         note_rest(changes.files.size(), "diff");
         if (changes.files.empty()) {
-            row("no file that is known of", Tone::Dim);
+            row("no change to a file is known", Tone::Dim);
         }
         for (const std::string& note : changes.notes) {
             row(note, Tone::Dim);
@@ -157,7 +157,7 @@ private:
         for (const analysis::FindingGroup& group : std::span(groups).first(shown_of(groups.size()))) {
             const rules::Finding& finding = group.latest().finding;
             row(fmt::format("{} [{}]: {}", group_headline(group), group.id(),
-                            finding.detail.empty() ? finding.title : finding.detail),
+                            finding.detail.empty() ? finding.title : finding_detail(finding)),
                 tone_of(finding.severity));
         }
         note_rest(groups.size(), "risks");
@@ -232,7 +232,7 @@ std::string last_test_text(const queries::LastTest& test) {
 
 std::string changed_file_text(const queries::ChangedFile& file) {
     const bool uncounted = file.added + file.removed == 0 && !file.note.empty();
-    const std::string lines = uncounted ? "lines unknown" : fmt::format("+{} -{}", file.added, file.removed);
+    const std::string lines = uncounted ? "(no line counts)" : fmt::format("+{} -{}", file.added, file.removed);
     return file.committed == false ? lines + ", not committed" : lines;
 }
 
