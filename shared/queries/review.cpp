@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "analysis/touches.h"
+#include "queries/reported_commits.h"
 #include "queries/session_sweep.h"
 
 namespace aftertrace::queries {
@@ -70,6 +71,7 @@ Result<Review> review_with(const library::Snapshot& snapshot, const analysis::An
                 .findings = analysis::findings_of(analyzed)};
     auto changes = changes_of(snapshot, {session.id});
     made.changes = changes ? *std::move(changes) : SessionChanges{.notes = {changes.error().message}};
+    add_reported_commits(session, bodies, made.changes);
     if (made.changes.branch.empty()) {
         made.changes.branch = made.summary.branch;
     }
