@@ -111,8 +111,12 @@ std::vector<Variable> variables() {
          "Holds `aftertrace/` with `config.toml`, `prices.toml` and `rules.toml`; by default `~/.config`"}};
     for (const clients::Client* client : clients::all_clients()) {
         const clients::Profile& profile = client->profile();
-        all.push_back({profile.files.folder_variable, fmt::format("{}'s settings and transcripts; by default `~/{}`",
-                                                                  profile.name, profile.files.folder)});
+        const clients::ClientFiles& files = profile.files;
+        all.push_back(
+            {files.folder_variable,
+             files.variable_names_home
+                 ? fmt::format("Holds `{}/`, {}'s settings and transcripts; by default `~`", files.folder, profile.name)
+                 : fmt::format("{}'s settings and transcripts; by default `~/{}`", profile.name, files.folder)});
     }
     all.push_back({"PAGER", "Shows an answer that is taller than the terminal; by default `less`, and none if empty"});
     all.push_back({"NO_COLOR", "Turns colour off. Colour and progress appear only on a terminal"});
