@@ -6,6 +6,7 @@
 #include "base/unicode.h"
 #include "clients/sender.h"
 #include "config/main_file.h"
+#include "history/reported_files.h"
 #include "hook/file_history.h"
 #include "hook/shown_files.h"
 #include "ingest/call_pairing.h"
@@ -143,6 +144,7 @@ Event record_input(const Invocation& invocation, const Input& input) {
         ingest::add_call_id(draft, client, writer.store(), event.session);
         ingest::add_input_digest(draft, client, writer.store());
         event.decoded.push_back(decode_call(client, draft));
+        history::refer_to_kept_file(draft, writer.store());
         event.entries.push_back(writer.prepare(std::move(draft)));
     }
     const auto appended = writer.append(event.session, event.entries);

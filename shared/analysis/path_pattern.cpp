@@ -128,4 +128,17 @@ bool sweeps_over(const effects::FileEffect& effect, std::string_view path, std::
             (takes_whole_folder(effect) && glob_matches(std::string(path).append("/**"), file)));
 }
 
+bool sweeps_over_any(const effects::FileEffect& effect, const std::set<std::string_view>& files) {
+    for (const std::string_view path : {std::string_view(effect.path), std::string_view(effect.renamed_to)}) {
+        const std::string_view start = effect.glob ? path.substr(0, path.find_first_of("*?[")) : path;
+        for (auto file = files.lower_bound(start); !path.empty() && file != files.end() && file->starts_with(start);
+             ++file) {
+            if (sweeps_over(effect, path, *file)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 }  // namespace aftertrace::analysis

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,5 +52,8 @@ bool is_sweeping(const effects::FileEffect& effect, std::string_view path, std::
 
 /// Whether such a touch of `path` reaches `file`.
 bool sweeps_over(const effects::FileEffect& effect, std::string_view path, std::string_view file);
+
+/// Whether either end of such a touch reaches one of the files.
+bool sweeps_over_any(const effects::FileEffect& effect, const std::set<std::string_view>& files);
 
 }  // namespace aftertrace::analysis

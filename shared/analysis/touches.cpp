@@ -19,20 +19,6 @@ void move_into(std::vector<FileTouch>& to, std::vector<FileTouch>& from) {
     to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
 }
 
-bool sweeps_over_any(const effects::FileEffect& effect, std::string_view path,
-                     const std::set<std::string_view>& files) {
-    if (path.empty()) {
-        return false;
-    }
-    const std::string_view start = effect.glob ? path.substr(0, path.find_first_of("*?[")) : path;
-    for (auto file = files.lower_bound(start); file != files.end() && file->starts_with(start); ++file) {
-        if (sweeps_over(effect, path, *file)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 }  // namespace
 
 Attempt attempt_of(const AnalyzedSession& analyzed, const Touch& touch) {
@@ -105,10 +91,8 @@ void FileHistory::finish(const PathPattern& pattern) {
             }
         }
     }
-    std::erase_if(undecided, [&files](const FileTouch& candidate) {
-        const effects::FileEffect& effect = candidate.effect;
-        return !sweeps_over_any(effect, effect.path, files) && !sweeps_over_any(effect, effect.renamed_to, files);
-    });
+    std::erase_if(undecided,
+                  [&files](const FileTouch& candidate) { return !sweeps_over_any(candidate.effect, files); });
     move_into(touches, undecided);
     undecided.clear();
     sort_oldest_first(touches);

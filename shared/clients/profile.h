@@ -69,8 +69,9 @@ struct Profile {
     std::string_view repeat_event;    ///< a hook event that repeats results which other events gave
     std::string_view id_prefixes;     ///< of the ids that it makes, which look random and are no secrets
     std::string_view call_id_prefix;
-    std::string_view id_keys;          ///< top-level payload members that hold ids
-    std::string_view long_value_keys;  ///< members that hold what the agent wrote, and so are cut last
+    std::string_view id_keys;           ///< top-level payload members that hold ids
+    std::string_view long_value_keys;   ///< members that hold what the agent wrote, and so are cut last
+    std::string_view earlier_file_key;  ///< the member of an edit's output that holds the whole file as it was
 
     std::string_view settings_rule;  ///< flags a change to its settings
     std::string_view servers_rule;   ///< flags a change to its MCP servers

@@ -3,12 +3,15 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "call/replace.h"
 #include "redact/limits.h"
 
 namespace aftertrace::history {
 namespace {
 
+using call::applied;
 using call::Replacement;
+using call::reverted;
 using LineKind = call::DiffLine::Kind;
 
 /// Not cut, and with no invalid byte replaced.
@@ -28,30 +31,6 @@ std::string side_of(const call::Hunk& hunk, LineKind left_out) {
 
 std::optional<std::string> whole_text(std::optional<std::string> text) {
     return text && is_as_it_was(*text) ? std::move(text) : std::nullopt;
-}
-
-/// Nothing unless it is clear where `from` lies.
-std::optional<std::string> replaced(std::string text, const std::string& from, const std::string& to, bool everywhere) {
-    const std::size_t at = text.find(from);
-    if (from.empty() ? !text.empty() : at == kNowhere || (!everywhere && text.find(from, at + 1) != kNowhere)) {
-        return std::nullopt;
-    }
-    return everywhere && !from.empty() ? replace_all(text, from, to) : text.replace(at, from.size(), to);
-}
-
-std::optional<std::string> applied(std::optional<std::string> text, const std::vector<Replacement>& replacements) {
-    for (const Replacement& one : replacements) {
-        text = text ? replaced(*std::move(text), one.before, one.after, one.everywhere) : std::nullopt;
-    }
-    return replacements.empty() ? std::nullopt : std::move(text);
-}
-
-/// Where a text was replaced everywhere, what now looks the same may have been there before.
-std::optional<std::string> reverted(std::optional<std::string> text, const std::vector<Replacement>& replacements) {
-    for (auto one = replacements.rbegin(); one != replacements.rend() && text; ++one) {
-        text = replaced(*std::move(text), one->after, one->before, false);
-    }
-    return replacements.empty() ? std::nullopt : std::move(text);
 }
 
 std::vector<Replacement> replacements_in(const std::vector<call::Hunk>& hunks) {

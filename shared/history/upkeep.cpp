@@ -7,8 +7,10 @@
 #include "base/lines.h"
 #include "base/text.h"
 #include "history/project.h"
+#include "history/reported_files.h"
 #include "history/saved_undo.h"
 #include "history/skipped.h"
+#include "ingest/earlier_file.h"
 #include "record/chain.h"
 #include "record/record.h"
 
@@ -29,9 +31,12 @@ Status add_ids_in_log(const store::Store& store, const std::string& session, Con
         return log.error().code == ENOENT ? Status() : Failure(log.error());
     }
     RETURN_IF_ERROR(for_each_line(log->get(), 0, [&ids](std::string_view line, std::uint64_t /*offset*/) {
-        if (record::peek_head(line, "kind") == name_of(record::Kind::Changes)) {
-            const auto parsed = record::parse_record(line);
-            add_ids(observation_from(parsed ? parsed->body : json::Value()).changes, ids);
+        const auto body = [line] { return record::parse_record(line).value_or(record::Record()).body; };
+        const std::string_view kind = record::peek_head(line, "kind");
+        if (kind == name_of(record::Kind::Changes)) {
+            add_ids(observation_from(body()).changes, ids);
+        } else if (kind == name_of(record::Kind::Result) && contains(line, ingest::kEarlierFileKey)) {
+            ids.insert(reported_blob(body()).value_or(ContentId{}));
         }
         return true;
     }));

@@ -12,6 +12,8 @@
 #include "config/main_file.h"
 #include "evidence/checkpoint.h"
 #include "evidence/scrub.h"
+#include "history/reported_files.h"
+#include "history/upkeep.h"
 #include "importer/finding.h"
 #include "importer/folder_survey.h"
 #include "importer/import_index.h"
@@ -31,37 +33,15 @@ struct Job {
     std::vector<clients::TranscriptFiles> transcripts;
     std::vector<ingest::LlmsnitchSession> llmsnitch;
     std::list<ingest::TranscriptCopy> copies;
-    std::string state;  ///< of the transcripts, before they were read
+    std::string state;        ///< of the transcripts, before they were read
+    std::uint64_t bytes = 0;  ///< of the main files
     bool is_unchanged = false;
     bool is_whole = true;  ///< nothing of them was skipped, or left for next time
 };
 
-/// Up to this much is held in memory between the two passes. The rest is parsed twice.
-constexpr std::size_t kMaxReadAhead = 80 * 1024 * 1024;
-
-std::size_t bytes_in(const json::Value& value) {
-    std::size_t bytes = sizeof(json::Member) + value.string().size();
-    for (const json::Value& item : value.items()) {
-        bytes += bytes_in(item);
-    }
-    for (const json::Member& member : value.members()) {
-        bytes += member.key.size() + bytes_in(member.value);
-    }
-    return bytes;
-}
-
-/// Returns about how much memory the drafts take.
-std::size_t learn_from(const std::vector<record::Draft>& drafts, store::Writer& writer) {
-    std::size_t bytes = 0;
-    for (const record::Draft& draft : drafts) {
-        bytes += sizeof draft + bytes_in(draft.body) + bytes_in(draft.call_input);
-        // Token counts and positions hold no text.
-        if (!draft.body.has("charges") && draft.head.kind != record::Kind::Cursor) {
-            writer.learn(draft);
-        }
-    }
-    return bytes;
-}
+/// Up to this much is held in memory between the two passes, which is enough for a gigabyte of transcripts. The rest
+/// is parsed and scanned twice.
+constexpr std::int64_t kMaxReadAhead = 120 * 1024 * 1024;
 
 Result<std::vector<std::string>> places_to_look(const Locations& locations, const std::vector<std::string>& paths,
                                                 const clients::Client* only) {
@@ -87,13 +67,19 @@ Result<std::vector<std::string>> places_to_look(const Locations& locations, cons
 class Importer {
 public:
     Importer(const Locations& locations, config::Node config, const Progress& progress, const clients::Client* only)
-        : locations_(locations), config_(std::move(config)), progress_(progress), only_(only) {}
+        : locations_(locations),
+          config_(std::move(config)),
+          history_(history::Settings::from(config_, locations.home)),
+          reported_(history_),
+          progress_(progress),
+          only_(only) {}
 
     Result<ImportReport> run(const std::vector<std::string>& places) && {
         ASSIGN_OR_RETURN(store::Writer writer, store::Writer::open(locations_, config_));
         find_jobs(places, writer);
         ImportIndex index(writer.store());
         drop_unchanged_jobs(index);
+        put_largest_first();
         // All secrets are learnt before any record is written, so the order of the files makes no difference.
         RETURN_IF_ERROR(for_each_job([&](Job& job, store::Writer& own) { return learn(job, own, writer.store()); }));
         // Now, because the records to come need no look.
@@ -106,6 +92,9 @@ public:
             }
         }
         index.save();
+        if (const auto blobs = history::Blobs::open(writer.store(), IfMissing::Fail)) {
+            (void)history::keep_under_cap(*blobs, history_);
+        }
         if (signer) {
             signer->sign_interrupted_imports();
         }
@@ -162,6 +151,16 @@ private:
         std::erase_if(jobs_, [](const Job& job) { return job.is_unchanged; });
     }
 
+    /// So that no core is left to finish a long one alone.
+    void put_largest_first() {
+        for (Job& job : jobs_) {
+            for (const clients::TranscriptFiles& files : job.transcripts) {
+                job.bytes += stamp_of(files.main).size;
+            }
+        }
+        std::ranges::stable_sort(jobs_, std::greater(), &Job::bytes);
+    }
+
     Status for_each_job(const std::function<Status(Job&, store::Writer&)>& work) {
         std::vector<store::Writer> writers;
         while (writers.size() < std::min(worker_count(), jobs_.size())) {
@@ -193,20 +192,22 @@ private:
             if (const auto main = open_regular_file(files.main); !main && main.error().code != ENOENT) {
                 return Failure(main.error());
             }
-            job.copies.emplace_back(store, job.session, files, Source::Import).read_ahead([&](const auto& drafts) {
-                return (bytes_read_ahead_ += learn_from(drafts, writer)) < kMaxReadAhead;
-            });
+            job.copies.emplace_back(store, job.session, files, Source::Import).read_ahead(writer, room_);
         }
         for (const ingest::LlmsnitchSession& theirs : job.llmsnitch) {
-            learn_from(ingest::read_llmsnitch(theirs, store, job.session).drafts, writer);
+            ingest::LlmsnitchRecords added = ingest::read_llmsnitch(theirs, store, job.session);
+            for (record::Draft& draft : added.drafts) {
+                writer.learn(std::move(draft));
+            }
         }
         return {};
     }
 
     Status write(Job& job, store::Writer& writer, const Result<evidence::Checkpointer>& signer) {
         const FileStamp before = writer.store().log_stamp(job.session);
+        const auto trim = [&](record::Draft& draft) { reported_.move_to_history(draft, writer); };
         for (ingest::TranscriptCopy& copy : std::exchange(job.copies, {})) {
-            ASSIGN_OR_RETURN(const ingest::Copied copied, copy.write(writer, kHour));
+            ASSIGN_OR_RETURN(const ingest::Copied copied, copy.write(writer, kHour, trim));
             count(copied);
             job.is_whole = job.is_whole && copied.bad_lines == 0 && copied.unreadable_files.empty();
         }
@@ -238,12 +239,14 @@ private:
 
     const Locations& locations_;
     config::Node config_;
+    history::Settings history_;
+    history::ReportedFiles reported_;
     const Progress& progress_;
     const clients::Client* only_;
     std::vector<Job> jobs_;
     std::mutex mutex_;
     std::size_t steps_done_ = 0;
-    std::atomic<std::size_t> bytes_read_ahead_ = 0;
+    std::atomic<std::int64_t> room_ = kMaxReadAhead;
     std::atomic<bool> cancelled_ = false;
     ImportReport report_;
 };

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <utility>
+
 namespace aftertrace::ingest {
 namespace {
 
@@ -22,7 +24,9 @@ TranscriptCopy::TranscriptCopy(const store::Store& store, const std::string& ses
 void TranscriptCopy::start_again() {
     log_ = store_->log_stamp(session_);
     reader_ = TranscriptReader(*store_, session_, files_, source_);
-    kept_.clear();
+    known_files_ = {};
+    scanned_.clear();
+    unscanned_.reset();
     all_read_ = false;
 }
 
@@ -39,27 +43,69 @@ std::optional<std::vector<record::Draft>> TranscriptCopy::read_batch() {
     return std::nullopt;
 }
 
-void TranscriptCopy::read_ahead(const std::function<bool(const std::vector<record::Draft>&)>& preview) {
+void TranscriptCopy::read_ahead(store::Writer& writer, std::atomic<std::int64_t>& room) {
     bool keeping = true;
+    std::int64_t taken = 0;
     while (auto batch = read_batch()) {
-        keeping = preview(*batch) && keeping;
+        keeping = keeping && room > 0;
+        ScannedBatch scanned;
+        for (record::Draft& draft : *batch) {
+            known_files_.shorten(draft);
+            if (keeping) {
+                scanned.drafts.add(draft);
+            }
+            const std::string call = draft.head.call;
+            // A cursor holds no text, and is left to be redacted in the usual way.
+            const bool is_clean = draft.head.kind != record::Kind::Cursor && !writer.learn(std::move(draft));
+            known_files_.settle(call, !is_clean);
+            scanned.is_clean.push_back(is_clean);
+        }
         if (keeping) {
-            kept_.push_back(*std::move(batch));
+            const auto bytes = static_cast<std::int64_t>(scanned.drafts.close());
+            taken += bytes;
+            room -= bytes;
+            scanned_.push_back(std::move(scanned));
         }
     }
+    known_files_ = {};
     if (!keeping) {
         start_again();
+        room += taken;
     }
 }
 
-Result<Copied> TranscriptCopy::write(store::Writer& writer, Millis timeout) {
-    const Millis deadline = steady_now() + timeout;
-    const auto has_batch = [this] {
-        if (auto batch = kept_.empty() ? read_batch() : std::nullopt) {
-            kept_.push_back(*std::move(batch));
+bool TranscriptCopy::has_batch() {
+    if (scanned_.empty() && !unscanned_) {
+        unscanned_ = read_batch();
+    }
+    return !scanned_.empty() || unscanned_;
+}
+
+std::vector<record::Entry> TranscriptCopy::prepare_batch(store::Writer& writer, const Trim& trim) {
+    const bool was_scanned = !unscanned_;
+    std::vector<record::Draft> drafts =
+        was_scanned ? scanned_.front().drafts.unpack() : *std::exchange(unscanned_, std::nullopt);
+    std::vector<record::Entry> entries;
+    entries.reserve(drafts.size());
+    for (record::Draft& draft : drafts) {
+        if (!was_scanned) {
+            known_files_.shorten(draft);
         }
-        return !kept_.empty();
-    };
+        if (trim) {
+            trim(draft);
+        }
+        const bool is_clean = was_scanned && scanned_.front().is_clean[entries.size()];
+        const record::Entry& entry = entries.emplace_back(writer.prepare(std::move(draft), is_clean));
+        known_files_.settle(entry.head().call, !entry.secrets().empty());
+    }
+    if (was_scanned) {
+        scanned_.pop_front();
+    }
+    return entries;
+}
+
+Result<Copied> TranscriptCopy::write(store::Writer& writer, Millis timeout, const Trim& trim) {
+    const Millis deadline = steady_now() + timeout;
     if (!has_batch()) {
         return Copied{0, reader_.bad_lines(), reader_.unreadable_files()};
     }
@@ -71,9 +117,9 @@ Result<Copied> TranscriptCopy::write(store::Writer& writer, Millis timeout) {
     }
     Copied copied;
     for (bool in_time = true; in_time && has_batch(); in_time = steady_now() < deadline) {
-        copied.records += kept_.front().size() - 1;
-        RETURN_IF_ERROR(writer.append(session_, writer.prepare(std::move(kept_.front()))));
-        kept_.pop_front();
+        const std::vector<record::Entry> entries = prepare_batch(writer, trim);
+        copied.records += entries.size() - 1;
+        RETURN_IF_ERROR(writer.append(session_, entries));
     }
     copied.bad_lines = reader_.bad_lines();
     copied.unreadable_files = reader_.unreadable_files();

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
+#include <functional>
 
+#include "ingest/earlier_file.h"
+#include "ingest/packed_drafts.h"
 #include "ingest/transcript_reader.h"
 
 namespace aftertrace::ingest {
@@ -18,14 +22,24 @@ public:
     TranscriptCopy(const store::Store& store, const std::string& session, const clients::TranscriptFiles& files,
                    record::Source source);
 
-    /// Shows `preview` all that would be written, a batch at a time. For as long as it returns true the batches are
-    /// kept, so that write() need not parse them again.
-    void read_ahead(const std::function<bool(const std::vector<record::Draft>&)>& preview);
+    /// Learns the secrets of all that would be written. While `room` lasts, which is in bytes, the drafts are kept, so
+    /// that write() need neither parse nor scan them again.
+    void read_ahead(store::Writer& writer, std::atomic<std::int64_t>& room);
+
+    /// May take something out of a draft, just before it is redacted.
+    using Trim = std::function<void(record::Draft&)>;
 
     /// It stops early, to go on next time, once `timeout` has run out.
-    Result<Copied> write(store::Writer& writer, Millis timeout);
+    Result<Copied> write(store::Writer& writer, Millis timeout, const Trim& trim = {});
 
 private:
+    struct ScannedBatch {
+        PackedDrafts drafts;
+        std::vector<bool> is_clean;
+    };
+
+    bool has_batch();
+    std::vector<record::Entry> prepare_batch(store::Writer& writer, const Trim& trim);
     /// Ends in its cursor.
     std::optional<std::vector<record::Draft>> read_batch();
     void start_again();
@@ -36,7 +50,9 @@ private:
     record::Source source_;
     TranscriptReader reader_;
     FileStamp log_;  ///< as it was when reading began
-    std::deque<std::vector<record::Draft>> kept_;
+    KnownFiles known_files_;
+    std::deque<ScannedBatch> scanned_;
+    std::optional<std::vector<record::Draft>> unscanned_;
     bool all_read_ = false;
 };
 

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "base/compression.h"
+
 namespace aftertrace::library {
 namespace {
 
@@ -34,6 +36,9 @@ void ArchiveWriter::put_bytes(std::string_view bytes) {
 }
 
 void ArchiveWriter::flush_block() {
+    if (packing_ == Packing::Compressed) {
+        block_ = compressed(block_, Effort::Usual);
+    }
     const BlockHeader header{block_.size(), std::hash<std::string>()(block_)};
     block_.insert(0, reinterpret_cast<const char*>(&header), sizeof header);
     if (status_) {
@@ -68,6 +73,10 @@ bool ArchiveReader::next_block() {
     sound_ = header.size > 0 && header.size <= 3 * kBlockSize;
     block_ = sound_ ? read_at(descriptor_, offset_ + sizeof header, header.size).value_or("") : "";
     sound_ = sound_ && block_.size() == header.size && std::hash<std::string>()(block_) == header.checksum;
+    if (sound_ && packing_ == Packing::Compressed) {
+        block_ = decompressed(block_, 3 * kBlockSize).value_or("");
+        sound_ = !block_.empty();
+    }
     offset_ += sizeof header + header.size;
     rest_ = sound_ ? block_ : std::string_view();
     return sound_;

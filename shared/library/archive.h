@@ -13,9 +13,11 @@
 // the form to one build, which is why a cache's key includes source_digest().
 namespace aftertrace::library {
 
+enum class Packing : bool { Plain, Compressed };
+
 class ArchiveWriter {
 public:
-    explicit ArchiveWriter(int descriptor) : descriptor_(descriptor) {}
+    ArchiveWriter(int descriptor, Packing packing) : descriptor_(descriptor), packing_(packing) {}
 
     template <class T>
     void put(const T& value) {
@@ -46,6 +48,7 @@ private:
     void flush_block();
 
     int descriptor_;
+    Packing packing_;
     std::string block_;
     Status status_;
 };
@@ -53,7 +56,7 @@ private:
 /// Past any damage it yields zeroes, and is_sound() turns false.
 class ArchiveReader {
 public:
-    explicit ArchiveReader(int descriptor) : descriptor_(descriptor) {}
+    ArchiveReader(int descriptor, Packing packing) : descriptor_(descriptor), packing_(packing) {}
 
     template <class T>
     void get(T& value) {
@@ -96,6 +99,7 @@ private:
     bool next_block();
 
     int descriptor_;
+    Packing packing_;
     std::uint64_t offset_ = 0;
     std::string block_;
     std::string_view rest_;

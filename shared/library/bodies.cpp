@@ -14,15 +14,15 @@ std::string finished_text(std::string_view text) {
 
 }  // namespace
 
-std::string CallDetail::input_text() const {
+std::string CallBody::input_text() const {
     return finished_text(client->input_text(request.tool, input));
 }
 
-std::string CallDetail::output_text() const {
+std::string CallBody::output_text() const {
     return finished_text(client->output_text(request.tool, output));
 }
 
-std::vector<call::FileDiff> CallDetail::diffs() const {
+std::vector<call::FileDiff> CallBody::diffs() const {
     return client->diffs(request.tool, input, output, request.cwd);
 }
 
@@ -50,7 +50,7 @@ json::Value Bodies::body(const session::RecordRef& record) const {
     return std::move(meant ? meant->body : parsed->body);
 }
 
-CallDetail Bodies::detail(const session::Call& call) const {
+CallBody Bodies::detail(const session::Call& call) const {
     json::Value asked = body(call.input);
     const clients::Client& client = clients::client_named(session_->client);
     return {.client = &client,

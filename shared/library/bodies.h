@@ -11,7 +11,7 @@
 namespace aftertrace::library {
 
 /// A call's records, read and decoded.
-struct CallDetail {
+struct CallBody {
     const clients::Client* client = nullptr;
     call::Request request;
     call::Response response;  ///< of the transcript's result, which alone says who allowed it and how it ran
@@ -36,7 +36,7 @@ public:
     /// Null if the record cannot be read, as when the log was replaced.
     json::Value body(const session::RecordRef& record) const;
 
-    CallDetail detail(const session::Call& call) const;
+    CallBody detail(const session::Call& call) const;
     std::string text(const session::Message& words) const;
 
 private:

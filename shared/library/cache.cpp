@@ -19,6 +19,11 @@ bool is_ours(const Directory& folder) {
     return fstat(folder.descriptor(), &status) == 0 && status.st_uid == geteuid() && (status.st_mode & S_IWUSR) != 0;
 }
 
+/// A scrub looks for secrets in the catalog's bytes, while it only ever deletes a session's cache.
+Packing packing_of(const std::string& name) {
+    return name == store::kCatalogFile ? Packing::Plain : Packing::Compressed;
+}
+
 }  // namespace
 
 template <class T>
@@ -30,7 +35,7 @@ std::optional<T> Cache::read(const std::string& name) const {
     if (!file) {
         return std::nullopt;
     }
-    ArchiveReader reader(file->get());
+    ArchiveReader reader(file->get(), packing_of(name));
     std::string key;
     reader.get(key);
     if (key != key_) {
@@ -53,7 +58,7 @@ void Cache::write(const std::string& name, const T& value, std::uint64_t generat
     if (!file) {
         return;
     }
-    ArchiveWriter writer(file->get());
+    ArchiveWriter writer(file->get(), packing_of(name));
     writer.put(key_);
     writer.put(value);
     if (!writer.finish() ||

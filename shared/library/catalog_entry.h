@@ -6,6 +6,7 @@
 
 #include "analysis/summary.h"
 #include "base/file.h"
+#include "library/touch_outline.h"
 #include "store/losses.h"
 
 namespace aftertrace::library {
@@ -80,6 +81,7 @@ struct CatalogEntry {
     std::string transcript;
     LoadHints hints;
     Lineage lineage;
+    TouchOutline outline;
     FileTrail trail;
     std::vector<Suspect> suspects;
 };

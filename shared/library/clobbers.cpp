@@ -52,7 +52,7 @@ std::string path_changed_by(const analysis::AnalyzedSession& analyzed, const Fil
 }
 
 /// How many lines that the earlier call added the new text lacks. Nothing where that call has no diff to tell.
-std::optional<std::size_t> lost_lines(const CallDetail& earlier, const std::string& path, const std::string& new_text) {
+std::optional<std::size_t> lost_lines(const CallBody& earlier, const std::string& path, const std::string& new_text) {
     const std::vector<call::FileDiff> diffs = earlier.diffs();
     const auto diff = std::ranges::find(diffs, path, &call::FileDiff::path);
     if (diff == diffs.end()) {
@@ -113,7 +113,7 @@ private:
         return place->second;
     }
 
-    std::optional<CallDetail> body_of(const analysis::AnalyzedSession& analyzed, session::Index call) const {
+    std::optional<CallBody> body_of(const analysis::AnalyzedSession& analyzed, session::Index call) const {
         const auto bodies = Bodies::open(store_, analyzed.session);
         if (!bodies || call >= analyzed.session.calls.size()) {
             return std::nullopt;

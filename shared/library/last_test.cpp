@@ -71,7 +71,7 @@ std::pair<Millis, std::string> standing_claim(const session::Session& session, c
 }  // namespace
 
 analysis::TestVerdict test_verdict_of(const session::Call& call, const Bodies& bodies) {
-    const CallDetail body = bodies.detail(call);
+    const CallBody body = bodies.detail(call);
     return analysis::judge_test_run(body.request, body.output_text(), call.outcome == session::Outcome::Failed);
 }
 

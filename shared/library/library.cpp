@@ -127,6 +127,7 @@ struct Library::State {
                             .transcript = session.transcript,
                             .hints = std::move(hints),
                             .lineage = loader.lineage(),
+                            .outline = TouchOutline::of(**analyzed),
                             .trail = trail_of(**analyzed),
                             .suspects = known == nullptr ? std::vector<Suspect>() : known->suspects};
     }
@@ -310,7 +311,7 @@ struct Library::State {
         contents.summaries.reserve(entries.size());
         contents.by_id.resize(entries.size());
         for (const std::size_t index : newest_first) {
-            contents.by_id[index] = {contents.summaries.size(), entries[index].hints};
+            contents.by_id[index] = {contents.summaries.size(), entries[index].hints, entries[index].outline};
             contents.summaries.push_back(entries[index].summary);
         }
         return std::make_shared<const SnapshotContents>(std::move(contents));

@@ -126,6 +126,10 @@ Result<Summary> Snapshot::find(std::string_view id) const {
                            : fail("more than one session's id begins with \"{}\": {}", id, join(matches, ", "));
 }
 
+const TouchOutline& Snapshot::outline(const Summary& summary) const {
+    return listed_from(*contents_, summary.id).front().outline;
+}
+
 Result<analysis::AnalyzedPtr> Snapshot::analyze(const std::string& id) const {
     if (!contents_->context) {
         return no_store();

@@ -16,6 +16,7 @@
 namespace aftertrace::library {
 
 struct SnapshotContents;
+struct TouchOutline;
 
 /// Told of what there is so far, now and then while a long session loads. Returns false to cancel.
 using OnPartial = std::function<bool(analysis::AnalyzedPtr)>;
@@ -45,6 +46,9 @@ public:
     std::vector<analysis::Summary> sessions_within(const std::string& run) const;
     /// By id, unique prefix or "latest", which looks through a run to the agent's session inside it.
     Result<analysis::Summary> find(std::string_view id) const;
+
+    /// Of one of summaries().
+    const TouchOutline& outline(const analysis::Summary& summary) const;
 
     /// These read the log, which may have grown since the refresh.
     Result<analysis::AnalyzedPtr> analyze(const std::string& id) const;

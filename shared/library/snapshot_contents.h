@@ -22,6 +22,7 @@ struct SnapshotContents {
     struct Listed {
         std::size_t summary = 0;  ///< into `summaries`
         LoadHints hints;
+        TouchOutline outline;
     };
 
     std::uint64_t generation = 0;

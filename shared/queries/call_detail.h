@@ -20,8 +20,8 @@ struct CallDetail {
     std::string session;
     session::Index index = session::kNone;
     session::Call call;
-    session::Agent agent;      ///< with no id for the main agent
-    library::CallDetail body;  ///< its input and output as stored, its Request and its Response
+    session::Agent agent;    ///< with no id for the main agent
+    library::CallBody body;  ///< its input and output as stored, its Request and its Response
     std::string input_text;
     std::string output_text;
     std::vector<call::FileDiff> diffs;

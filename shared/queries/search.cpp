@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "call/request.h"
+#include "library/touch_outline.h"
 #include "queries/session_sweep.h"
 #include "queries/text_search.h"
 
@@ -212,7 +213,8 @@ Answer<SearchHits> search(const library::Snapshot& snapshot, const Query& query,
             return {};
         }
         ASSIGN_OR_RETURN(const auto candidates, Candidates::scan(*snapshot.store(), summary.id, query, keep_going));
-        if (candidates.lacks_wanted_text() && summary.pending_records == 0 && !summary.is_run && !path) {
+        if (candidates.lacks_wanted_text() && summary.pending_records == 0 && !summary.is_run &&
+            !(path && snapshot.outline(summary).may_match(*path, summary.cwd))) {
             return {};
         }
         ASSIGN_OR_RETURN(const auto analyzed, snapshot.analyze(summary.id));

@@ -7,6 +7,7 @@
 #include "base/real_path.h"
 #include "history/project.h"
 #include "history/project_files.h"
+#include "library/earlier_files.h"
 
 namespace aftertrace::queries {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 class EditCollector {
 public:
     EditCollector(const analysis::AnalyzedSession& analyzed, const library::Bodies& bodies, const std::string& home)
-        : analyzed_(analyzed), bodies_(bodies) {
+        : analyzed_(analyzed), bodies_(bodies), earlier_files_(analyzed.session, bodies) {
         const std::string& cwd = analyzed.session.cwd;
         spelt_root_ = history::project_root(cwd, "", home);
         spelt_root_ = spelt_root_.empty() ? cwd : spelt_root_;
@@ -74,7 +75,7 @@ private:
 
     void add_reports(const std::vector<const effects::FileEffect*>& told, session::Index index) {
         const session::Call& made = analyzed_.session.calls[index];
-        const std::vector<call::FileDiff> diffs = bodies_.detail(made).diffs();
+        const std::vector<call::FileDiff> diffs = earlier_files_.diffs_of(index);
         for (const effects::FileEffect* effect : told) {
             const auto diff = std::ranges::find(diffs, effect->path, &call::FileDiff::path);
             const bool is_guess = effect->evidence != effects::TouchSource::Reported;
@@ -118,6 +119,7 @@ private:
 
     const analysis::AnalyzedSession& analyzed_;
     const library::Bodies& bodies_;
+    library::EarlierFiles earlier_files_;
     std::string spelt_root_;
     std::string real_root_;
     std::map<std::string, std::size_t> changes_by_root_;

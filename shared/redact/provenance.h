@@ -17,6 +17,8 @@ struct Provenance {
     bool is_prompt = false;
     /// Whether has_random_word() holds for some text of the body. If not, most of the work is saved.
     bool has_random_word = true;
+    /// Redactor::learn() found nothing in it, so only a remembered secret can be there.
+    bool is_scanned = false;
     /// Whether the rules call a path sensitive.
     std::function<bool(std::string_view)> is_sensitive;
 };

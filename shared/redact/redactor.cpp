@@ -72,11 +72,25 @@ Redacted Redactor::redact(json::Value value) {
 
 Redacted Redactor::redact(json::Value value, const Provenance& provenance) {
     summarise_media(value);
-    TrueLengths lengths;
-    Sightings sightings;
+    PlaceScanner places(provenance);
+    Knowledge& known = state_->known;
+    // Asking the disk for new secrets would take a fair share of the time; a scrub sees to any that are missed.
+    provenance.is_scanned ? known.memory.forget_weak() : known.memory.start_value();
+    return finish(value, Round(known, places, value, provenance.is_scanned ? Seek::Remembered : Seek::All), places);
+}
+
+std::optional<Redacted> Redactor::learn(json::Value value, const Provenance& provenance) {
+    summarise_media(value);
     PlaceScanner places(provenance);
     state_->known.memory.start_value();
-    if (state_->replace_secrets(value, places, lengths, sightings)) {
+    Round first(state_->known, places, value);
+    return first.has_matches() ? std::optional(finish(value, std::move(first), places)) : std::nullopt;
+}
+
+Redacted Redactor::finish(json::Value& value, Round&& first, PlaceScanner& places) {
+    TrueLengths lengths;
+    Sightings sightings;
+    if (std::move(first).rewrite(lengths, sightings)) {
         // Only what will be kept is worth scanning again.
         limit_strings(value, lengths);
         state_->replace_all_secrets(value, places, lengths, sightings);

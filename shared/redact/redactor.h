@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -15,6 +16,8 @@
 
 namespace aftertrace::redact {
 
+class PlaceScanner;
+class Round;
 struct Provenance;
 
 /// A secret that was replaced by the marker [REDACTED:<kind>:<fingerprint>].
@@ -85,6 +88,9 @@ public:
     Redacted redact(json::Value value);
     Redacted redact(json::Value value, const Provenance& provenance);
 
+    /// The same, but nothing if no secret gives itself away in it. Then the remembered ones were not looked for.
+    std::optional<Redacted> learn(json::Value value, const Provenance& provenance);
+
     /// For a text that stands alone, such as a name. It is not cut, and a UUID or a tool use id is left as it is.
     std::string redact_text(std::string_view text);
 
@@ -109,6 +115,9 @@ public:
 
 private:
     struct State;
+    /// `first` is the value's first round, still to be rewritten.
+    Redacted finish(json::Value& value, Round&& first, PlaceScanner& places);
+
     std::unique_ptr<State> state_;
 };
 

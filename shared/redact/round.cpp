@@ -92,7 +92,7 @@ void Round::scan_value(json::Value& value, Position position) {
 }
 
 void Round::scan_string(std::string& text, Position position) {
-    const Name name = classify_key(position.key);
+    const Name name = seek_ == Seek::All ? classify_key(position.key) : Name{};
     if (text.size() < (name.hint == Hint::None ? kShortestAlone : kShortestText)) {
         return;
     }
@@ -141,6 +141,9 @@ void Round::scan_members(json::Value& object, Position position) {
 }
 
 void Round::scan_passage(Scan& scan, Position position) {
+    if (seek_ == Seek::Remembered) {
+        return;
+    }
     find_secrets(scan);
     known_.rules.find_secrets(scan);
     const std::string_view field = position.field == nullptr ? "text" : std::string_view(*position.field);
@@ -154,7 +157,11 @@ void Round::scan_passage(Scan& scan, Position position) {
     }
 }
 
-bool Round::rewrite(TrueLengths& lengths, Sightings& sightings) {
+bool Round::has_matches() {
+    return std::ranges::any_of(entries_, [](Entry& entry) { return !entry.passage.scan().matches.empty(); });
+}
+
+bool Round::rewrite(TrueLengths& lengths, Sightings& sightings) && {
     std::vector<std::pair<const std::string*, std::vector<Sighting>>> found;
     for (Entry& entry : entries_) {
         Scan& scan = entry.passage.scan();

@@ -36,16 +36,22 @@ private:
     std::unordered_map<std::string, std::size_t> places_;
 };
 
+enum class Seek : bool { All, Remembered };
+
 /// One round over a value. All of it is scanned before any is rewritten, so that a secret recognised late in the
 /// value also goes from its earlier parts.
 class Round {
 public:
-    Round(Knowledge& known, PlaceScanner& places, json::Value& value) : known_(known), places_(places) {
+    Round(Knowledge& known, PlaceScanner& places, json::Value& value, Seek seek = Seek::All)
+        : known_(known), places_(places), seek_(seek) {
         scan_value(value, {});
     }
 
+    /// Remembered secrets do not count: rewrite() looks for those.
+    bool has_matches();
+
     /// Returns whether anything was replaced.
-    bool rewrite(TrueLengths& lengths, Sightings& sightings);
+    bool rewrite(TrueLengths& lengths, Sightings& sightings) &&;
 
 private:
     /// Where a string lies in the value.
@@ -72,6 +78,7 @@ private:
 
     Knowledge& known_;
     PlaceScanner& places_;
+    Seek seek_;
     std::deque<Entry> entries_;
     std::deque<std::string> names_;
 };

@@ -29,17 +29,18 @@ call::Request request_of(const record::Draft& draft) {
     return client.request(draft.head.tool, json::Object{{"input", draft.call_input}, {"cwd", draft.body["cwd"]}});
 }
 
-redact::Provenance provenance_of(const record::Draft& draft, const call::Request& request) {
+redact::Provenance provenance_of(const record::Draft& draft, const call::Request& request, bool is_scanned) {
     const json::Value& body = draft.body;
-    redact::Provenance provenance{.script = request.script ? request.script->text : "",
-                                  .tool = request.mcp ? request.mcp->server + " " + request.mcp->tool : "",
-                                  .files = draft.files,
-                                  .input_shows_files = changes_files(request),
-                                  .everything_shows_files = !draft.files.empty(),
-                                  .is_prompt = draft.head.kind == Kind::Prompt,
-                                  .has_random_word = !draft.files.empty() || redact::holds_random_word(body["input"]) ||
-                                                     redact::holds_random_word(body["output"]) ||
-                                                     redact::holds_random_word(body["text"])};
+    redact::Provenance provenance{
+        .script = request.script ? request.script->text : "",
+        .tool = request.mcp ? request.mcp->server + " " + request.mcp->tool : "",
+        .files = draft.files,
+        .input_shows_files = changes_files(request),
+        .everything_shows_files = !draft.files.empty(),
+        .is_prompt = draft.head.kind == Kind::Prompt,
+        .has_random_word = is_scanned || !draft.files.empty() || redact::holds_random_word(body["input"]) ||
+                           redact::holds_random_word(body["output"]) || redact::holds_random_word(body["text"]),
+        .is_scanned = is_scanned};
     for (const call::NamedFile& file : request.files) {
         provenance.files.push_back(file.path);
     }
@@ -113,20 +114,42 @@ ShownFiles DraftRedactor::files_shown(const record::Draft& draft, const call::Re
     return shown;
 }
 
-redact::Redacted DraftRedactor::redact(record::Draft& draft) {
-    const std::string cwd(draft.body["cwd"].string());
-    const call::Request request = request_of(draft);
-    redact::Provenance provenance = provenance_of(draft, request);
-    provenance.is_sensitive = [&](std::string_view path) { return is_sensitive(path, cwd); };
+redact::Provenance DraftRedactor::get_ready(const record::Draft& draft, const call::Request& request,
+                                            const std::string& cwd, bool is_scanned) {
+    redact::Provenance provenance = provenance_of(draft, request, is_scanned);
+    provenance.is_sensitive = [this, &cwd](std::string_view path) { return is_sensitive(path, cwd); };
     learn_nearby(draft, request, provenance);
-    redact::Redacted body = redactor_.redact(std::move(draft.body), provenance);
+    return provenance;
+}
+
+void DraftRedactor::note_sources(const redact::Redacted& body, const record::Draft& draft, const call::Request& request,
+                                 const std::string& cwd) {
     if (!body.sightings().empty()) {
         if (draft.head.kind == Kind::Call) {
             file_secrets_.note_made_up(body.sightings());
         }
         file_secrets_.add_shown(body.sightings(), files_shown(draft, request, cwd));
     }
+}
+
+redact::Redacted DraftRedactor::redact(record::Draft& draft, bool is_scanned) {
+    const std::string cwd(draft.body["cwd"].string());
+    const call::Request request = request_of(draft);
+    const redact::Provenance provenance = get_ready(draft, request, cwd, is_scanned);
+    redact::Redacted body = redactor_.redact(std::move(draft.body), provenance);
+    note_sources(body, draft, request, cwd);
     return body;
+}
+
+bool DraftRedactor::learn(record::Draft& draft) {
+    const std::string cwd(draft.body["cwd"].string());
+    const call::Request request = request_of(draft);
+    const redact::Provenance provenance = get_ready(draft, request, cwd, false);
+    const std::optional<redact::Redacted> body = redactor_.learn(std::move(draft.body), provenance);
+    if (body) {
+        note_sources(*body, draft, request, cwd);
+    }
+    return body.has_value();
 }
 
 void DraftRedactor::learn_file(const std::string& path, std::string_view text) {

@@ -22,8 +22,9 @@ public:
     DraftRedactor(const DraftRedactor&) = delete;
     DraftRedactor& operator=(const DraftRedactor&) = delete;
 
-    /// Takes the draft's body.
-    redact::Redacted redact(record::Draft& draft);
+    /// Both take the draft's body. See Writer.
+    redact::Redacted redact(record::Draft& draft, bool is_scanned);
+    bool learn(record::Draft& draft);
 
     /// Its secrets count as read from that file.
     void learn_file(const std::string& path, std::string_view text);
@@ -34,6 +35,11 @@ public:
     Status save() { return file_secrets_.save(); }
 
 private:
+    /// What the redactor is told of the draft. It refers to `cwd`.
+    redact::Provenance get_ready(const record::Draft& draft, const call::Request& request, const std::string& cwd,
+                                 bool is_scanned);
+    void note_sources(const redact::Redacted& body, const record::Draft& draft, const call::Request& request,
+                      const std::string& cwd);
     void learn_nearby(const record::Draft& draft, const call::Request& request, const redact::Provenance& provenance);
     ShownFiles files_shown(const record::Draft& draft, const call::Request& request, std::string cwd) const;
     bool is_sensitive(std::string_view path, std::string_view cwd);

@@ -132,8 +132,8 @@ std::string Writer::session_id_for(std::string_view given) {
     return "odd-" + to_hex(std::span(digest).first(8));
 }
 
-record::Entry Writer::prepare(record::Draft draft) {
-    const redact::Redacted body = state_->drafts.redact(draft);
+record::Entry Writer::prepare(record::Draft draft, bool is_scanned) {
+    const redact::Redacted body = state_->drafts.redact(draft, is_scanned);
     draft.head.time = draft.head.time == 0 ? now() : draft.head.time;
     return {std::move(draft.head), body, state_->redactor,
             [this](const redact::Sighting& sighting) { return state_->drafts.use_of(sighting); }};
@@ -148,8 +148,8 @@ std::vector<record::Entry> Writer::prepare(std::vector<record::Draft> drafts) {
     return entries;
 }
 
-void Writer::learn(record::Draft draft) {
-    state_->drafts.redact(draft);
+bool Writer::learn(record::Draft draft) {
+    return state_->drafts.learn(draft);
 }
 
 void Writer::learn_file(const std::string& path, std::string_view text) {

@@ -31,11 +31,13 @@ public:
     /// The id under which a session is stored: its own, unless that is no safe name or holds a secret.
     std::string session_id_for(std::string_view given);
 
-    record::Entry prepare(record::Draft draft);
+    /// `is_scanned` if learn() found nothing in this very draft. Only the known secrets are then looked for.
+    record::Entry prepare(record::Draft draft, bool is_scanned = false);
     std::vector<record::Entry> prepare(std::vector<record::Draft> drafts);
 
-    /// Learns a draft's secrets, and where they were read, without making a record.
-    void learn(record::Draft draft);
+    /// Learns the secrets that a draft gives away, and where they were read, without making a record. Returns whether
+    /// there were any.
+    bool learn(record::Draft draft);
 
     /// The same for a file's text, whose secrets then count as read from it.
     void learn_file(const std::string& path, std::string_view text);

@@ -1,8 +1,10 @@
 """Drives the built programs as a user would, in a scratch HOME."""
 
+import ctypes
 import fcntl
 import json
 import os
+import re
 import secrets
 import shlex
 import shutil
@@ -31,6 +33,22 @@ def random_text(length, alphabet=string.ascii_letters + string.digits):
 
 def github_token():
     return "ghp" + "_" + random_text(36)
+
+
+def unpacked_frames(data):
+    """The content of each zstd frame in the data, but for those that are differences from another."""
+    zstd = ctypes.CDLL("libzstd.so.1")
+    for name in "findFrameCompressedSize", "getFrameContentSize", "decompress":
+        getattr(zstd, f"ZSTD_{name}").restype = ctypes.c_ssize_t
+    address = ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p).value
+    for magic in re.finditer(re.escape(b"\x28\xb5\x2f\xfd"), data):
+        frame = ctypes.c_void_p(address + magic.start())
+        length = zstd.ZSTD_findFrameCompressedSize(frame, ctypes.c_size_t(len(data) - magic.start()))
+        size = zstd.ZSTD_getFrameContentSize(frame, ctypes.c_size_t(length)) if length > 0 else 0
+        if 0 < size < 1 << 30:
+            text = ctypes.create_string_buffer(size)
+            if zstd.ZSTD_decompress(text, ctypes.c_size_t(size), frame, ctypes.c_size_t(length)) == size:
+                yield text.raw
 
 
 def require(available, what):
@@ -124,9 +142,10 @@ class Home:
         return [json.loads(line) for line in self.log(session).read_bytes().splitlines()]
 
     def stored_bytes(self):
-        """The name and content of every file in the store."""
+        """The name and content of every file in the store, with what is compressed in them unpacked."""
         paths = self.store.rglob("*")
-        return b"\n".join(bytes(path) + (path.read_bytes() if path.is_file() else b"") for path in paths)
+        stored = b"\n".join(bytes(path) + (path.read_bytes() if path.is_file() else b"") for path in paths)
+        return b"\n".join([stored, *unpacked_frames(stored)])
 
     def rig_command(self, scenario, before=SETUP, version=CURRENT_VERSION, seed=1, wrap=""):
         """`scenario` is the name of one in the rig, or a dict."""

@@ -152,15 +152,15 @@ private Q_SLOTS:
             {"Edit", "null", ""},
         };
         for (const auto& [tool, output, expected] : outputs) {
-            QCOMPARE(qt(library::CallDetail{.client = &clients::default_client(),
-                                            .request = {.tool = std::string(tool)},
-                                            .output = *json::parse(output)}
+            QCOMPARE(qt(library::CallBody{.client = &clients::default_client(),
+                                          .request = {.tool = std::string(tool)},
+                                          .output = *json::parse(output)}
                             .output_text()),
                      qt(expected));
         }
-        const library::CallDetail asked{.client = &clients::default_client(),
-                                        .request = {.tool = "Bash"},
-                                        .input = *json::parse(R"({"timeout":5,"command":"ls"})")};
+        const library::CallBody asked{.client = &clients::default_client(),
+                                      .request = {.tool = "Bash"},
+                                      .input = *json::parse(R"({"timeout":5,"command":"ls"})")};
         QCOMPARE(qt(asked.input_text()), "ls\n\ntimeout: 5");
     }
 };

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "clients/claude_code/client.h"
+#include "clients/claude_code/lean_output.h"
 #include "clients/claude_code/outcomes.h"
 #include "clients/claude_code/prompts.h"
 #include "clients/claude_code/saved_output.h"
@@ -88,6 +89,7 @@ void interpret(HookEvent& event) {
         event.shown_files = instruction_files(event.cwd);
     } else if (json::Value* output = body.find("output")) {
         restore_saved_output(*output, event.transcript);
+        drop_repeated_input(draft.head.tool, body["input"], *output);
     } else if (draft.head.kind == Kind::Prompt) {
         std::optional<record::Draft> selection = editor_selection(draft);
         reclassify(draft.head, body);

@@ -49,6 +49,7 @@ constexpr Profile kProfile{
     .call_id_prefix = "toolu_",
     .id_keys = "transcript_path agent_transcript_path session_id tool_use_id agent_id",
     .long_value_keys = "old_string new_string oldString newString new_source structuredPatch",
+    .earlier_file_key = "originalFile",
     .settings_rule = "claude-settings",
     .servers_rule = "claude-config",
     .risky_arguments = kRiskyArguments,

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "clients/claude_code/lean_output.h"
 #include "clients/claude_code/outcomes.h"
 #include "clients/claude_code/prompts.h"
 #include "clients/claude_code/saved_output.h"
@@ -194,9 +195,11 @@ void LineParser::read_result(json::Value& block, json::Value& line, Drafts& draf
     // toolUseResult has the shape that hooks see. An error, or a subagent's result, has only the model's text.
     json::Value* structured = line.find("toolUseResult");
     const bool as_hooks_see_it = structured != nullptr && (structured->is_object() || structured->is_array());
-    restore_saved_output(
-        draft.body.set("output", as_hooks_see_it ? std::exchange(*structured, nullptr) : block.take("content")),
-        part_.path);
+    json::Value& output =
+        draft.body.set("output", as_hooks_see_it ? std::exchange(*structured, nullptr) : block.take("content"));
+    restore_saved_output(output, part_.path);
+    unnumber_file(draft.head.tool, draft.call_input, output);
+    drop_repeated_input(draft.head.tool, draft.call_input, output);
 
     const bool ends_command = draft.head.call == running_command_;
     drafts.push_back(std::move(draft));

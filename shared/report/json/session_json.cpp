@@ -23,7 +23,7 @@ private:
 
 json::Value call_json(const analysis::AnalyzedSession& analyzed, session::Index call, const library::Bodies& bodies) {
     const session::Call& made = analyzed.session.calls[call];
-    const library::CallDetail detail = bodies.detail(made);
+    const library::CallBody detail = bodies.detail(made);
     return Members(20)
         .add("id", made.id)
         .add("tool", made.tool)

@@ -1,0 +1,34 @@
+#include "base/compression.h"
+
+#include <zstd.h>
+
+#include <memory>
+#include <new>
+
+namespace aftertrace {
+
+std::string compressed(std::string_view bytes, Effort effort) {
+    const std::size_t room = ZSTD_compressBound(bytes.size());
+    const auto frame = std::make_unique_for_overwrite<char[]>(room);
+    const std::size_t size =
+        ZSTD_compress(frame.get(), room, bytes.data(), bytes.size(), effort == Effort::Usual ? 3 : -3);
+    // With that much room, only memory can run out.
+    if (ZSTD_isError(size) != 0) {
+        throw std::bad_alloc();
+    }
+    return {frame.get(), size};
+}
+
+std::optional<std::string> decompressed(std::string_view frame, std::size_t max_bytes) {
+    const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
+    if (size >= ZSTD_CONTENTSIZE_ERROR || size > max_bytes) {
+        return std::nullopt;
+    }
+    std::string bytes(size, '\0');
+    if (ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) != size) {
+        return std::nullopt;
+    }
+    return bytes;
+}
+
+}  // namespace aftertrace
