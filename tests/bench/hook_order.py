@@ -36,10 +36,11 @@ def hooks(project):
         before, after = ("BeforeTool", "AfterTool") if client == "gemini-cli" else ("PreToolUse", "PostToolUse")
         call = {"session_id": client, "cwd": str(project), "transcript_path": str(project / "none.jsonl"),
                 "tool_name": tool, "tool_input": tool_input, "tool_use_id": f"call_{number}"}
-        yield [f"--client={client}", *guard], {**call, "hook_event_name": before}
+        options = [] if client == "claude-code" else [f"--client={client}"]
+        yield [*options, *guard], {**call, "hook_event_name": before}
         with open(edited, "a") as file:
             file.write(TEXT)
-        yield [f"--client={client}"], {**call, "hook_event_name": after, "tool_response": response}
+        yield options, {**call, "hook_event_name": after, "tool_response": response}
 
 
 def addresses_run(program, home):
