@@ -13,7 +13,7 @@ constexpr std::string_view kErrorTag = "<tool_use_error>";
 
 struct Wording {
     std::string_view start;
-    std::string_view later;
+    std::string_view later;  ///< within the first line, if there is no `start`
     Outcome outcome;
 };
 
@@ -25,6 +25,17 @@ constexpr auto kWordings = std::to_array<Wording>({
     {"Permission for this ", "denied", Outcome::Denied},
     {"This command requires approval", "", Outcome::Denied},
     {"This Bash command contains multiple operations", "approval", Outcome::Denied},
+    {"Command contains ", "", Outcome::Denied},
+    {"Command appears to be ", "", Outcome::Denied},
+    {"Command accesses /proc/", "", Outcome::Denied},
+    {"Commands that change directories", "approval", Outcome::Denied},
+    {"Dangerous ", " operation detected", Outcome::Denied},
+    {"Git commit message contains ", "", Outcome::Denied},
+    {"jq command contains ", "", Outcome::Denied},
+    {"sed command requires approval", "", Outcome::Denied},
+    {"", "was blocked. For security", Outcome::Denied},
+    {"", "was blocked by a deny rule", Outcome::Denied},
+    {"", "requires manual approval", Outcome::Denied},
     {"File is in a directory that is denied", "", Outcome::Denied},
     {"File is covered by a ", "deny rule", Outcome::Denied},
     {"PreToolUse:", "hook", Outcome::Denied},
@@ -41,8 +52,9 @@ constexpr auto kWordings = std::to_array<Wording>({
 std::optional<Outcome> outcome_from_wording(std::string_view text) {
     const bool tagged = text.starts_with(kErrorTag);
     text.remove_prefix(tagged ? kErrorTag.size() : 0);
+    const std::string_view first_line = text.substr(0, text.find('\n'));
     for (const Wording& wording : kWordings) {
-        if (text.starts_with(wording.start) && contains(text, wording.later)) {
+        if (text.starts_with(wording.start) && contains(wording.start.empty() ? first_line : text, wording.later)) {
             return wording.outcome;
         }
     }

@@ -14,6 +14,7 @@ namespace {
 using record::Kind;
 
 constexpr std::size_t kMaxNamedFiles = 32;
+constexpr std::string_view kOlderNotification = "<agent-notification>";
 
 bool is_api_error(std::string_view text) {
     return text.starts_with("API Error: ");
@@ -21,9 +22,9 @@ bool is_api_error(std::string_view text) {
 
 bool could_mislead(Kind kind, std::string_view text) {
     if (kind == Kind::Message) {
-        return is_api_error(text);
+        return is_api_error(text) || text == kFillerReply;
     }
-    return kind == Kind::Prompt && (trim(text).starts_with('<') || contains(text, "<ide_"));
+    return kind == Kind::Prompt && (trim(text).starts_with('<') || contains(text, "<ide_") || is_from_a_hook(text));
 }
 
 /// The list of a body's secrets names the member that held each.
@@ -45,7 +46,7 @@ void make_notification(record::Head& head, json::Value& body, std::string_view t
     head.kind = Kind::Mark;
     head.outcome = outcome_of_task(between_tags(front, "status"));
     body.set("mark", "notification");
-    body.set("task", between_tags(front, "task-id"));
+    body.set("task", between_tags(front, text.starts_with(kOlderNotification) ? "agent-id" : "task-id"));
     body.set("summary", fmt::format("{}{}{}", summary.empty() ? "a background task reported" : summary,
                                     event.empty() ? "" : ": ", event));
 }
@@ -98,17 +99,30 @@ std::string_view between_tags(std::string_view text, std::string_view tag) {
     return text.substr(0, text.find(fmt::format("</{}>", tag)));
 }
 
+bool is_notification(std::string_view text) {
+    return text.starts_with("<task-notification>") || text.starts_with(kOlderNotification);
+}
+
+bool is_from_a_hook(std::string_view text) {
+    return text.starts_with("Operation stopped by hook") || text.starts_with("Stop hook feedback:");
+}
+
 void reclassify(record::Head& head, json::Value& body) {
     if (!could_mislead(head.kind, body["text"].string())) {
         return;
     }
     const std::string text(trim(body["text"].string()));
     const bool is_copied = !is_witnessed(head.source);
-    if (head.kind == Kind::Message) {
+    if (head.kind == Kind::Message && text == kFillerReply) {
+        head.kind = Kind::About;
+    } else if (head.kind == Kind::Message) {
         head.kind = Kind::Mark;
         body.set("mark", "api_error");
-    } else if (text.starts_with("<task-notification>")) {
+    } else if (is_notification(text)) {
         make_notification(head, body, text);
+    } else if (is_copied && is_from_a_hook(text)) {
+        head.kind = Kind::Mark;
+        body.set("mark", "other");
     } else if (is_copied && text.starts_with("<bash-input>")) {
         make_user_call(head, body, text);
     } else if (is_copied && (text.starts_with("<bash-stdout>") || text.starts_with("<bash-stderr>"))) {

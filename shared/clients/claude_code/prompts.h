@@ -13,11 +13,20 @@ namespace aftertrace::clients::claude_code {
 /// Begins the id of a `!` command, which has none of its own. The id of its transcript line follows.
 inline constexpr std::string_view kUserCallPrefix = "user-";
 
+/// Claude Code's own reply, which keeps the turns alternating.
+inline constexpr std::string_view kFillerReply = "No response requested.";
+
 /// Empty if the tag is not there; the rest of the text if it is never closed.
 std::string_view between_tags(std::string_view text, std::string_view tag);
 
-/// Turns a prompt or a message into what it really is: a notification, a `!` command or its output, an API error, or
-/// a prompt without the editor's tags.
+/// Whether it is a background task's report.
+bool is_notification(std::string_view text);
+
+/// Whether it is what another hook said as it stopped a prompt, or kept a turn from ending.
+bool is_from_a_hook(std::string_view text);
+
+/// Turns a prompt or a message into what it really is: a notification, a hook's words, a `!` command or its output, an
+/// API error, or a prompt without the editor's tags.
 void reclassify(record::Head& head, json::Value& body);
 
 /// The lines that were selected in the editor when a prompt was sent, as a record to go before it.

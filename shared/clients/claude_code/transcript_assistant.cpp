@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "clients/claude_code/outcomes.h"
+#include "clients/claude_code/prompts.h"
 #include "clients/claude_code/transcript_line.h"
 #include "clients/claude_code/usage.h"
 
@@ -44,12 +45,12 @@ void LineParser::read_assistant(const json::Value& line, Drafts& drafts) {
     const json::Value& message = line["message"];
     const json::Value& content = message["content"];
     std::string text = text_of_content(content);
+    add_queued_prompts(last_time_, drafts);
     if (line["isApiErrorMessage"].is_true()) {
         add_mark("api_error", text, line, drafts);
         return;
     }
-    // Claude Code's own filler, which keeps the turns alternating.
-    if (message["model"].string() == "<synthetic>" && text == "No response requested.") {
+    if (message["model"].string() == "<synthetic>" && text == kFillerReply) {
         return;
     }
     read_usage(line, drafts);
@@ -88,7 +89,7 @@ void LineParser::read_usage(const json::Value& line, Drafts& drafts) {
             release_call(drafts);
         }
         running_command_.clear();
-        lines_needed_ = open_calls_.empty() ? 1 : lines_needed_;
+        lines_needed_ = open_calls_.empty() && queue_.empty() ? 1 : lines_needed_;
         const bool has_request_id = line["requestId"].is_string();
         response_ = {response_id(line), std::string(line[has_request_id ? "requestId" : "uuid"].string()),
                      has_request_id, sent};

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "clients/claude_code/prompt_queue.h"
 #include "clients/transcripts.h"
 
 namespace aftertrace::clients::claude_code {
@@ -70,6 +71,8 @@ private:
     void read_user(json::Value& line, Drafts& drafts);
     void read_user_text(std::string text, const json::Value& line, Drafts& drafts);
     void add_prompt(std::string text, const json::Value& line, Drafts& drafts);
+    void add_prompt_at(Millis time, std::string text, const json::Value& line, Drafts& drafts);
+    void add_queued_prompts(Millis before, Drafts& drafts);
     void begin_turn(const json::Value& line, Drafts& drafts);
     void read_result(json::Value& block, json::Value& line, Drafts& drafts);
 
@@ -84,6 +87,7 @@ private:
     // transcript_notes.cpp
     void read_note(std::string_view type, const json::Value& line, Drafts& drafts);
     void read_system(const json::Value& line, Drafts& drafts);
+    void read_queue(const json::Value& line, Drafts& drafts);
     void read_attachment(const json::Value& line, Drafts& drafts);
     void read_total(const json::Value& line, Drafts& drafts);
     void read_rewind(const json::Value& line, Drafts& drafts);
@@ -107,6 +111,7 @@ private:
     std::optional<record::Draft> held_usage_;
 
     LastPrompt last_prompt_;
+    PromptQueue queue_;
     std::map<std::string, std::string> prompt_after_;  ///< the first prompt after each line
     std::set<std::size_t> notifications_;
     std::string title_;

@@ -44,11 +44,16 @@ void LineParser::read_note(std::string_view type, const json::Value& line, Draft
             about_.set("title", title);
             about_.set("named_by", by_owner ? "owner" : "client");
         }
-    } else if (type == "queue-operation" && line["content"].string().starts_with("<task-notification>")) {
-        // Older versions write no other line for one that is delivered during a turn.
-        const Millis time = std::exchange(last_time_, parse_rfc3339(line["timestamp"].string()).value_or(last_time_));
-        add_prompt(std::string(line["content"].string()), line, drafts);
-        last_time_ = time;
+    } else if (type == "queue-operation") {
+        read_queue(line, drafts);
+    }
+}
+
+void LineParser::read_queue(const json::Value& line, Drafts& drafts) {
+    queue_.read(line);
+    // Older versions write no other line for one that is delivered during a turn.
+    if (const std::string_view text = line["content"].string(); is_notification(text)) {
+        add_prompt_at(parse_rfc3339(line["timestamp"].string()).value_or(last_time_), std::string(text), line, drafts);
     }
 }
 
@@ -83,9 +88,10 @@ void LineParser::read_attachment(const json::Value& line, Drafts& drafts) {
         add("selection", attachment["filename"], attachment["content"]);
     } else if (type == "queued_command") {
         std::string text = text_of_content(attachment["prompt"]);
+        queue_.forget(text);
         const bool is_typed = agent_.empty() && !attachment["isMeta"].is_true() &&
                               is_one_of(attachment["origin"]["kind"].string(), {"", "human"});
-        if (!text.empty() && (is_typed || text.starts_with("<task-notification>"))) {
+        if (!text.empty() && (is_typed || is_notification(text))) {
             add_prompt(std::move(text), line, drafts);
         }
     } else if (const json::Value& added = attachment["snapshot"]["additionalWorkingDirectories"];

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdint>
 #include <functional>
 #include <utility>
 
@@ -25,6 +26,17 @@ std::string as_typed(std::string text) {
     }
     return std::string(
         trim(fmt::format("{} {}", between_tags(text, "command-name"), between_tags(text, "command-args"))));
+}
+
+bool has_image(const json::Value& content) {
+    return std::ranges::any_of(content.items(),
+                               [](const json::Value& block) { return block["type"].string() == "image"; });
+}
+
+/// What a person types as they allow a call stands beside its result. So do a few notes of Claude Code's own.
+bool is_remark_on_approval(std::string_view text, const json::Value& line) {
+    return !trim(text).empty() && !line["isMeta"].is_true() && !text.starts_with('<') && !text.starts_with('[') &&
+           text != "Tool loaded.";
 }
 
 Outcome outcome_of_result(const json::Value& block, const json::Value& line) {
@@ -89,8 +101,12 @@ void LineParser::read_user(json::Value& line, Drafts& drafts) {
             }
         }
     }
+    std::string text = text_of_content(line["message"]["content"]);
     if (!has_result) {
-        read_user_text(text_of_content(line["message"]["content"]), line, drafts);
+        read_user_text(text.empty() && has_image(line["message"]["content"]) ? "[Image]" : std::move(text), line,
+                       drafts);
+    } else if (is_remark_on_approval(text, line)) {
+        add_prompt(std::move(text), line, drafts);
     }
 }
 
@@ -103,7 +119,7 @@ void LineParser::read_user_text(std::string text, const json::Value& line, Draft
         if (agent_.empty() && !line["isSidechain"].is_true()) {
             add_mark("interrupt", kInterruptText, line, drafts);
         }
-    } else if (line["isMeta"].is_true() && !text.starts_with("<task-notification>")) {
+    } else if (line["isMeta"].is_true() && !is_notification(text)) {
         // A skill or a slash command as the model got it, with the output of its inline commands.
         make_context(drafts.emplace_back(start_draft(Kind::Context, line)), "skill", "", text);
     } else if (Draft start = start_draft(Kind::AgentStart, line); !start.head.agent.empty()) {
@@ -114,7 +130,8 @@ void LineParser::read_user_text(std::string text, const json::Value& line, Draft
         }
         drafts.push_back(std::move(start));
     } else {
-        if (!text.starts_with("<bash-std") && !text.starts_with("<task-notification>")) {
+        if (!text.starts_with("<bash-std") && !is_notification(text) && !is_from_a_hook(text)) {
+            queue_.forget(text);
             begin_turn(line, drafts);
         }
         add_prompt(as_typed(std::move(text)), line, drafts);
@@ -130,7 +147,9 @@ void LineParser::begin_turn(const json::Value& line, Drafts& drafts) {
     started_calls_.clear();
     running_command_.clear();
     response_.reset();
-    lines_needed_ = 1;
+    add_queued_prompts(INT64_MAX, drafts);
+    queue_.begin_turn();
+    lines_needed_ = queue_.empty() ? 1 : lines_needed_;
     last_prompt_ = {std::string(line["uuid"].string()), std::string(line["parentUuid"].string()), last_time_};
     // Before there was a line for it, a rewind showed only as a second prompt after the same line.
     const bool is_local_command = line["message"]["content"].string().starts_with("<command-name>");
@@ -149,7 +168,7 @@ void LineParser::begin_turn(const json::Value& line, Drafts& drafts) {
 }
 
 void LineParser::add_prompt(std::string text, const json::Value& line, Drafts& drafts) {
-    if (text.starts_with("<task-notification>") && !notifications_.insert(std::hash<std::string>()(text)).second) {
+    if (is_notification(text) && !notifications_.insert(std::hash<std::string>()(text)).second) {
         return;
     }
     Draft draft = start_draft(Kind::Prompt, line);
@@ -167,6 +186,19 @@ void LineParser::add_prompt(std::string text, const json::Value& line, Drafts& d
         draft.call_input = std::move(call.mapped().input);
     }
     drafts.push_back(std::move(draft));
+}
+
+void LineParser::add_prompt_at(Millis time, std::string text, const json::Value& line, Drafts& drafts) {
+    std::swap(last_time_, time);
+    add_prompt(std::move(text), line, drafts);
+    last_time_ = time;
+}
+
+void LineParser::add_queued_prompts(Millis before, Drafts& drafts) {
+    for (PromptQueue::Prompt& prompt : queue_.take_delivered(before)) {
+        const json::Value line = json::Object{{"uuid", fmt::format("queued-{}", prompt.typed)}};
+        add_prompt_at(prompt.typed, std::move(prompt.text), line, drafts);
+    }
 }
 
 void LineParser::read_result(json::Value& block, json::Value& line, Drafts& drafts) {
