@@ -129,17 +129,11 @@ void fold_agent(const FoldContext& step) {
 void fold_cursor(const FoldContext& step) {
     keep_earliest(step.session.opened, parse_rfc3339(step.body["opened"].string()).value_or(0));
     const std::int64_t bad_lines = step.body["bad_lines"].integer();
-    if (bad_lines == 0) {
-        return;
+    Mark& gap = step.session.unreadable_lines;
+    if (gap.text.empty()) {
+        gap = {.kind = MarkKind::Gap, .time = step.session.last_activity, .record = step.where};
     }
-    step.session.usage.known_missing = true;
-    SharedVector<Mark>& marks = step.session.marks;
-    if (step.memory.bad_lines_mark == kNone) {
-        step.memory.bad_lines_mark = static_cast<Index>(marks.size());
-        marks.push_back({.kind = MarkKind::Gap, .time = step.session.last_activity, .record = step.where});
-        step.memory.marks.push_back({});
-    }
-    marks.edit(step.memory.bad_lines_mark).text = fmt::format("transcript lines that could not be read: {}", bad_lines);
+    gap.text = bad_lines == 0 ? "" : fmt::format("transcript lines that could not be read: {}", bad_lines);
 }
 
 void fold_run_start(const FoldContext& step) {
@@ -292,6 +286,10 @@ void finish(Session& session) {
         mark_until(session.prompts, &Message::time, session.inherited_until);
         mark_until(session.messages, &Message::time, session.inherited_until);
         mark_until(session.thoughts, &Message::time, session.inherited_until);
+    }
+    if (!session.unreadable_lines.text.empty()) {
+        session.marks.push_back(std::exchange(session.unreadable_lines, {}));
+        session.usage.known_missing = true;
     }
     mark_missing_agents(session);
 }

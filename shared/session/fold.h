@@ -63,7 +63,6 @@ struct FoldMemory {
     std::vector<UnpairedCall> unpaired_calls;
     std::vector<Index> calls_without_id;  ///< calls whose ids were made up
     Index last_user_call = kNone;
-    Index bad_lines_mark = kNone;
     Millis state_time = 0;  ///< of the record that set Session::ended and Session::waiting
     Millis cwd_time = 0;
     Millis workspace_time = 0;
@@ -86,7 +85,7 @@ struct FoldResult {
 FoldResult fold(Session& session, FoldMemory& memory, const record::Record& record, const RecordRef& where);
 
 /// Adds what follows from records that are absent, so it is for a copy that takes no more of them: the marks on what a
-/// fork copied, and a gap for each subagent whose work is missing.
+/// fork copied, and gaps for each subagent whose work is missing and for lines that could not be read.
 void finish(Session& session);
 
 }  // namespace aftertrace::session

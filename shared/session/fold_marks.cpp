@@ -121,6 +121,10 @@ bool repeats_a_mark(const FoldContext& step, const Mark& mark, const MarkMemory&
                 break;
             }
             if (is_repeat(step.session.marks[index], step.memory.marks.edit(index), mark, arrival)) {
+                // It is dated by when the task reported, whichever of its records is read first.
+                if (mark.kind == MarkKind::Notification && mark.time < step.session.marks[index].time) {
+                    step.session.marks.edit(index).time = mark.time;
+                }
                 return true;
             }
         }

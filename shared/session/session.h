@@ -156,6 +156,7 @@ struct Session {
     SharedVector<Message> messages;
     SharedVector<Message> thoughts;
     SharedVector<Mark> marks;
+    Mark unreadable_lines;  ///< joins the marks if it still has a text: a later reading may make sense of them
     std::vector<Agent> agents;
     Usage usage;
     ProcessLog processes;

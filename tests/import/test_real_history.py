@@ -107,6 +107,16 @@ def test_an_older_rejection_is_not_taken_for_proof_that_nothing_ran(home, progre
     assert (call["outcome"], call["ran"]) == expected
 
 
+@pytest.mark.parametrize("text, expected", [
+    ("ls in '/srv' was blocked. For security, Claude Code may only list files in the project.", ("denied", False)),
+    ("Command contains $() command substitution", ("denied", False)),
+    ("Exit code 1\nThe upload was blocked. For security, sign in again.", ("failed", True)),
+])
+def test_an_older_permission_check_is_told_by_its_words(home, text, expected):
+    [call] = imported(Transcript(home).prompt("go").call("ls /srv", text, is_error=True))["calls"]
+    assert (call["outcome"], call["ran"]) == expected
+
+
 def test_a_second_prompt_after_one_line_is_a_rewind(home):
     transcript = reply(Transcript(home).prompt("go"))
     for text in ("try this", "no, try that"):
@@ -282,6 +292,24 @@ def test_the_log_grows_with_the_work_and_no_faster(home):
         sizes.append(home.log().stat().st_size)
     assert sizes[63] <= 4.6 * sizes[15]
     assert [record["kind"] for record in home.records()].count("usage") == 128
+
+
+def test_what_an_earlier_release_misread_is_put_right(home):
+    """It took the filler for a reply, and could not read two records on one line."""
+    transcript = Transcript(home).prompt("go").call("ls")
+    reply(transcript, "No response requested.", model="<synthetic>").save()
+    home.run("import")
+    fresh, records = home.json("show"), home.records()
+    filler = {**records[-1], "kind": "message", "body": {"line": "filler", "text": "No response requested."}}
+    cursor = {**records[-1], "seq": len(records) + 1, "body": {**records[-1]["body"], "bad_lines": 1, "reading": 1}}
+    shutil.rmtree(home.store)
+    home.write(".aftertrace/sessions/s1/events.ndjson",
+               "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in records[:-1] + [filler, cursor]))
+    assert home.json("show")["session"]["gaps"] == 1
+    transcript.prompt("more").save()
+    home.run("import")
+    shown = home.json("show")
+    assert (shown["session"]["gaps"], shown["marks"], shown["messages"]) == (0, fresh["marks"], [])
 
 
 def test_a_store_from_1_0_0_gains_the_rest_at_its_next_import_with_nothing_doubled(home):
