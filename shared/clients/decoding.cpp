@@ -96,7 +96,16 @@ call::TodoState todo_state(std::string_view status) {
     if (is_one_of(status, {"deleted", "cancelled"})) {
         return call::TodoState::Dropped;
     }
-    return status == "completed" ? call::TodoState::Done : call::TodoState::Pending;
+    return is_one_of(status, {"completed", "closed"}) ? call::TodoState::Done : call::TodoState::Pending;
+}
+
+call::Question question_from(const json::Value& asked, std::string_view answer) {
+    call::Question question{.text = std::string(asked[asked.has("question") ? "question" : "title"].string()),
+                            .answer = std::string(answer)};
+    for (const json::Value& option : asked["options"].items()) {
+        question.options.emplace_back((option.is_string() ? option : option["label"]).string());
+    }
+    return question;
 }
 
 std::vector<call::Hunk> parse_hunks(std::string_view diff) {

@@ -34,6 +34,9 @@ std::string command_input_text(const json::Value& input);
 
 call::TodoState todo_state(std::string_view status);
 
+/// `asked` has the `question` or `title`, and `options` that are strings or have a `label`.
+call::Question question_from(const json::Value& asked, std::string_view answer);
+
 /// The hunks of one file's unified diff. Whatever precedes the first is skipped.
 std::vector<call::Hunk> parse_hunks(std::string_view diff);
 

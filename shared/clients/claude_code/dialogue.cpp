@@ -24,15 +24,6 @@ call::Todo updated_task(const json::Value& input) {
     return todo;
 }
 
-call::Question asked_question(const json::Value& asked, const json::Value& answers) {
-    call::Question question{.text = std::string(asked["question"].string())};
-    for (const json::Value& option : asked["options"].items()) {
-        question.options.emplace_back(option["label"].string());
-    }
-    question.answer = answers[question.text].string();
-    return question;
-}
-
 }  // namespace
 
 DialogueKind ClaudeCode::dialogue_kind(std::string_view tool) const {
@@ -61,7 +52,8 @@ call::Dialogue ClaudeCode::dialogue(std::string_view tool, const json::Value& in
             break;
         case DialogueKind::Questions:
             for (const json::Value& asked : input["questions"].items()) {
-                decoded.questions.push_back(asked_question(asked, (output.has("answers") ? output : input)["answers"]));
+                const json::Value& answers = (output.has("answers") ? output : input)["answers"];
+                decoded.questions.push_back(question_from(asked, answers[asked["question"].string()].string()));
             }
             break;
         case DialogueKind::None:

@@ -30,7 +30,7 @@ public:
                 rest_.remove_prefix(1);
             } else if (name == "tools" && take('.')) {
                 if (std::string tool(read_name()); take('(')) {
-                    found.push_back({std::move(tool), take('{') ? read_object() : read_scalar()});
+                    found.push_back({std::move(tool), take('{') ? read_object(0) : read_scalar()});
                 }
             }
         }
@@ -110,14 +110,41 @@ private:
         return {};
     }
 
+    /// A literal that is the whole of its expression. Anything else is skipped.
+    json::Value read_value(int depth) {
+        constexpr int kDeepest = 8;
+        const bool is_object = depth < kDeepest && take('{');
+        if (!is_object && (depth >= kDeepest || !take('['))) {
+            return read_scalar();
+        }
+        json::Value value = is_object ? read_object(depth + 1) : read_array(depth + 1);
+        if (take(is_object ? '}' : ']') && ends_value()) {
+            return value;
+        }
+        read_scalar();
+        return {};
+    }
+
+    /// From after its bracket.
+    json::Value read_array(int depth) {
+        json::Array items;
+        while (!ends_value()) {
+            items.push_back(read_value(depth));
+            if (!take(',')) {
+                break;
+            }
+        }
+        return items;
+    }
+
     /// From after its brace.
-    json::Value read_object() {
+    json::Value read_object(int depth) {
         json::Value object = json::Object{};
-        while (skip_blanks()) {
+        while (!ends_value()) {
             const json::Value key = is_quote(rest_[0]) ? read_string() : json::Value(read_name());
             // Without a colon the member is a variable's, or spread from one.
             const bool has_value = take(':');
-            json::Value value = read_scalar();
+            json::Value value = read_value(depth);
             object.edit_members().push_back({std::string(key.string()), has_value ? std::move(value) : nullptr});
             if (!take(',')) {
                 break;

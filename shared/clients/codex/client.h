@@ -8,6 +8,7 @@ namespace aftertrace::clients::codex {
 inline constexpr std::string_view kShellTool = "Bash";
 inline constexpr std::string_view kPatchTool = "apply_patch";
 inline constexpr std::string_view kTypingTool = "write_stdin";
+inline constexpr std::string_view kTodoTool = "update_plan";
 /// Runs JavaScript that calls the other tools.
 inline constexpr std::string_view kCellTool = "exec";
 inline constexpr std::string_view kMcpPrefix = "mcp__";
@@ -40,6 +41,8 @@ public:
     std::string output_text(std::string_view tool, const json::Value& output) const override;
     std::vector<call::FileDiff> diffs(std::string_view tool, const json::Value& input, const json::Value& output,
                                       std::string_view cwd) const override;
+
+    // dialogue.cpp
     call::DialogueKind dialogue_kind(std::string_view tool) const override;
     call::Dialogue dialogue(std::string_view tool, const json::Value& input, const json::Value& output) const override;
 

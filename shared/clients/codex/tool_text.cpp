@@ -75,16 +75,4 @@ std::vector<FileDiff> Codex::diffs(std::string_view tool, const json::Value& inp
     return diffs;
 }
 
-call::DialogueKind Codex::dialogue_kind(std::string_view tool) const {
-    return tool == "update_plan" ? call::DialogueKind::TodoList : call::DialogueKind::None;
-}
-
-call::Dialogue Codex::dialogue(std::string_view tool, const json::Value& input, const json::Value& /*output*/) const {
-    call::Dialogue decoded{dialogue_kind(tool)};
-    for (const json::Value& step : input["plan"].items()) {
-        decoded.todos.push_back({std::string(step["step"].string()), todo_state(step["status"].string())});
-    }
-    return decoded;
-}
-
 }  // namespace aftertrace::clients::codex

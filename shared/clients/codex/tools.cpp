@@ -89,18 +89,25 @@ call::Request Codex::request(std::string_view tool, const json::Value& body) con
     }
     choose_subject(input, {"command", "chars", "path", "url", "query", "task_name", "message"}, request);
     decode_tool(input, request);
-    if (dialogue_kind(tool) != call::DialogueKind::None) {
-        request.subject = call::subject_of(dialogue(tool, input, {}));
+    if (std::string subject = call::subject_of(dialogue(tool, input, {})); !subject.empty()) {
+        request.subject = std::move(subject);
     }
     return request;
 }
 
-call::Response Codex::response(std::string_view /*tool*/, const json::Value& /*body*/) const {
+call::Response Codex::response(std::string_view /*tool*/, const json::Value& body) const {
     // A patch changes just the files that it names, and a subagent's start has a record of its own.
-    return {};
+    return {.sandboxed = body["sandboxed"].is_false() ? std::optional(false) : std::nullopt};
 }
 
 std::string Codex::identity_of(std::string_view tool, const json::Value& input) const {
+    if (tool == kTodoTool) {
+        std::string steps;
+        for (const json::Value& step : input["plan"].items()) {
+            steps.append(step["status"].string()).append(" ").append(step["step"].string()).append("\n");
+        }
+        return steps;
+    }
     return std::string(is_one_of(tool, {kShellTool, kPatchTool}) ? trim(input["command"].string()) : "");
 }
 

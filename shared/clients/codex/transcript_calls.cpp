@@ -155,6 +155,10 @@ Draft& CallReader::record_result(std::string_view id, OpenCall& call, Ending end
     if (ending.outcome != Outcome::Ok) {
         draft.body.set("ran", ending.ran);
     }
+    // A hook's record of the call lacks this argument.
+    if (ending.ran == true && call.input["sandbox_permissions"].string() == "require_escalated") {
+        draft.body.set("sandboxed", false);
+    }
     return draft;
 }
 
@@ -211,6 +215,10 @@ void CallReader::continue_call(const std::string& id, const json::Value& output,
         call.output += only_the_poll_failed ? "" : ending.output;
         return;
     }
+    // A cell that failed may not have got that far.
+    if (call.tool == kCellTool && ending.outcome == Outcome::Ok) {
+        record_todos(id, call, line);
+    }
     if (call.tool == kCellTool && line.has_items) {
         record_unseen(id, call, output, line);
     } else if (!call.has_ended && (call.is_recorded || !call.has_inner_calls)) {
@@ -240,16 +248,34 @@ void CallReader::record_unseen(const std::string& id, const OpenCall& cell, cons
                        inner.tool.starts_with(kMcpPrefix))) {
             continue;
         }
-        const std::string made_up = fmt::format("{}-{}", id, index + 1);
-        if (ending.outcome == Outcome::Cancelled) {
-            interrupted_[std::string(command_in(inner))] = made_up;
+        const bool was_interrupted = ending.outcome == Outcome::Cancelled;
+        std::string made_up = record_inner(id, cell, index, std::move(ending), line);
+        if (was_interrupted) {
+            interrupted_[std::string(command_in(inner))] = std::move(made_up);
         }
-        OpenCall call = decode_arguments(inner.tool, inner.argument, cell.cwd);
-        call.started = cell.started;
-        record_call(made_up, call, line);
-        line.drafts.back().body.set("pair_by_input", true);
-        record_result(made_up, call, std::move(ending), line);
     }
+}
+
+/// No rollout has a line for these.
+void CallReader::record_todos(const std::string& id, OpenCall& cell, const LineContext& line) {
+    for (std::size_t index = 0; index < cell.unseen.size(); ++index) {
+        if (const CellCall& inner = cell.unseen[index]; inner.tool == kTodoTool && inner.argument["plan"].is_array()) {
+            record_inner(id, cell, index, {}, line);
+            cell.has_inner_calls = true;
+        }
+    }
+}
+
+/// Returns the id that it makes up. A hook's record of the same call is joined to it by the input.
+std::string CallReader::record_inner(const std::string& id, const OpenCall& cell, std::size_t index, Ending ending,
+                                     const LineContext& line) {
+    std::string made_up = fmt::format("{}-{}", id, index + 1);
+    OpenCall call = decode_arguments(cell.unseen[index].tool, cell.unseen[index].argument, cell.cwd);
+    call.started = cell.started;
+    record_call(made_up, call, line);
+    line.drafts.back().body.set("pair_by_input", true);
+    record_result(made_up, call, std::move(ending), line);
+    return made_up;
 }
 
 /// Returns the arguments that an open cell gave this command; any patch, for an empty one.

@@ -64,6 +64,9 @@ private:
     static OpenCall decode_arguments(std::string tool, json::Value arguments, std::string_view cwd);
     static void record_call(std::string_view id, OpenCall& call, const LineContext& line);
     static record::Draft& record_result(std::string_view id, OpenCall& call, Ending ending, const LineContext& line);
+    static void record_todos(const std::string& id, OpenCall& cell, const LineContext& line);
+    static std::string record_inner(const std::string& id, const OpenCall& cell, std::size_t index, Ending ending,
+                                    const LineContext& line);
 
     record::Draft& finish(std::string_view id, OpenCall told, Ending ending, const LineContext& line);
     void continue_call(const std::string& id, const json::Value& output, const LineContext& line);

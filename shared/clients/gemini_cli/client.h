@@ -5,6 +5,7 @@
 namespace aftertrace::clients::gemini_cli {
 
 inline constexpr std::string_view kShellTool = "run_shell_command";
+inline constexpr std::string_view kPlanTool = "exit_plan_mode";
 inline constexpr std::string_view kChatsFolder = "/chats/";
 
 /// PreCompress is left out: it comes before every request, whether or not anything is compressed.
@@ -35,6 +36,8 @@ public:
     std::string output_text(std::string_view tool, const json::Value& output) const override;
     std::vector<call::FileDiff> diffs(std::string_view tool, const json::Value& input, const json::Value& output,
                                       std::string_view cwd) const override;
+
+    // dialogue.cpp
     call::DialogueKind dialogue_kind(std::string_view tool) const override;
     call::Dialogue dialogue(std::string_view tool, const json::Value& input, const json::Value& output) const override;
 

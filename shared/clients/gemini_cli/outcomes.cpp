@@ -80,6 +80,9 @@ void settle_result(record::Draft& result, const json::Value& input, bool cancell
         outcome = Outcome::Cancelled;
     } else if (!output["error"].is_null()) {
         outcome = Outcome::Failed;
+    } else if (result.head.tool == kPlanTool && content_text(output["llmContent"]).starts_with("Plan rejected")) {
+        result.head.outcome = Outcome::Denied;
+        return;
     } else if (result.head.tool == kShellTool && input["is_background"].is_true()) {
         outcome = Outcome::Unknown;
     } else if (result.head.tool == kShellTool) {

@@ -55,27 +55,4 @@ std::vector<call::FileDiff> GeminiCli::diffs(std::string_view tool, const json::
     return diff.hunks.empty() ? std::vector<call::FileDiff>() : std::vector{std::move(diff)};
 }
 
-call::DialogueKind GeminiCli::dialogue_kind(std::string_view tool) const {
-    if (tool == "write_todos") {
-        return call::DialogueKind::TodoList;
-    }
-    return tool == "ask_user" ? call::DialogueKind::Questions : call::DialogueKind::None;
-}
-
-call::Dialogue GeminiCli::dialogue(std::string_view tool, const json::Value& input,
-                                   const json::Value& /*output*/) const {
-    call::Dialogue decoded{dialogue_kind(tool)};
-    for (const json::Value& todo : input["todos"].items()) {
-        decoded.todos.push_back({std::string(todo["description"].string()), todo_state(todo["status"].string())});
-    }
-    for (const json::Value& asked : input["questions"].items()) {
-        call::Question& question =
-            decoded.questions.emplace_back(call::Question{std::string(asked["question"].string())});
-        for (const json::Value& option : asked["options"].items()) {
-            question.options.emplace_back(option["label"].string());
-        }
-    }
-    return decoded;
-}
-
 }  // namespace aftertrace::clients::gemini_cli

@@ -97,8 +97,8 @@ call::Request GeminiCli::request(std::string_view tool, const json::Value& body)
             name[parting] = '/';
         }
         decode_mcp_call(name, "/", input, request);
-    } else if (dialogue_kind(tool) != call::DialogueKind::None) {
-        request.subject = call::subject_of(dialogue(tool, input, {}));
+    } else if (std::string subject = call::subject_of(dialogue(tool, input, {})); !subject.empty()) {
+        request.subject = std::move(subject);
     } else {
         choose_subject(
             input, {"command", "file_path", "absolute_path", "pattern", "dir_path", "url", "query", "prompt"}, request);

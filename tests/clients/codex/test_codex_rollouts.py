@@ -91,12 +91,31 @@ def test_polling_is_part_of_the_command_and_typing_is_a_call(home):
 def test_an_older_cell_is_a_call_whose_literal_commands_are_read(home):
     code = """// tools.exec_command({cmd: "rm comment.txt"})
         const note = "tools.exec_command({cmd: 'rm string.txt'})";
-        await tools.exec_command({cmd: 'rm "a b.txt"', yield_time_ms: 10, workdir: "/srv/app"});
+        await tools.exec_command({cmd: 'rm "a b.txt"', prefix_rule: [["rm"], {a: [x]}.a, ], workdir: "/srv/app"});
         await tools.exec_command({cmd: `rm ${name}.txt`});
         await tools.exec_command({cmd: "rm half" + rest});"""
     save(home, text_of(start() + call("exec", code, "Script completed\nOutput:\n", "call_1")))
     assert [each["tool"] for each in shown(home)["calls"]] == ["exec"]
     assert [place["path"] for place in home.json("files", THREAD)] == ["/srv/app/a b.txt"]
+
+
+@pytest.mark.parametrize("meta", [{}, {"history_mode": "paginated"}])
+def test_todos_in_a_cell_are_a_call_unless_the_cell_failed(home, meta):
+    code = "await tools.update_plan({plan: [{step: 'Test', status: 'pending'}]});"
+    save(home, text_of(start(**meta) + call("exec", code, "Script completed\nOutput:\n", "call_1")
+                       + call("exec", "oops();" + code, "Script failed\nOutput:\n", "call_2")))
+    assert [each["tool"] for each in shown(home)["calls"]].count("update_plan") == 1
+    assert "0 of 1 done: Test" in home.run("show").stdout
+
+
+def test_the_rollout_tells_that_a_live_command_left_the_sandbox(home):
+    asked = {"cmd": "git fetch", "sandbox_permissions": "require_escalated"}
+    rollout = save(home, text_of(start() + call("exec_command", asked, "Exit code: 0\nOutput:\n", "call_1")))
+    fields = {"turn_id": "1", "transcript_path": str(rollout)}
+    home.event("PreToolUse", THREAD, tool_name="Bash", tool_input={"command": "git fetch"}, tool_use_id="call_1",
+               **fields)
+    home.event("Stop", THREAD, **fields)
+    assert [(each["live"], each["sandboxed"]) for each in home.json("show", THREAD)["calls"]] == [(True, False)]
 
 
 @pytest.mark.parametrize("model, cost", [("gpt-5.5", 0.075), ("gpt-6-sol", 0), ("codex-auto-review", 0)])
