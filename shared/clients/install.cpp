@@ -112,7 +112,7 @@ Result<Installation> install_hooks(const Client& client, const SetupRequest& req
     } else if (request.guard == GuardChoice::Off) {
         request.say("The guard is off: calls are recorded, and none is held.");
     }
-    return Installation{*settings, plan.guard.has_value()};
+    return Installation{plan.guard.has_value()};
 }
 
 Result<json::Value> remove_hooks(const Client& client, const SetupRequest& request, Comments comments) {

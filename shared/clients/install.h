@@ -22,7 +22,6 @@ struct HookLayout {
 };
 
 struct Installation {
-    json::Value settings;
     bool guarded = false;
 };
 

@@ -170,10 +170,10 @@ def test_the_guard_stays_until_it_is_turned_off(home):
     assert entry(home) == command(str(AFTERTRACE), args=["hook", "PreToolUse"], timeout=30)
 
 
-def test_offers_edit_diffs(home):
-    assert "--bash-edit-diff" in home.run("setup", "--write").stdout
+def test_edit_diffs_are_turned_on_only_when_asked_for(home):
+    home.run("setup", "--write")
     assert "bashEditDiffEnabled" not in settings(home)
-    assert "--bash-edit-diff" not in home.run("setup", "--write", "--bash-edit-diff").stdout
+    home.run("setup", "--write", "--bash-edit-diff")
     assert settings(home)["bashEditDiffEnabled"] is True
 
 

@@ -47,15 +47,9 @@ HookLayout layout_for(const SetupRequest& request, const Version& version) {
 }
 
 void advise(const SetupRequest& request, const Version& version, const Installation& installed) {
-    const bool modern = version >= kFirstModern;
-    if (installed.guarded && !modern) {
+    if (installed.guarded && version < kFirstModern) {
         request.warn(
             "this Claude Code is not known to take onFailure, so a call runs unchecked if the hook cannot start");
-    }
-    if (modern && !installed.settings.has(kEditDiffKey)) {
-        request.say(
-            "Tip: add --bash-edit-diff to turn on bashEditDiffEnabled, so that edits made by shell commands are "
-            "recorded with their diffs.");
     }
     const auto settings = Settings::load(request.locations, "", version);
     for (const SettingsLayer& layer : settings.ignored()) {
