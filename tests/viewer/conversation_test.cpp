@@ -89,6 +89,59 @@ private Q_SLOTS:
         QVERIFY(!html.contains("<img") && !html.contains("href=\"http"));
     }
 
+    void a_links_address_is_given_once() {
+        viewer::Page page;
+        page.markdown("See [the `run` **docs**](https://example.com/a) and <https://example.com/b>.");
+        QCOMPARE(text_of_block(page.blocks().front()),
+                 "See the run docs (https://example.com/a) and https://example.com/b.");
+    }
+
+    void a_refusal_shows_what_the_person_said_and_is_no_edit() {
+        agent_.prompt("Tidy up");
+        agent_.call("Read", Object{{"file_path", "/srv/shop/a.c"}});
+        agent_.call("mcp__tickets__lookup", Object{});
+        agent_.call("Edit", Object{{"file_path", "/srv/shop/b.c"}, {"old_string", "x"}, {"new_string", "y"}}, "no",
+                    true);
+        agent_.refused_bash("git commit -a", "Don't check this in");
+        Driver app(home_->locations());
+        VERIFY_HAS(app.story_rows().value(1), QRegularExpression("\ta.c · \\S*lookup · b.c\t1 failed"));
+        app.click_story("git commit -a\tdenied");
+        QCOMPARE(app.story()->selection_text(), "The user said:\nDon't check this in");
+        VERIFY_HAS(app.detail(), "The user said:\nDon't check this in");
+    }
+
+    void tests_that_failed_behind_a_clean_exit_are_trouble() {
+        agent_.prompt("Fix it");
+        agent_.bash("pytest -q | tail -1", "1 failed, 2 passed in 0.10s");
+        agent_.bash("pytest -x | tail -1", "3 passed in 0.10s");
+        Driver app(home_->locations());
+        VERIFY_HAS(app.story_rows().value(1), "\t1 failed test run\t");
+        app.press(Qt::Key_1, Qt::ControlModifier);
+        app.press(Qt::Key_E);
+        VERIFY_HAS(app.story()->selection_text(), "pytest -q | tail -1\ttests failed");
+        VERIFY_HAS(app.detail(), QRegularExpression("^Bash  tests failed"));
+        app.click_tab(Pane::Calls);
+        QVERIFY(app.row("calls", "pytest -q").endsWith("\ttests failed"));
+        QVERIFY(app.row("calls", "pytest -x").endsWith("\tok"));
+    }
+
+    void a_long_reply_arrives_whole_and_in_order() {
+        QStringList cells;
+        std::string table = "| a | b |\n|---|---|\n";
+        for (int row = 0; row < 400; ++row) {
+            table += fmt::format("| r{0} | s{0} |\n", row);
+            cells << QString("r%1").arg(row) << QString("s%1").arg(row);
+        }
+        agent_.prompt("Tabulate");
+        agent_.reply(table + "\nThe end.");
+        Driver app(home_->locations());
+        app.search("r399");
+        app.wait_for_detail("The end.");
+        for (const QString& shown : {app.story()->selection_text(), app.detail()}) {
+            VERIFY_HAS(shown.simplified(), "a b " + cells.join(' ') + " The end.");
+        }
+    }
+
     void a_huge_reply_is_cut_and_can_be_copied_whole() {
         viewer::Page page;
         const std::string text = std::string(500'000, '>') + std::string(500'000, '\n');
@@ -100,18 +153,28 @@ private Q_SLOTS:
     void runs_fold_but_findings_stay_in_view() {
         record_two_turns();
         Driver app(home_->locations());
-        VERIFY_HAS(app.story_rows().value(2), QRegularExpression("^1 command, 2 reads\t\t1 failed"));
-        VERIFY_HAS(app.story_rows().value(3), "rm -rf /srv/data");
-        QVERIFY(app.story_rows().filter("b.c").isEmpty());
+        VERIFY_HAS(app.story_rows().value(2), QRegularExpression("^1 command, 2 reads\ta.c · b.c\t1 failed"));
+        VERIFY_HAS(app.story_rows().value(3), QRegularExpression("rm -rf /srv/data\tcritical · [a-z]"));
+        QVERIFY(app.story_rows().filter("Read\t").isEmpty());
         app.click_story("2 reads");
-        app.click_story("b.c");
+        app.click_story("Read\tb.c");
         VERIFY_HAS(app.detail(), QRegularExpression("Why\nLooking around(.|\n)*missing"));
 
         app.click(app.find("answers"));
         QVERIFY(app.story_rows().filter("Looking around").isEmpty());
         QCOMPARE(app.story_rows().filter("answer").size(), 2);
         app.click(app.find("everything"));
-        QCOMPARE(app.story_rows().filter(".c").size(), 2);
+        QCOMPARE(app.story_rows().filter("Read\t").size(), 2);
+    }
+
+    void a_dismissed_finding_marks_its_call_no_more() {
+        record_two_turns();
+        test::run_cli({"resolve", "s1", "--as", "reviewed"});
+        Driver app(home_->locations());
+        QCOMPARE(app.story_rows().filter("critical"), QStringList());
+        app.click_tab(Pane::Calls);
+        const auto row = static_cast<int>(app.rows("calls").indexOf(app.row("calls", "rm -rf")));
+        QVERIFY(app.table("calls")->table().row_at(row).cells[2].glyph == viewer::Glyph::None);
     }
 
     void keys_go_by_row_by_prompt_and_by_trouble() {

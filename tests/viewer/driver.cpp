@@ -4,11 +4,13 @@
 #include <QApplication>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QMenu>
 #include <QStatusBar>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QTest>
 #include <QTextBlock>
+#include <QToolButton>
 #include <algorithm>
 #include <fstream>
 
@@ -37,6 +39,14 @@ std::string next_call_id() {
 
 std::string transcript_of(const std::string& session) {
     return environment_variable("HOME") + "/" + session + ".jsonl";
+}
+
+void write_to_transcript(const std::string& session, const char* role, json::Value block) {
+    const std::string id = next_call_id();
+    const Object message{{"id", "msg_" + id}, {"content", json::Array{std::move(block)}}};
+    std::ofstream(transcript_of(session), std::ios::app)
+        << json::write(Object{{"type", role}, {"uuid", id}, {"timestamp", to_rfc3339(now())}, {"message", message}})
+        << '\n';
 }
 
 int index_of(const QStringList& rows, const QString& text) {
@@ -117,12 +127,7 @@ std::string Agent::call(const char* tool, json::Value input, json::Value output,
 }
 
 void Agent::reply(const std::string& text, const char* type) const {
-    const std::string id = next_call_id();
-    const Object message{{"id", "msg_" + id}, {"content", json::Array{Object{{"type", type}, {type, text}}}}};
-    std::ofstream(transcript_of(session), std::ios::app)
-        << json::write(
-               Object{{"type", "assistant"}, {"uuid", id}, {"timestamp", to_rfc3339(now())}, {"message", message}})
-        << '\n';
+    write_to_transcript(session, "assistant", Object{{"type", type}, {type, text}});
     event("Stop", Object{});
 }
 
@@ -135,6 +140,19 @@ std::string Agent::start_bash(const std::string& command) const {
 
 std::string Agent::bash(const std::string& command, const std::string& printed) const {
     return call("Bash", Object{{"command", command}}, Object{{"stdout", printed}, {"stderr", ""}});
+}
+
+void Agent::refused_bash(const std::string& command, const std::string& said) const {
+    const std::string id = start_bash(command);
+    const std::string refusal =
+        "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n";
+    write_to_transcript(
+        session, "assistant",
+        Object{{"type", "tool_use"}, {"id", id}, {"name", "Bash"}, {"input", Object{{"command", command}}}});
+    write_to_transcript(
+        session, "user",
+        Object{{"type", "tool_result"}, {"tool_use_id", id}, {"is_error", true}, {"content", refusal + said}});
+    event("Stop", Object{});
 }
 
 std::unique_ptr<QProcess> Agent::ask_guard(json::Value input) const {
@@ -259,6 +277,21 @@ void Driver::click_link(const QString& text) {
     cursor.setPosition(cursor.selectionStart() + 2);
     page->setTextCursor(cursor);
     click(page->viewport(), page->cursorRect(cursor).center());
+}
+
+void Driver::choose(const char* button_name, const QString& text) {
+    // The button would run the menu in an event loop of its own.
+    QMenu* menu = find<QToolButton>(button_name)->menu();
+    Q_EMIT menu->aboutToShow();
+    QStringList texts;
+    for (const QAction* action : menu->actions()) {
+        texts << action->text().remove('&');
+    }
+    QAction* action = menu->actions().at(index_of(texts, text));
+    require(action->isEnabled(), '"' + text + "\" is disabled");
+    clicks += 2;
+    action->trigger();
+    settle();
 }
 
 void Driver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {

@@ -41,6 +41,8 @@ struct Agent {
     /// Begins a command that has no result yet, and returns its id.
     std::string start_bash(const std::string& command) const;
     std::string bash(const std::string& command, const std::string& printed = "") const;
+    /// Writes a command that the person refused, and their words, to its transcript, and ends the turn.
+    void refused_bash(const std::string& command, const std::string& said) const;
     /// Asks the guard about a command. Its output is the guard's decision.
     std::unique_ptr<QProcess> ask_guard(json::Value input) const;
 };
@@ -89,6 +91,8 @@ public:
     void click_reason(const QString& text);
     void click_tab(viewer::Pane pane);
     void click_link(const QString& text);
+    /// Opens a button's menu, and chooses the item that has this text.
+    void choose(const char* button_name, const QString& text);
     /// To whichever widget has the focus.
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void type(const QString& text);

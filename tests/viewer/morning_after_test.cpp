@@ -60,6 +60,7 @@ private Q_SLOTS:
         app.click(app.find("show_the_failed_tests"));
         QCOMPARE(app.clicks, 1);
         VERIFY_HAS(app.detail(), "FAILED (failures=1)");
+        VERIFY_HAS(app.detail(), "Allowed by\ta rule given on the command line");
         app.click_row("sessions", "Refactor the cart");
         VERIFY_HAS(app.verdict(), "Nothing is open");
         QVERIFY(!app.find("show_the_failed_tests")->isVisible());

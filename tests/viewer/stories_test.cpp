@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/cost_breakdown.h"
 #include "driver.h"
 #include "json/parse.h"
 #include "live/example.h"
@@ -126,11 +125,17 @@ private Q_SLOTS:
 
             app.click_tab(Pane::Calls);
             const json::Value shown = json::parse(test::run_cli({"show", "--json", text_of(id)})).value();
+            const json::Value failed = json::parse(test::run_cli({"show", "--json", "--failed", text_of(id)})).value();
             const viewer::TableModel& calls = app.table("calls")->table();
             for (const json::Value& call : shown["calls"].items()) {
                 const int row = calls.rows().find(viewer::Focus::call(id, std::string(call["id"].string())));
                 QVERIFY(row >= 0);
-                QCOMPARE(calls.row_at(row).cells.back().text, text_of(call["outcome"].string()));
+                const bool hides_failure = call["outcome"].string() == "ok" &&
+                                           std::ranges::any_of(failed["calls"].items(), [&](const json::Value& each) {
+                                               return each["id"].string() == call["id"].string();
+                                           });
+                QCOMPARE(calls.row_at(row).cells.back().text,
+                         hides_failure ? "tests failed" : text_of(call["outcome"].string()));
             }
         }
         select_all(app);

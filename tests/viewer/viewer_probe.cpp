@@ -31,6 +31,12 @@ double wall() {
     return millis_on(CLOCK_MONOTONIC);
 }
 
+double peak_mb() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+}
+
 /// Where a thread's time went, in milliseconds. What it spent neither running nor queued for a core, it slept.
 struct Spent {
     double wall = 0;
@@ -100,17 +106,14 @@ public:
                 app_.settle();
             }
         });
-        phase("browsing", [&] {
-            watched_->selectRow(watched_->table().rowCount() / 2);
-            for (const Pane pane : {Pane::Story, Pane::Changes, Pane::Triage, Pane::Home, Pane::Summary, Pane::Files,
-                                    Pane::Secrets, Pane::Calls}) {
-                app_.state.navigator.show_pane(pane);
-                app_.settle();
-            }
-        });
+        watched_->selectRow(watched_->table().rowCount() / 2);
+        for (const Pane pane : {Pane::Story, Pane::Changes, Pane::Triage, Pane::Home, Pane::Summary, Pane::Files,
+                                Pane::Secrets, Pane::Calls}) {
+            phase(fmt::format("showing {}", name_of(pane)).c_str(), [&] { app_.state.navigator.show_pane(pane); });
+        }
     }
 
-    /// From the first reply to the last by pages, and back by the scroll bar.
+    /// From the first reply to the last by pages, and back by the scroll bar. Its first two replies are the longest.
     void read_story() {
         viewer::StoryView* story = app_.story();
         QScrollBar* bar = story->verticalScrollBar();
@@ -134,6 +137,15 @@ public:
             }
         });
         results_.set("story_rows", story->rows().size());
+        phase("selecting the longest replies", [&] {
+            const session::Session& session = app_.state.workspace.sessions()->loaded.front()->session;
+            for (const session::Index reply : {0U, 1U}) {
+                app_.state.navigator.focus({viewer::Focus::Kind::Message, session.id, {}, reply});
+                app_.settle();
+            }
+        });
+        phase("showing a long diff", [&] { app_.state.navigator.show_pane(Pane::Changes); });
+        results_.set("diff_lines", std::ssize(app_.diff()->listing()));
     }
 
     /// From the hook's start to the paint that shows its call.
@@ -144,15 +156,34 @@ public:
                 watched_->scrollToBottom();
                 const int before = watched_->table().rowCount();
                 const double began = wall();
-                Agent{session}.event("PreToolUse", json::Object{{"tool_name", "Bash"},
-                                                                {"tool_input", json::Object{{"command", "true"}}},
-                                                                {"tool_use_id", fmt::format("toolu_{}", began)}});
+                Agent{session}.start_bash("true");
                 wait_until([&] { return rows_painted_ > before; }, "the new call");
                 delays.emplace_back(wall() - began);
                 app_.settle();
             }
         });
         results_.set("live_ms", std::move(delays));
+    }
+
+    /// The same for a prompt in the story.
+    void follow_story(const std::string& session) {
+        viewer::StoryView* story = app_.story();
+        json::Array delays;
+        phase("following the story", [&] {
+            app_.state.navigator.show_pane(Pane::Story);
+            app_.settle();
+            for (int count = 0; count < 9; ++count) {
+                story->scroll_to_edge(true);
+                const int before = story->rows().size();
+                const double began = wall();
+                Agent{session}.prompt(fmt::format("Prompt {}", began));
+                wait_until([&] { return story->rows().size() > before; }, "the new prompt");
+                story->viewport()->repaint();
+                delays.emplace_back(wall() - began);
+                app_.settle();
+            }
+        });
+        results_.set("story_live_ms", std::move(delays));
     }
 
     void rest(int seconds) {
@@ -166,9 +197,7 @@ public:
     }
 
     void print() {
-        rusage usage{};
-        getrusage(RUSAGE_SELF, &usage);
-        results_.set("peak_mb", static_cast<double>(usage.ru_maxrss) * 1024 / 1e6);
+        results_.set("peak_mb", peak_mb());
         results_.set("phases", phases_);
         std::puts(json::write(results_).c_str());
     }
@@ -209,7 +238,8 @@ private:
                                        {"blocked_ms", longest_.wall},
                                        {"running_ms", longest_.running},
                                        {"queued_ms", longest_.queued},
-                                       {"disk_reads", longest_.disk_reads}});
+                                       {"disk_reads", longest_.disk_reads},
+                                       {"peak_mb", peak_mb()}});
     }
 
     Driver app_;
@@ -244,6 +274,7 @@ int main(int count, char** words) try {
         probe.work();
         probe.rest(seconds);
         probe.follow(words[1]);
+        probe.follow_story(words[1]);
     }
     probe.print();
     return 0;

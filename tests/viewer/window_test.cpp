@@ -1,6 +1,7 @@
 // The window on stores that the real hook writes while it is open.
 
 #include <QAbstractButton>
+#include <QAction>
 #include <QApplication>
 #include <QClipboard>
 #include <QDir>
@@ -10,6 +11,7 @@
 #include <QSplitter>
 #include <QTest>
 #include <cmath>
+#include <tuple>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -192,6 +194,56 @@ private Q_SLOTS:
         QVERIFY(app.story()->hasFocus());
     }
 
+    void a_search_for_a_file_leaves_out_globs_that_were_read() {
+        agent_.call("Read", Object{{"file_path", "/srv/shop/cart.go"}});
+        agent_.bash("cat *.go");
+        Driver app(home_->locations());
+        const viewer::TableModel& results = app.open_search()->table();
+        app.type("cart.go");
+        wait_until([&] { return results.rowCount() > 0; }, "the results");
+        QCOMPARE(results.rowCount(), 2);
+        VERIFY_HAS(results.text_at(0), "File\tcart.go");
+    }
+
+    void each_client_has_its_mark_and_its_resume_command() {
+        agent_.prompt("First");
+        const auto prompt_of = [](const char* client, const char* event) {
+            test::run_cli({"hook", "--client", client}, Agent{client}.payload(event, Object{{"prompt", client}}));
+        };
+        prompt_of("codex", "UserPromptSubmit");
+        prompt_of("gemini-cli", "BeforeAgent");
+        Driver app(home_->locations());
+        for (const auto& [title, mark, command] : {std::tuple("First", "\tClaude", "claude --resume s1"),
+                                                   {"codex", "\tCodex", "codex resume codex"},
+                                                   {"gemini-cli", "\tGemini", "gemini --resume gemini-cli"}}) {
+            app.click_row("sessions", title);
+            QVERIFY(app.row("sessions", title).endsWith(mark));
+            app.press(Qt::Key_R, Qt::ControlModifier | Qt::ShiftModifier);
+            QCOMPARE(QApplication::clipboard()->text(), QString("cd /srv/shop && ") + command);
+        }
+    }
+
+    void calls_are_filtered_by_the_selected_ones_agent() {
+        agent_.bash("echo main");
+        Agent{.subagent = "helper"}.bash("echo helper");
+        Driver app(home_->locations());
+        app.click_tab(Pane::Calls);
+        app.click_row("calls", "echo helper");
+        for (QAction* action : app.window.findChildren<QAction*>()) {
+            if (action->text() == "Filter by This &Agent") {
+                action->trigger();
+            }
+        }
+        app.settle();
+        QCOMPARE(app.rows("calls").size(), 1);
+        VERIFY_HAS(app.rows("calls").front(), "echo helper");
+    }
+
+    void an_approver_is_named() {
+        QCOMPARE(viewer::with_user_names("by uid:0, not uid:3999999999 or uid:x"),
+                 "by root, not user 3999999999 or uid:x");
+    }
+
     void projects_of_one_name_are_told_apart() {
         agent_.prompt("Here");
         Agent{"s2", home_->path("work/shop")}.prompt("There");
@@ -216,7 +268,7 @@ private Q_SLOTS:
             }
         }
         home_->write(".config/aftertrace/config.toml", "[gate]\nmax_severity = \"medium\"\n");
-        wait_until([&] { return figures().contains("Limits: Exceeded"); }, "the new limit");
+        wait_until([&] { return figures().contains("Limits: Exceeded (findings)"); }, "the new limit");
     }
 
     void a_log_that_cannot_be_read_does_not_meet_the_limits() {

@@ -24,6 +24,8 @@ constexpr HelpLine kHelpLines[] = {
     {"N, P", "The next or previous prompt"},
     {"E", "The next failure, denial or finding"},
     {"Enter", "Open or fold a run of calls"},
+    {"Changes"},
+    {"V", "Tick a file off as viewed"},
     {"Triage"},
     {"Delete", "Dismiss a finding, or mark as not a secret"},
     {"R, O", "Mark a secret as rotated; reopen"},

@@ -62,7 +62,8 @@ private:
     void choose_report();
     void copy_selection();
     void copy(const QString& text);
-    void filter_by_selection(bool by_file);
+    enum class FilterBy : std::uint8_t { Tool, File, Agent };
+    void filter_by_selection(FilterBy by);
     /// The one that the selected call is in, or the only one selected.
     analysis::AnalyzedPtr current_session() const;
 

@@ -8,6 +8,7 @@
 #include <QTabBar>
 #include <QTabWidget>
 #include <algorithm>
+#include <array>
 
 #include "app/background_tasks.h"
 #include "app/help.h"
@@ -93,8 +94,9 @@ void MainWindow::add_edit_menu() {
         state_.navigator.show_pane(Pane::Calls);
         start_typing_in(this, "filter_calls");
     });
-    add(menu, "Filter by This &Tool", {}, [this] { filter_by_selection(false); });
-    add(menu, "Filter by This F&ile", {}, [this] { filter_by_selection(true); });
+    add(menu, "Filter by This &Tool", {}, [this] { filter_by_selection(FilterBy::Tool); });
+    add(menu, "Filter by This F&ile", {}, [this] { filter_by_selection(FilterBy::File); });
+    add(menu, "Filter by This &Agent", {}, [this] { filter_by_selection(FilterBy::Agent); });
     add(menu, "Filter S&essions", {"Ctrl+Shift+F"}, [this] {
         show_list_->setChecked(true);
         arrange();
@@ -222,14 +224,18 @@ void MainWindow::copy(const QString& text) {
     }
 }
 
-void MainWindow::filter_by_selection(bool by_file) {
+void MainWindow::filter_by_selection(FilterBy by) {
+    const bool by_file = by == FilterBy::File;
     const Focus target = state_.view().focus;
     const analysis::AnalyzedPtr analyzed = current_session();
     const Index call =
         analyzed && target.kind == Focus::Kind::Call ? session::find_call(analyzed->session, target.key) : kNone;
     std::string value = by_file && target.kind == Focus::Kind::File ? target.key : "";
-    if (call != kNone && !by_file) {
+    if (call != kNone && by == FilterBy::Tool) {
         value = analyzed->session.calls[call].tool;
+    } else if (call != kNone && by == FilterBy::Agent) {
+        const Index agent = analyzed->session.calls[call].agent;
+        value = agent == kNone ? analysis::kMainAgent : analyzed->session.agents[agent].id;
     } else if (call != kNone && analyzed->calls[call].touch_count > 0) {
         value = analyzed->touches[analyzed->calls[call].first_touch].effect.path;
     }
@@ -238,7 +244,8 @@ void MainWindow::filter_by_selection(bool by_file) {
         return;
     }
     state_.navigator.show_pane(Pane::Calls);
-    state_.navigator.set_filter(fmt::format("{}:\"{}\"", by_file ? "path" : "tool", value));
+    constexpr std::array kFilterNames{"tool", "path", "agent"};
+    state_.navigator.set_filter(fmt::format("{}:\"{}\"", kFilterNames[static_cast<std::size_t>(by)], value));
 }
 
 analysis::AnalyzedPtr MainWindow::current_session() const {

@@ -44,6 +44,7 @@ void MainWindow::remember_layout() {
         state_.preferences = saved;
         set_text_size(saved.text_percent);
     }
+    state_.viewed_changes = settings.value("changes/viewed").toStringList();
     restoreGeometry(settings.value("layout/geometry").toByteArray());
     arrange();
     laid_out_ = true;
@@ -71,6 +72,7 @@ void MainWindow::save_layout() const {
     settings.setValue("sessions/grouped", preferences.group_by_project);
     settings.setValue("sessions/show_empty", preferences.show_empty_sessions);
     settings.setValue("story/level", text_of(name_of(preferences.story_level)));
+    settings.setValue("changes/viewed", state_.viewed_changes);
     settings.setValue("layout/geometry", saveGeometry());
     int index = 0;
     for (const QSplitter* splitter : {list_splitter_, timeline_splitter_, detail_splitter_}) {

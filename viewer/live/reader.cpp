@@ -26,6 +26,22 @@ private:
     Millis next_ = 0;
 };
 
+auto worst_open_findings(const analysis::AnalyzedSession& analyzed) {
+    decltype(CallMarks::worst_open) by_call;
+    for (const analysis::SessionFinding& found : analyzed.findings) {
+        if (found.call == session::kNone || found.status != analysis::FindingStatus::Open) {
+            continue;
+        }
+        std::vector<const rules::Finding*>& worst = by_call[found.call];
+        if (worst.empty() || found.finding.severity > worst.front()->severity) {
+            worst = {&found.finding};
+        } else if (found.finding.severity == worst.front()->severity) {
+            worst.push_back(&found.finding);
+        }
+    }
+    return by_call;
+}
+
 OpenSessions in_order(OpenSessions sessions) {
     std::stable_sort(sessions.loaded.begin(), sessions.loaded.end(),
                      [](const auto& a, const auto& b) { return a->session.started < b->session.started; });
@@ -134,6 +150,7 @@ void Reader::follow(const std::vector<std::string>& ids, const Publish<OpenSessi
     for (const std::string& id : followed_) {
         if (!wanted.contains(id)) {
             source->unfollow(id);
+            failed_tests_.erase(id);
         }
     }
     followed_ = std::move(wanted);
@@ -162,6 +179,8 @@ void Reader::follow(const std::vector<std::string>& ids, const Publish<OpenSessi
         }
         if (analyzed) {
             sessions.loaded.push_back(*analyzed);
+            sessions.marks[id] = {failed_tests_[id].of(source->snapshot(), **analyzed),
+                                  worst_open_findings(**analyzed)};
         } else {
             sessions.problems.push_back(analyzed.error().message);
         }

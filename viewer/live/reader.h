@@ -2,12 +2,14 @@
 
 #include <atomic>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
 
 #include "base/file.h"
 #include "library/library.h"
+#include "live/failed_tests.h"
 #include "live/snapshots.h"
 
 namespace aftertrace::viewer {
@@ -44,7 +46,8 @@ private:
     std::shared_ptr<const Setup> setup_;
     std::vector<FileStamp> config_stamps_;
     std::set<std::string> followed_;
-    std::optional<OpenSessions> latest_;  ///< of the last follow() that ran to its end
+    std::map<std::string, FailedTests> failed_tests_;  ///< of those
+    std::optional<OpenSessions> latest_;               ///< of the last follow() that ran to its end
     bool listed_ = false;
     std::uint64_t published_generation_ = 0;
 

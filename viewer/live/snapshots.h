@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -38,6 +41,13 @@ struct Catalog {
     }
 };
 
+/// What marks a session's calls, beyond their outcomes.
+struct CallMarks {
+    std::vector<session::Index> failed_tests;  ///< see FailedTests
+    /// For each call, those of its open findings that share the worst severity. They point into the session.
+    std::map<session::Index, std::vector<const rules::Finding*>> worst_open;
+};
+
 /// The selected sessions.
 struct OpenSessions {
     std::vector<std::string> ids;               ///< as asked for
@@ -46,6 +56,27 @@ struct OpenSessions {
     std::optional<library::Snapshot> snapshot;  ///< for prices and the text of records; set likewise
     std::vector<std::string> problems;
     bool loading = false;
+    std::map<std::string, CallMarks> marks;  ///< of each session that has loaded whole
+
+    bool tests_failed_in(const std::string& id, session::Index call) const {
+        const auto own = marks.find(id);
+        return own != marks.end() &&
+               std::binary_search(own->second.failed_tests.begin(), own->second.failed_tests.end(), call);
+    }
+
+    std::span<const rules::Finding* const> open_findings_of(const std::string& id, session::Index call) const {
+        const auto own = marks.find(id);
+        if (own == marks.end() || !own->second.worst_open.contains(call)) {
+            return {};
+        }
+        return own->second.worst_open.at(call);
+    }
+
+    /// The first of those, or null.
+    const rules::Finding* open_finding_of(const std::string& id, session::Index call) const {
+        const auto open = open_findings_of(id, call);
+        return open.empty() ? nullptr : open.front();
+    }
 
     analysis::AnalyzedPtr find(const std::string& id) const {
         for (const analysis::AnalyzedPtr& analyzed : loaded) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QStringList>
 #include <QTimer>
 
 #include "live/auditor.h"
@@ -30,6 +31,7 @@ public:
     Auditor auditor{workspace};
     SecretWatch secrets{workspace};
     Preferences preferences;
+    QStringList viewed_changes;  ///< see ChangeItem::viewed_key(); the latest is last
 
 Q_SIGNALS:
     /// A line for the status bar.

@@ -110,7 +110,8 @@ void add_file_rows(ListedRows& rows, const queries::SearchHits& found) {
     constexpr std::size_t kMaxFiles = 5;
     std::set<std::string> listed;
     for (const queries::SearchHit& hit : found.hits) {
-        if (!hit.path.empty() && listed.size() < kMaxFiles && listed.insert(hit.path).second) {
+        if (!hit.path.empty() && hit.path.find('*') == std::string::npos && listed.size() < kMaxFiles &&
+            listed.insert(hit.path).second) {
             rows.add({.cells = {{"File", Tone::Normal, Glyph::File, Tone::Muted},
                                 {.text = summary_text(hit.path, hit.origin.project), .strong = true, .is_path = true},
                                 muted("history"),

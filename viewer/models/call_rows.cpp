@@ -56,16 +56,20 @@ Cell call_outcome_cell(const session::Session& session, const session::Call& cal
     return {"running " + text_of(took), Tone::Accent, Glyph::Dot};
 }
 
-Cell call_summary_cell(const analysis::AnalyzedSession& analyzed, Index index) {
-    const session::Call& call = analyzed.session.calls[index];
-    Cell cell = code(summary_text(call.summary, analyzed.session.cwd), call.inherited ? Tone::Muted : Tone::Normal);
+Cell call_summary_cell(const session::Session& session, Index index, const rules::Finding* open) {
+    const session::Call& call = session.calls[index];
+    Cell cell = code(summary_text(call.summary, session.cwd), call.inherited ? Tone::Muted : Tone::Normal);
     cell.is_path =
         call.kind == call::ToolKind::Read || call.kind == call::ToolKind::Edit || call.kind == call::ToolKind::Write;
-    if (index < analyzed.calls.size() && analyzed.calls[index].worst != rules::Severity::None) {
+    if (open != nullptr) {
         cell.glyph = Glyph::Warning;
-        cell.glyph_tone = tone_of(analyzed.calls[index].worst);
+        cell.glyph_tone = tone_of(open->severity);
     }
     return cell;
+}
+
+QString finding_line(const rules::Finding& finding) {
+    return capitalised(name_of(finding.severity)) + ": " + line_of(finding.title);
 }
 
 QString summary_text(std::string_view summary, const std::string& project) {
@@ -201,21 +205,24 @@ Row CallRows::describe_call(const CallItem& item) const {
     const analysis::AnalyzedSession& analyzed = *sessions_->loaded[item.owner];
     const Index index = item.index;
     const session::Call& call = analyzed.session.calls[index];
-    const rules::Severity worst = index < analyzed.calls.size() ? analyzed.calls[index].worst : rules::Severity::None;
-    Cell summary = call_summary_cell(analyzed, index);
+    const rules::Finding* open = sessions_->open_finding_of(analyzed.session.id, index);
+    Cell summary = call_summary_cell(analyzed.session, index, open);
     if (call.agent != kNone && summary.glyph == Glyph::None) {
         // The agent's column is dropped when the table is narrow.
         summary.glyph = Glyph::Branch;
         summary.glyph_tone = Tone::Agent;
     }
     QString tooltip = line_of(call.tool) + ": " + line_of(call.summary);
-    if (worst != rules::Severity::None) {
-        tooltip += "\nHas a finding: " + text_of(name_of(worst));
+    if (open != nullptr) {
+        tooltip += '\n' + finding_line(*open);
     }
     const QString agent = call.agent == kNone ? titles_[item.owner] : agent_name(analyzed.session.agents[call.agent]);
+    const Cell outcome = sessions_->tests_failed_in(analyzed.session.id, index)
+                             ? failed_tests_cell()
+                             : call_outcome_cell(analyzed.session, call);
     const QString took = call.ended == 0 ? "" : text_of(report::duration(call.ended - call.started));
     return {.cells = {time_cell(call.started), tool_cell(analyzed.session.client, call.tool), summary, muted(agent),
-                      muted(took), call.inherited ? muted("inherited") : call_outcome_cell(analyzed.session, call)},
+                      muted(took), call.inherited ? muted("inherited") : outcome},
             .target = Focus::call(analyzed.session.id, call.id),
             .tooltip = tooltip};
 }

@@ -64,8 +64,10 @@ private:
 
 /// Its outcome, or that it is running or held.
 Cell call_outcome_cell(const session::Session& session, const session::Call& call);
-/// Its command or path, with a mark if it has an open finding.
-Cell call_summary_cell(const analysis::AnalyzedSession& analyzed, Index index);
+/// Its command or path, with a mark for its worst open finding, which may be null.
+Cell call_summary_cell(const session::Session& session, Index index, const rules::Finding* open);
+/// "High: Recursive delete"
+QString finding_line(const rules::Finding& finding);
 /// With paths inside the project made relative.
 QString summary_text(std::string_view summary, const std::string& project);
 

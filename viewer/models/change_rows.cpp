@@ -1,5 +1,6 @@
 #include "models/change_rows.h"
 
+#include <QHashFunctions>
 #include <algorithm>
 
 #include "report/text/patch.h"
@@ -27,37 +28,48 @@ Cell lines_cell(const QString& sign, std::uint64_t lines, Tone tone) {
 
 }  // namespace
 
+QString ChangeItem::viewed_key() const {
+    const std::string change =
+        fmt::format("{} {} {} {} {}", scope.session, file.path, file.calls.size(), file.added, file.removed);
+    return QString::number(qHash(text_of(change), 0), 16);
+}
+
 Columns ChangeRows::columns() {
     return {{"", "M"}, {"File", nullptr}, {"", "+000", true}, {"", "−000", true}, {"", "Undo", true}};
 }
 
 ChangeRows::ChangeRows(OpenSessionsPtr sessions, const TimeRange& range, const Focus& only_call,
-                       const Progress& progress)
-    : sessions_(std::move(sessions)) {
+                       const QStringList* viewed, const Progress& progress)
+    : sessions_(std::move(sessions)), viewed_(viewed) {
     const std::vector<analysis::AnalyzedPtr>& loaded = sessions_->loaded;
     for (std::size_t at = 0; at < loaded.size() && progress(at, loaded.size()); ++at) {
         const Index call = session::find_call(loaded[at]->session, only_call.key);
         if (!only_call) {
-            add_session(loaded[at], range, kNone);
+            add_session(loaded[at], {.session = loaded[at]->session.id, .since = range.since, .until = range.until},
+                        progress);
         } else if (loaded[at]->session.id == only_call.session && call != kNone) {
-            add_session(loaded[at], {}, call);
+            add_session(loaded[at], {only_call.session, call}, progress);
         }
     }
 }
 
-void ChangeRows::add_session(const analysis::AnalyzedPtr& analyzed, const TimeRange& range, Index call) {
-    const session::Session& session = analyzed->session;
-    Result<queries::SessionChanges> changes = queries::changes_of(*sessions_->snapshot, {session.id, call});
+void ChangeRows::add_session(const analysis::AnalyzedPtr& analyzed, queries::ChangeScope scope,
+                             const Progress& progress) {
+    Result<queries::SessionChanges> changes = queries::changes_of(*sessions_->snapshot, scope);
     if (!changes) {
         notes_.push_back(changes.error().message);
         return;
     }
-    const auto is_in_range = [&](Index each) {
-        return each < session.calls.size() && range.includes(session.calls[each].started);
-    };
+    const std::vector<queries::Overwrite> overwrites =
+        changes->files.empty() ? std::vector<queries::Overwrite>()
+                               : queries::overwrites_of(*sessions_->snapshot, analyzed->session, progress);
     for (queries::ChangedFile& file : changes->files) {
-        if (!range.is_set() || std::ranges::any_of(file.calls, is_in_range)) {
-            items_.push_back({analyzed, changes->root, std::move(file)});
+        scope.path = file.path;
+        items_.push_back({analyzed, changes->root, std::move(file), scope});
+        for (const queries::Overwrite& overwrite : overwrites) {
+            if (overwrite.path == scope.path) {
+                items_.back().overwritten_by.push_back(overwrite.origin);
+            }
         }
     }
     commits_.insert(commits_.end(), changes->commits.begin(), changes->commits.end());
@@ -108,15 +120,19 @@ std::string ChangeRows::patch() const {
 Row ChangeRows::describe(const ChangeItem& item) const {
     const queries::ChangedFile& file = item.file;
     const Cell path{.text = path_text(file.path, {.project = item.root, .home = item.analyzed->roots.home}),
+                    .tone = is_viewed(item) ? Tone::Muted : Tone::Normal,
+                    .glyph = item.overwritten_by.empty() ? Glyph::None : Glyph::Warning,
+                    .glyph_tone = Tone::Warning,
                     .badge = sessions_->number_of(item.analyzed->session.id),
                     .is_path = true};
-    return {.cells = {action_cell(file.action),
-                      path,
-                      lines_cell("+", file.added, Tone::Edit),
-                      lines_cell("−", file.removed, Tone::Danger),
-                      {file.recoverable ? "Undo" : "", Tone::Accent}},
-            .target = Focus::file(file.path),
-            .tooltip = capitalised(name_of(file.action)) + ' ' + line_of(file.path)};
+    return {
+        .cells = {is_viewed(item) ? Cell{{}, Tone::Muted, Glyph::Check} : action_cell(file.action),
+                  path,
+                  lines_cell("+", file.added, Tone::Edit),
+                  lines_cell("−", file.removed, Tone::Danger),
+                  {file.recoverable ? "Undo" : "", Tone::Accent}},
+        .target = Focus::file(file.path),
+        .tooltip = capitalised(name_of(file.action)) + ' ' + line_of(file.path) + (is_viewed(item) ? "\nViewed" : "")};
 }
 
 }  // namespace aftertrace::viewer

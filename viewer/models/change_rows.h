@@ -1,9 +1,12 @@
 #pragma once
 
+#include <QStringList>
+
 #include "base/parallel.h"
 #include "live/snapshots.h"
 #include "models/rows.h"
 #include "queries/changes.h"
+#include "queries/overwrites.h"
 
 namespace aftertrace::viewer {
 
@@ -13,6 +16,11 @@ struct ChangeItem {
     analysis::AnalyzedPtr analyzed;
     std::string root;
     queries::ChangedFile file;
+    queries::ChangeScope scope;  ///< what gives this change, and takes it back
+    std::vector<analysis::Origin> overwritten_by;
+
+    /// Changes when the file is changed again.
+    QString viewed_key() const;
 };
 
 /// The files that the selected sessions changed, session by session.
@@ -21,8 +29,10 @@ public:
     static Columns columns();
 
     ChangeRows() = default;
-    /// A range picks the files, and each is still shown with its whole change. With a call, only what that did.
-    ChangeRows(OpenSessionsPtr sessions, const TimeRange& range, const Focus& only_call, const Progress& progress);
+    /// What the calls that began in the range did, or with `only_call` what that did. `viewed` has the keys of the
+    /// ticked changes; it must outlive the rows, and is read only when one is worded.
+    ChangeRows(OpenSessionsPtr sessions, const TimeRange& range, const Focus& only_call, const QStringList* viewed,
+               const Progress& progress);
 
     /// A call stands for the first file that it changed.
     int find(const Focus& target) const override;
@@ -34,10 +44,12 @@ public:
     std::string patch() const;
 
 private:
-    void add_session(const analysis::AnalyzedPtr& analyzed, const TimeRange& range, Index call);
+    void add_session(const analysis::AnalyzedPtr& analyzed, queries::ChangeScope scope, const Progress& progress);
+    bool is_viewed(const ChangeItem& item) const { return viewed_->contains(item.viewed_key()); }
     Row describe(const ChangeItem& item) const override;
 
     OpenSessionsPtr sessions_ = std::make_shared<OpenSessions>();
+    const QStringList* viewed_ = nullptr;
     std::vector<queries::MadeCommit> commits_;
     std::vector<std::string> notes_;
 };

@@ -33,16 +33,6 @@ QString evidence_text(const analysis::TouchCounts& counts, bool with_counts) {
 
 }  // namespace
 
-FileTrees::FileTrees(const OpenSessions& sessions, const TimeRange& range, analysis::Noise noise) {
-    analysis::FileTreeBuilder builder({range.since, range.until}, noise);
-    for (const analysis::AnalyzedPtr& analyzed : sessions.loaded) {
-        builder.add(*analyzed, sessions.loaded.size() == 1);
-        roots.home = analyzed->roots.home;
-    }
-    inside = builder.build(analysis::Part::Inside);
-    outside = builder.build(analysis::Part::Outside);
-}
-
 Columns FileRows::columns() {
     return {{"File", nullptr},
             {"Read", "00,000", true},
@@ -97,7 +87,7 @@ Row FileRows::describe(const FileItem& item) const {
     const analysis::FileNode& node = *item.node;
     const analysis::TouchCounts& counts = node.counts;
     const bool branch = is_outside_branch(node);
-    Cell name{.text = node.parent == 0 ? path_text(node.path, trees_->roots) : line_of(node.name),
+    Cell name{.text = node.parent == 0 ? path_text(node.path, {.home = trees_->home}) : line_of(node.name),
               .glyph = node.folder ? Glyph::Folder : Glyph::File,
               .glyph_tone = Tone::Muted,
               .strong = item.depth == 0,

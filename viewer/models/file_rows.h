@@ -1,19 +1,13 @@
 #pragma once
 
-#include "analysis/file_tree.h"
 #include "live/snapshots.h"
 #include "models/rows.h"
+#include "queries/file_trees.h"
 
 namespace aftertrace::viewer {
 
 /// Kept apart from the rows, so that opening a folder does not count every touch again.
-struct FileTrees {
-    analysis::FileTree inside;
-    analysis::FileTree outside;
-    effects::Roots roots;
-
-    FileTrees(const OpenSessions& sessions, const TimeRange& range, analysis::Noise noise);
-};
+using queries::FileTrees;
 
 struct FileItem {
     const analysis::FileNode* node = nullptr;

@@ -10,6 +10,7 @@
 #include "models/spend_rows.h"
 #include "queries/activity.h"
 #include "queries/questions.h"
+#include "queries/spend.h"
 #include "report/text/answer_text.h"
 #include "report/text/secret_text.h"
 #include "report/text/units.h"
@@ -68,29 +69,34 @@ RowsPtr attention_rows(const Catalog& catalog, std::span<const approvals::HeldCa
     return rows;
 }
 
+/// Its name, and as much of its folder as tells it from the others.
+QString distinct_name(const std::string& project, std::span<const analysis::CostBreakdown::Row> all) {
+    std::size_t start = project.rfind('/');
+    while (start != 0 && start != std::string::npos && std::ranges::any_of(all, [&](const auto& other) {
+               return other.key != project && other.key.ends_with(std::string_view(project).substr(start));
+           })) {
+        start = project.rfind('/', start - 1);
+    }
+    return start == project.rfind('/') ? project_name(project) : line_of(project.substr(start + 1));
+}
+
 DailySpend daily_spend(const Catalog& catalog, const analysis::CostBreakdown& projects, const analysis::Scope& scope) {
     DailySpend daily{.billing = catalog.billing};
     const std::size_t charted = std::min(projects.rows.size(), kMaxProjectsCharted);
     const auto named = std::span(projects.rows).first(charted);
     for (const analysis::CostBreakdown::Row& project : named) {
-        daily.projects.push_back(project_name(project.key));
+        daily.projects.push_back(distinct_name(project.key, named));
     }
     if (projects.rows.size() > charted) {
         daily.projects.emplace_back("others");
     }
     std::map<std::string, DailySpend::Day> days;
-    for (const Summary& summary : catalog.summaries) {
-        const analysis::CostBreakdown own = analysis::cost_by({&summary, 1}, CostGroup::Project, scope);
-        if (own.rows.empty()) {
-            continue;
-        }
-        const auto project = std::ranges::find(named, own.rows.front().key, &analysis::CostBreakdown::Row::key);
-        for (const analysis::CostBreakdown::Row& spent : analysis::cost_by({&summary, 1}, CostGroup::Day, scope).rows) {
-            DailySpend::Day& day = days[spent.key];
-            day.usd.resize(daily.projects.size());
-            day.usd[static_cast<std::size_t>(project - named.begin())] += spent.usd;
-            day.total += spent.usd;
-        }
+    for (const queries::ProjectDay& spent : queries::spend_by_project_and_day(*catalog.snapshot, scope)) {
+        const auto project = std::ranges::find(named, spent.project, &analysis::CostBreakdown::Row::key);
+        DailySpend::Day& day = days[spent.day];
+        day.usd.resize(daily.projects.size());
+        day.usd[static_cast<std::size_t>(project - named.begin())] += spent.usd;
+        day.total += spent.usd;
     }
     for (auto& [date, day] : days) {
         day.start = parse_moment(date, now(), Edge::Start).value_or(0);
@@ -131,7 +137,11 @@ Columns Home::session_columns() {
 
 Home::Home(const Catalog& catalog, std::span<const approvals::HeldCall> held, const TimeRange& dates)
     : attention(attention_rows(catalog, held, dates.scope())) {
-    const auto spend_by = [&](CostGroup group) { return analysis::cost_by(catalog.summaries, group, dates.scope()); };
+    // A total of the sessions that have been read so far would pass for the whole.
+    if (!catalog.snapshot) {
+        return;
+    }
+    const auto spend_by = [&](CostGroup group) { return queries::spend(*catalog.snapshot, {dates.scope()}, group); };
     const analysis::CostBreakdown projects = spend_by(CostGroup::Project);
     const analysis::CostBreakdown each = spend_by(CostGroup::Session);
 

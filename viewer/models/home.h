@@ -32,9 +32,9 @@ struct Home {
     QString total;
     RowsPtr attention;
     DailySpend daily;
-    RowsPtr sessions;  ///< most expensive first
-    RowsPtr by_project;
-    RowsPtr by_model;
+    RowsPtr sessions = std::make_shared<ListedRows>();  ///< most expensive first
+    RowsPtr by_project = sessions;
+    RowsPtr by_model = sessions;
 };
 
 /// In the columns of Home::attention_columns(). It reads logs, so call it on the worker for queries.

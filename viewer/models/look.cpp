@@ -1,5 +1,8 @@
 #include "models/look.h"
 
+#include <pwd.h>
+
+#include <algorithm>
 #include <array>
 
 #include "base/path.h"
@@ -11,6 +14,14 @@ namespace aftertrace::viewer {
 namespace {
 
 constexpr std::size_t kLineColumns = 300;
+
+QString name_of_user(uid_t id) {
+    passwd entry{};
+    passwd* found = nullptr;
+    std::array<char, 4096> room{};
+    getpwuid_r(id, &entry, room.data(), room.size(), &found);
+    return found != nullptr ? line_of(found->pw_name) : "user " + QString::number(id);
+}
 
 }  // namespace
 
@@ -86,6 +97,26 @@ QString client_name(std::string_view stored) {
     return client != nullptr ? text_of(client->profile().name) : "Another agent";
 }
 
+QString client_mark(std::string_view stored) {
+    return clients::find_client(stored) != nullptr ? client_name(stored).section(' ', 0, 0) : "Other";
+}
+
+QString with_user_names(std::string_view recorded) {
+    const QLatin1String prefix("uid:");
+    QString text = line_of(recorded);
+    for (qsizetype at = text.indexOf(prefix); at >= 0; at = text.indexOf(prefix, at + 1)) {
+        const auto digits = text.cbegin() + at + prefix.size();
+        const qsizetype length =
+            std::find_if_not(digits, text.cend(), [](QChar each) { return each.isDigit(); }) - digits;
+        bool is_number = false;
+        const uint id = text.mid(at + prefix.size(), length).toUInt(&is_number);
+        if (is_number) {
+            text.replace(at, prefix.size() + length, name_of_user(id));
+        }
+    }
+    return text;
+}
+
 QString agent_name(const session::Agent& agent) {
     return agent.type.empty() ? "subagent" : line_of(agent.type);
 }
@@ -134,6 +165,10 @@ Cell outcome_cell(record::Outcome outcome) {
     static_assert(kLooks.size() == kEnumNames<record::Outcome>.size());
     const auto [tone, glyph] = kLooks[static_cast<std::size_t>(outcome)];
     return {text_of(name_of(outcome)), tone, glyph, tone};
+}
+
+Cell failed_tests_cell() {
+    return {"tests failed", Tone::Danger, Glyph::Cross};
 }
 
 Cell severity_cell(rules::Severity severity) {

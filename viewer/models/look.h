@@ -86,6 +86,10 @@ QString project_name(const std::string& folder);
 QString compact_number(std::int64_t number);
 /// For people, from what a record's head says.
 QString client_name(std::string_view stored);
+/// The first word of that.
+QString client_mark(std::string_view stored);
+/// A line from the guard, with a name for each "uid:1000" in it.
+QString with_user_names(std::string_view recorded);
 QString agent_name(const session::Agent& agent);
 
 Tone tone_of(call::ToolKind kind);
@@ -97,6 +101,8 @@ Cell muted(const QString& text);
 Cell code(const QString& text, Tone tone = Tone::Normal);
 Cell tool_cell(std::string_view client, std::string_view tool);
 Cell outcome_cell(record::Outcome outcome);
+/// For a call that ended well all the same.
+Cell failed_tests_cell();
 Cell severity_cell(rules::Severity severity);
 /// Has no glyph for the kinds of mark that the timeline and the calls leave out.
 Cell mark_cell(session::MarkKind kind);

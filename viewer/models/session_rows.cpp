@@ -17,6 +17,10 @@ QString title_or_id(const std::string& title, const std::string& id) {
     return title.empty() ? "Session " + line_of(report::short_id(id)) : line_of(title);
 }
 
+Cell cost_cell(double usd, bool complete, analysis::Billing billing) {
+    return muted((complete ? "" : "≥") + text_of(report::dollars(usd, billing)));
+}
+
 bool passes(const Summary& summary, const QStringList& words) {
     if (words.isEmpty()) {
         return true;
@@ -160,14 +164,14 @@ Row SessionRows::describe_session(const Summary& summary) const {
         origin << project_name(summary.project);
     }
     if (several_clients_ && !summary.is_run) {
-        origin << client_name(summary.client);
+        origin << client_mark(summary.client);
     }
     const QString calls = text_of(report::counted(summary.tally.calls, "call"));
     Row row{
         .cells = {title,
                   when,
                   muted(summary.is_run && summary.tally.calls == 0 ? "run" : calls),
-                  muted(summary.cost.known ? text_of(report::cost_text(summary.cost, catalog_->billing)) : ""),
+                  summary.cost.known ? cost_cell(summary.cost.usd, summary.cost.complete, catalog_->billing) : Cell(),
                   {QString::number(health), Tone::Muted, Glyph::Pulse, tone_of_health(health, summary.worst.severity)},
                   summary.problem.empty() ? severity_cell(summary.worst.severity)
                                           : Cell{"unreadable", Tone::Danger, Glyph::Gap},
@@ -184,15 +188,17 @@ Row SessionRows::describe_session(const Summary& summary) const {
 Row SessionRows::describe_project(const Project& project) const {
     const std::string& folder = project.sessions.front()->project;
     double usd = 0;
+    bool complete = true;
     rules::Severity worst = rules::Severity::None;
     for (const Summary* summary : project.sessions) {
         usd += summary->cost.usd;
+        complete = complete && summary->cost.complete;
         worst = std::max(worst, summary->worst.severity);
     }
     return {.cells = {{.text = project_name(folder), .strong = true},
                       muted(file_name_of(folder).empty() ? "" : path_text(parent_of(folder), {.home = options_.home})),
                       muted(text_of(report::counted(project.sessions.size(), "session"))),
-                      muted(usd > 0 ? text_of(report::dollars(usd, catalog_->billing)) : ""),
+                      usd > 0 ? cost_cell(usd, complete, catalog_->billing) : Cell(),
                       {},
                       project.fold == Fold::Closed ? severity_cell(worst) : Cell(),
                       {}},

@@ -2,7 +2,6 @@
 
 #include <QStringList>
 #include <algorithm>
-#include <numeric>
 
 #include "base/path.h"
 #include "clients/client.h"
@@ -16,7 +15,9 @@ namespace {
 
 using ItemKind = StoryItem::Kind;
 
-constexpr std::size_t kMaxEditsNamed = 4;
+constexpr std::size_t kMaxCallsNamed = 4;
+constexpr std::size_t kGistColumns = 28;
+constexpr std::size_t kRuleColumns = 40;
 constexpr std::uint32_t kMaxStoryDepth = 4;
 
 /// In the order of call::ToolKind: one, and several.
@@ -30,15 +31,6 @@ void add_count(QStringList& parts, std::uint32_t count, const char* one, const c
     if (count > 0) {
         parts << text_of(report::grouped(count)) + ' ' + (count == 1 ? one : several);
     }
-}
-
-bool has_finding(const analysis::AnalyzedSession& analyzed, Index call) {
-    return call < analyzed.calls.size() && analyzed.calls[call].worst != rules::Severity::None;
-}
-
-bool is_trouble(const analysis::AnalyzedSession& analyzed, Index call) {
-    const record::Outcome outcome = analyzed.session.calls[call].outcome;
-    return outcome == record::Outcome::Failed || outcome == record::Outcome::Denied || has_finding(analyzed, call);
 }
 
 call::DialogueKind dialogue_kind_of(const session::Session& session, Index call) {
@@ -63,7 +55,10 @@ ItemKind item_kind_of(const session::Session& session, const session::Step& step
     }
     const call::DialogueKind kind = dialogue_kind_of(session, step.index);
     const bool is_line = kind == call::DialogueKind::None || kind == call::DialogueKind::TodoUpdate;
-    return is_line ? ItemKind::Call : ItemKind::Dialogue;
+    if (!is_line) {
+        return ItemKind::Dialogue;
+    }
+    return session.calls[step.index].outcome == record::Outcome::Denied ? ItemKind::Refusal : ItemKind::Call;
 }
 
 std::vector<StoryItem> steps_of(const session::Session& session, std::uint32_t owner, const TimeRange& range) {
@@ -114,8 +109,19 @@ std::vector<bool> standing_steps(const session::Session& session, std::span<cons
     return stands;
 }
 
-bool is_call(const StoryItem& item) {
-    return item.kind == ItemKind::Call || item.kind == ItemKind::Dialogue;
+/// Enough of a call to tell what a run was about.
+QString gist_of(const session::Session& session, Index index) {
+    const session::Call& call = session.calls[index];
+    if (call.kind == call::ToolKind::Mcp || call.kind == call::ToolKind::Other) {
+        return tool_cell(session.client, call.tool).text;
+    }
+    if (call.kind != call::ToolKind::Shell) {
+        const bool is_path = call.kind == call::ToolKind::Read || call.kind == call::ToolKind::Edit ||
+                             call.kind == call::ToolKind::Write;
+        return line_of(is_path ? file_name_of(call.summary) : call.summary);
+    }
+    const std::size_t after_cd = call.summary.starts_with("cd ") ? call.summary.find("&& ") : std::string::npos;
+    return line_of(after_cd == std::string::npos ? call.summary : call.summary.substr(after_cd + 3));
 }
 
 Focus::Kind focus_kind_of(const StoryItem& item) {
@@ -131,6 +137,7 @@ Focus::Kind focus_kind_of(const StoryItem& item) {
         case ItemKind::Mark:
             return Focus::Kind::Mark;
         case ItemKind::Dialogue:
+        case ItemKind::Refusal:
         case ItemKind::Call:
             return Focus::Kind::Call;
         case ItemKind::Run:
@@ -150,7 +157,7 @@ auto matcher_of(const OpenSessions& sessions, const Focus& target) {
 }
 
 Millis time_of_item(const session::Session& session, const StoryItem& item) {
-    if (is_call(item)) {
+    if (item.is_call()) {
         return session.calls[item.index].started;
     }
     if (item.kind == ItemKind::Mark) {
@@ -168,21 +175,23 @@ const session::Message& message_of(const session::Session& session, const StoryI
     return (item.kind == ItemKind::Prompt ? session.prompts : session.messages)[item.index];
 }
 
-void StoryRows::Run::count(const session::Session& session, const StoryItem& item) {
+void StoryRows::Run::count(const session::Session& session, const StoryItem& item, bool stays_in_view) {
     replies += item.kind == ItemKind::Reply ? 1 : 0;
     thoughts += item.kind == ItemKind::Thinking ? 1 : 0;
-    if (!is_call(item)) {
+    if (!item.is_call()) {
         return;
     }
     const session::Call& call = session.calls[item.index];
     const call::DialogueKind dialogue = dialogue_kind_of(session, item.index);
     const bool is_todo = dialogue == call::DialogueKind::TodoList || dialogue == call::DialogueKind::TodoUpdate;
     ++(is_todo ? todos : calls[static_cast<std::size_t>(call.kind)]);
-    first_call = first_call == kNone && !is_todo ? item.index : first_call;
+    if (!is_todo && !stays_in_view && others.size() < kMaxCallsNamed) {
+        others.push_back(item.index);
+    }
     failed += call.outcome == record::Outcome::Failed ? 1 : 0;
     denied += call.outcome == record::Outcome::Denied ? 1 : 0;
     const bool changes = call.kind == call::ToolKind::Edit || call.kind == call::ToolKind::Write;
-    if (changes && edits.size() < kMaxEditsNamed &&
+    if (changes && call.outcome == record::Outcome::Ok && edits.size() < kMaxCallsNamed &&
         std::ranges::none_of(edits, [&](Index edit) { return session.calls[edit].summary == call.summary; })) {
         edits.push_back(item.index);
     }
@@ -203,7 +212,7 @@ void StoryRows::add_session(std::uint32_t owner, const StoryOptions& options) {
     const std::vector<bool> stands = standing_steps(analyzed.session, steps, options.level);
     std::size_t run_start = 0;
     for (std::size_t at = 0; at < steps.size(); ++at) {
-        if (is_call(steps[at]) && is_trouble(analyzed, steps[at].index)) {
+        if (steps[at].is_call() && is_trouble(steps[at])) {
             troubles_.push_back(steps[at]);
         }
         if (stands[at]) {
@@ -233,10 +242,12 @@ void StoryRows::add_run(std::span<const StoryItem> steps, const StoryOptions& op
     items_.push_back({ItemKind::Run, 0, first.owner, first.step, static_cast<Index>(runs_.size())});
     const Millis present = now();
     for (StoryItem step : steps) {
-        run.count(analyzed.session, step);
         const bool stays_in_view =
-            is_call(step) && (has_finding(analyzed, step.index) ||
-                              queries::is_running(analyzed.session, analyzed.session.calls[step.index], present));
+            step.is_call() &&
+            (step.kind == ItemKind::Refusal || sessions_->open_finding_of(analyzed.session.id, step.index) != nullptr ||
+             queries::is_running(analyzed.session, analyzed.session.calls[step.index], present));
+        run.count(analyzed.session, step, stays_in_view);
+        run.failed_tests += step.is_call() && sessions_->tests_failed_in(analyzed.session.id, step.index) ? 1U : 0U;
         if (run.fold == Fold::Open || stays_in_view) {
             ++step.depth;
             items_.push_back(step);
@@ -277,9 +288,17 @@ Focus StoryRows::trouble_after(int row) const {
     return next == troubles_.end() ? Focus() : focus_of(*next);
 }
 
+bool StoryRows::is_trouble(const StoryItem& item) const {
+    const analysis::AnalyzedSession& analyzed = owner_of(item);
+    const record::Outcome outcome = analyzed.session.calls[item.index].outcome;
+    return outcome == record::Outcome::Failed || outcome == record::Outcome::Denied ||
+           sessions_->open_finding_of(analyzed.session.id, item.index) != nullptr ||
+           sessions_->tests_failed_in(analyzed.session.id, item.index);
+}
+
 Focus StoryRows::focus_of(const StoryItem& item) const {
     const session::Session& session = owner_of(item).session;
-    if (is_call(item)) {
+    if (item.is_call()) {
         return Focus::call(session.id, session.calls[item.index].id);
     }
     return item.kind == ItemKind::Run ? Focus() : Focus{focus_kind_of(item), session.id, {}, item.index};
@@ -288,13 +307,23 @@ Focus StoryRows::focus_of(const StoryItem& item) const {
 Row StoryRows::describe_call(const StoryItem& item) const {
     const analysis::AnalyzedSession& analyzed = owner_of(item);
     const session::Call& call = analyzed.session.calls[item.index];
-    Cell remark = call_outcome_cell(analyzed.session, call);
-    if (has_finding(analyzed, item.index) && call.outcome == record::Outcome::Ok) {
-        remark = severity_cell(analyzed.calls[item.index].worst);
-    } else if (call.outcome == record::Outcome::Ok) {
-        remark = {};
+    const rules::Finding* open = sessions_->open_finding_of(analyzed.session.id, item.index);
+    Cell summary = call_summary_cell(analyzed.session, item.index, open);
+    Cell remark;
+    if (call.outcome != record::Outcome::Ok) {
+        remark = call_outcome_cell(analyzed.session, call);
+    } else if (sessions_->tests_failed_in(analyzed.session.id, item.index)) {
+        remark = failed_tests_cell();
+    } else if (open != nullptr) {
+        remark = severity_cell(open->severity);
+        QStringList names;
+        for (const rules::Finding* each : sessions_->open_findings_of(analyzed.session.id, item.index)) {
+            names << line_of(each->rule);
+        }
+        remark.text += " · " + shortened(names.join(", "), kRuleColumns);
+        summary.glyph = Glyph::None;
     }
-    return {.cells = {tool_cell(analyzed.session.client, call.tool), call_summary_cell(analyzed, item.index), remark}};
+    return {.cells = {tool_cell(analyzed.session.client, call.tool), summary, remark}};
 }
 
 Row StoryRows::describe_run(const StoryItem& item) const {
@@ -310,18 +339,20 @@ Row StoryRows::describe_run(const StoryItem& item) const {
     }
     QStringList troubles;
     add_count(troubles, run.failed, "failed", "failed");
+    add_count(troubles, run.failed_tests, "failed test run", "failed test runs");
     add_count(troubles, run.denied, "denied", "denied");
-    QStringList edited;
-    for (const Index edit : run.edits) {
-        edited << line_of(file_name_of(owner_of(item).session.calls[edit].summary));
+    // What it changed, or failing that what it began with.
+    const std::vector<Index>& named = run.edits.empty() ? run.others : run.edits;
+    QStringList gists;
+    for (const Index index : named) {
+        const QString gist = gist_of(owner_of(item).session, index);
+        gists << (named.size() > 1 && run.edits.empty() ? shortened(gist, kGistColumns) : gist);
     }
-    Cell subject = code(edited.join(", "), Tone::Edit);
-    if (edited.isEmpty() && std::accumulate(run.calls.begin(), run.calls.end(), 0U) == 1) {
-        subject = call_summary_cell(owner_of(item), run.first_call);
-    }
+    gists.removeDuplicates();
+    const Cell subject = run.edits.empty() ? code(gists.join(" · "), Tone::Muted) : code(gists.join(", "), Tone::Edit);
     return {.cells = {muted(parts.isEmpty() ? "other steps" : parts.join(", ")),
                       subject,
-                      {troubles.join(", "), run.failed > 0 ? Tone::Danger : Tone::Warning},
+                      {troubles.join(", "), run.failed + run.failed_tests > 0 ? Tone::Danger : Tone::Warning},
                       muted(text_of(format_local(run.time, "%H:%M")))},
             .fold = run.fold,
             .fold_key = run.key};
@@ -337,7 +368,7 @@ Row StoryRows::describe(const StoryItem& item) const {
         const Cell title{.text = title_of(session), .strong = true, .badge = sessions_->number_of(session.id)};
         return {.cells = {{}, title, {}, muted(when_text(session.started))}, .target = focus_of(item)};
     }
-    if (is_call(item)) {
+    if (item.is_call()) {
         row = describe_call(item);
     } else if (item.kind == ItemKind::Mark) {
         row.cells = {mark_cell(session.marks[item.index].kind), muted(line_of(session.marks[item.index].text)), {}};

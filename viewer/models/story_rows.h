@@ -18,8 +18,10 @@ struct StoryOptions {
 };
 
 struct StoryItem {
-    /// A Dialogue is a call that is shown as its todos, plan or questions. A Run stands for the steps that it folds.
-    enum class Kind : std::uint8_t { Session, Prompt, Reply, Thinking, Dialogue, Call, Mark, Run };
+    /// A Dialogue is a call that is shown as its todos, plan or questions, and a Refusal one that is shown with what
+    /// the
+    /// person said to it. A Run stands for the steps that it folds.
+    enum class Kind : std::uint8_t { Session, Prompt, Reply, Thinking, Dialogue, Refusal, Call, Mark, Run };
 
     Kind kind = Kind::Call;
     std::uint8_t depth = 0;
@@ -28,7 +30,8 @@ struct StoryItem {
     Index index = kNone;      ///< into the session's list of its kind, or into the runs
 
     /// Whether it shows text from the log, rather than one line.
-    bool has_card() const { return kind >= Kind::Prompt && kind <= Kind::Dialogue; }
+    bool has_card() const { return kind >= Kind::Prompt && kind <= Kind::Refusal; }
+    bool is_call() const { return kind >= Kind::Dialogue && kind <= Kind::Call; }
     std::pair<std::uint32_t, std::uint32_t> position() const { return {owner, step}; }
 };
 
@@ -66,18 +69,20 @@ private:
         std::uint32_t replies = 0;
         std::uint32_t thoughts = 0;
         std::uint32_t failed = 0;
+        std::uint32_t failed_tests = 0;  ///< in calls that ended well
         std::uint32_t denied = 0;
-        std::vector<Index> edits;  ///< the first few that differ
-        Index first_call = kNone;  ///< todo updates apart
+        std::vector<Index> edits;   ///< the first few that were made and differ
+        std::vector<Index> others;  ///< the first few calls, without todo updates and those that stay in view
         Millis time = 0;
         Fold fold = Fold::Closed;
         std::string key;
 
-        void count(const session::Session& session, const StoryItem& item);
+        void count(const session::Session& session, const StoryItem& item, bool stays_in_view);
     };
 
     void add_session(std::uint32_t owner, const StoryOptions& options);
     void add_run(std::span<const StoryItem> steps, const StoryOptions& options);
+    bool is_trouble(const StoryItem& item) const;
     Focus focus_of(const StoryItem& item) const;
     Row describe(const StoryItem& item) const override;
     Row describe_call(const StoryItem& item) const;

@@ -312,8 +312,8 @@ QString Timeline::describe(const Focus& target) const {
     if (call.agent != kNone) {
         text += ", by " + agent_name(session.agents[call.agent]);
     }
-    if (index < analyzed.calls.size() && analyzed.calls[index].worst != rules::Severity::None) {
-        text += "\nHas a finding: " + text_of(name_of(analyzed.calls[index].worst));
+    if (const rules::Finding* open = sessions_->open_finding_of(session.id, index)) {
+        text += '\n' + finding_line(*open);
     }
     return text;
 }

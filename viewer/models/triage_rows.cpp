@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/answer_rows.h"
+#include "queries/findings.h"
 #include "report/text/answer_text.h"
 #include "report/text/secret_text.h"
 #include "report/text/units.h"
@@ -37,16 +38,6 @@ Row describe_secret(const TriageItem& item) {
             .tooltip = line_of(report::secret_title(flow)) + '\n' + line_of(flow.reason)};
 }
 
-std::vector<analysis::FindingGroup> groups_of(const OpenSessions& sessions, const TimeRange& range) {
-    std::vector<analysis::FindingRow> rows;
-    for (const analysis::AnalyzedPtr& analyzed : sessions.loaded) {
-        auto found = analysis::findings_of(*analyzed, range.scope(), sessions.loaded.size() == 1);
-        std::move(found.begin(), found.end(), std::back_inserter(rows));
-    }
-    analysis::sort_gravest_first(rows);
-    return analysis::group_findings(rows);
-}
-
 }  // namespace
 
 ResolveAs TriageItem::status() const {
@@ -78,7 +69,7 @@ TriageRows::TriageRows(OpenSessionsPtr sessions, SecretsPtr secrets, const TimeR
     : sessions_(std::move(sessions)),
       secrets_(std::move(secrets)),
       range_(range),
-      groups_(groups_of(*sessions_, range)) {
+      groups_(analysis::group_findings(queries::findings(sessions_->loaded, range.scope()).rows)) {
     open_ = add_subjects(true, folds);
     const std::size_t heading = items_.size();
     const Fold fold = folds.state(kClosedFold, false);

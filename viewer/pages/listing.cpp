@@ -16,6 +16,7 @@ namespace {
 using LineKind = ListingLine::Kind;
 
 constexpr std::size_t kMaxListingLines = 10'000;
+constexpr qsizetype kMaxListingCharacters = 1'000'000;
 constexpr std::size_t kMaxListingLineBytes = 2'000;
 constexpr std::size_t kMaxReasonsPerHunk = 3;
 
@@ -32,8 +33,13 @@ void add_note(Listing& listing, std::string_view text) {
 }
 
 void cut_to_limit(Listing& listing, const char* command) {
-    if (listing.size() > kMaxListingLines) {
-        listing.resize(kMaxListingLines);
+    std::size_t kept = 0;
+    for (qsizetype characters = 0;
+         kept < std::min(listing.size(), kMaxListingLines) && characters < kMaxListingCharacters;) {
+        characters += listing[kept++].text.size();
+    }
+    if (kept < listing.size()) {
+        listing.resize(kept);
         add_note(listing, fmt::format("The rest is not shown. `aftertrace {}` prints it all.", command));
     }
 }
@@ -42,7 +48,7 @@ QString reason_text(const std::string& reply, const std::string& prompt) {
     if (reply.empty()) {
         return prompt.empty() ? "No reason was recorded." : "Asked: " + line_of(prompt);
     }
-    return "Why: " + line_of(reply);
+    return "Why: " + line_of(reply).remove('`');
 }
 
 /// Whether a position has a part of one word on each side.
@@ -131,6 +137,14 @@ Listing diff_listing(const library::Snapshot& snapshot, const ChangeItem& change
         return listing;
     }
 
+    for (const analysis::Origin& by : change.overwritten_by) {
+        const analysis::Summary* summary = snapshot.summary(by.session);
+        listing.push_back({.kind = LineKind::Note,
+                           .text = "Another session wrote over this without reading it: " +
+                                   (summary != nullptr ? title_of(*summary) : line_of(by.session)),
+                           .label = line_of(by.tool) + ' ' + day_and_time(by.time),
+                           .target = focus_of(by)});
+    }
     add_note(listing, file.note);
     if (!file.renamed_from.empty()) {
         add_note(listing, "renamed from " + file.renamed_from);

@@ -99,12 +99,7 @@ Block shape_of(const QTextBlock& block) {
 
 QString text_of_fragment(const QTextFragment& fragment) {
     const QTextCharFormat format = fragment.charFormat();
-    if (format.isImageFormat()) {
-        return "[image: " + format.toImageFormat().name() + ']';
-    }
-    const QString address = format.anchorHref();
-    const bool shows_address = address.isEmpty() || address.endsWith(fragment.text());
-    return shows_address ? fragment.text() : fragment.text() + " (" + address + ')';
+    return format.isImageFormat() ? "[image: " + format.toImageFormat().name() + ']' : fragment.text();
 }
 
 void add_fragment(Page& page, std::vector<Span>& spans, const QTextFragment& fragment, Tone tone) {
@@ -130,6 +125,27 @@ void add_fragment(Page& page, std::vector<Span>& spans, const QTextFragment& fra
     }
 }
 
+/// A link's address follows its last fragment, unless its text says the same.
+void add_fragments(Page& page, std::vector<Span>& spans, const QTextBlock& source, Tone tone) {
+    QString link_text;
+    for (auto part = source.begin(); !part.atEnd();) {
+        const QTextFragment fragment = part.fragment();
+        const QString address = fragment.charFormat().anchorHref();
+        add_fragment(page, spans, fragment, tone);
+        link_text += fragment.text();
+        if (++part; !part.atEnd() && part.fragment().charFormat().anchorHref() == address) {
+            continue;
+        }
+        if (!address.isEmpty() && !address.endsWith(link_text)) {
+            for (Span& span : page.marked_up((" (" + address + ')').toStdString())) {
+                span.tone = span.link < 0 ? Tone::Muted : span.tone;
+                spans.push_back(std::move(span));
+            }
+        }
+        link_text.clear();
+    }
+}
+
 }  // namespace
 
 void Page::markdown(std::string_view text, Tone tone) {
@@ -141,9 +157,7 @@ void Page::markdown(std::string_view text, Tone tone) {
         QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) | QTextDocument::MarkdownNoHTML);
     for (QTextBlock source = parsed.begin(); source.isValid(); source = source.next()) {
         Block block = shape_of(source);
-        for (auto part = source.begin(); !part.atEnd(); ++part) {
-            add_fragment(*this, block.spans, part.fragment(), tone);
-        }
+        add_fragments(*this, block.spans, source, tone);
         while (!block.spans.empty() && block.spans.back().text == kLineBreak) {
             block.spans.pop_back();
         }

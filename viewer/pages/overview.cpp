@@ -1,9 +1,9 @@
 #include "pages/overview.h"
 
+#include <QStringList>
 #include <algorithm>
+#include <array>
 
-#include "analysis/cost_breakdown.h"
-#include "analysis/period.h"
 #include "base/text.h"
 #include "models/session_rows.h"
 #include "models/spend_rows.h"
@@ -52,15 +52,30 @@ Tile health_tile(const std::vector<Summary>& summaries, const analysis::Tally& a
             text_of(report::grouped(all.failed) + " failed" + denied)};
 }
 
-Tile limits_tile(const queries::GateResult& result, Tone passed) {
-    const QString note = line_of(report::verdict_text(result));
-    if (result.verdict == queries::Verdict::Passed) {
-        return {"Limits", {"Met", passed}, note};
+/// "cost, health"
+QString exceeded_limits(const queries::GateResult& result) {
+    constexpr std::array kLimitNames{"cost", "failures", "health", "findings"};
+    static_assert(kLimitNames.size() == kEnumNames<analysis::GateKey>.size());
+    QStringList exceeded;
+    for (const queries::SessionVerdict& judged : result.sessions) {
+        for (const analysis::GateCheck& check : judged.checks) {
+            if (check.breached) {
+                exceeded << kLimitNames[static_cast<std::size_t>(check.key)];
+            }
+        }
     }
-    return {
-        "Limits",
-        result.verdict == queries::Verdict::Breached ? Cell{"Exceeded", Tone::Danger} : Cell{"Unknown", Tone::Warning},
-        note};
+    exceeded.removeDuplicates();
+    return exceeded.join(", ");
+}
+
+Tile limits_tile(const queries::GateResult& result, Tone passed) {
+    if (result.verdict == queries::Verdict::Passed) {
+        return {"Limits", {"Met", passed}, "none is exceeded"};
+    }
+    if (result.verdict == queries::Verdict::Breached) {
+        return {"Limits", {"Exceeded", Tone::Danger}, exceeded_limits(result)};
+    }
+    return {"Limits", {"Unknown", Tone::Warning}, line_of(report::verdict_text(result))};
 }
 
 Tile capture_tile(const analysis::Tally& all) {
@@ -70,28 +85,12 @@ Tile capture_tile(const analysis::Tally& all) {
             whole ? "all captured live" : text_of(report::grouped(all.live)) + " captured live"};
 }
 
-CostCurve curve_of(const OpenSessionsPtr& sessions, const TimeRange& range) {
-    CostCurve curve{sessions};
-    for (std::uint32_t owner = 0; owner < sessions->loaded.size(); ++owner) {
-        for (const auto& step : analysis::cost_steps(sessions->loaded[owner]->session, sessions->snapshot->prices())) {
-            if (range.includes(step.time)) {
-                curve.steps.push_back({step.time, step.usd, 0, owner, step.agent});
-            }
-        }
-    }
-    if (sessions->loaded.size() > 1) {
-        std::stable_sort(curve.steps.begin(), curve.steps.end(),
-                         [](const auto& a, const auto& b) { return a.time < b.time; });
-    }
+TimeAxis axis_of_steps(const std::vector<CostCurve::Step>& steps) {
     TimeAxis::Builder axis;
-    double total = 0;
-    for (CostCurve::Step& step : curve.steps) {
-        total += step.usd;
-        step.total = total;
+    for (const CostCurve::Step& step : steps) {
         axis.add(step.time, step.time);
     }
-    curve.axis = axis.build();
-    return curve;
+    return axis.build();
 }
 
 Span verdict_of(const analysis::GateCheck& check, Tone passed) {
@@ -136,36 +135,26 @@ Page verdicts_of(queries::GateResult result, Tone passed) {
 
 Focus CostCurve::cause_of(const Step& step) const {
     const session::Session& session = sessions->loaded[step.owner]->session;
-    const Index call = analysis::call_nearest(session, step.time, step.agent);
-    const Index prompt = session::prompt_before(session, step.time);
-    if (call != kNone && session::prompt_before(session, session.calls[call].started) == prompt) {
+    if (const Index call = queries::call_after(session, step); call != kNone) {
         return Focus::call(session.id, session.calls[call].id);
     }
+    const Index prompt = session::prompt_before(session, step.time);
     return {prompt == kNone ? Focus::Kind::Session : Focus::Kind::Prompt, session.id, {}, prompt};
 }
 
 Overview::Overview(const OpenSessionsPtr& sessions, const Catalog& catalog, const TimeRange& range)
-    : curve(curve_of(sessions, range)), by_model(std::make_shared<ListedRows>()), by_agent(by_model) {
+    : curve{sessions}, by_model(std::make_shared<ListedRows>()), by_agent(by_model) {
     if (sessions->loaded.empty()) {
         return;
     }
     const Setup& setup = *sessions->setup;
-    const analysis::Prices& prices = sessions->snapshot->prices();
-    std::vector<Summary> shown;
-    analysis::Tally all;
-    for (const analysis::AnalyzedPtr& analyzed : sessions->loaded) {
-        Summary& summary = shown.emplace_back(analysis::summary_of(*analyzed, prices));
-        if (range.is_set()) {
-            auto period = analysis::period_of(analyzed->session, summary.cost, prices, range.scope());
-            summary.tally = period.tally;
-            summary.cost = std::move(period.cost);
-        }
-        all += summary.tally;
-    }
-    const analysis::CostBreakdown models = analysis::cost_by(shown, analysis::CostGroup::Model);
-    by_model = spend_rows(models, setup.billing());
-    by_agent = spend_rows(analysis::cost_by(shown, analysis::CostGroup::Agent), setup.billing());
-    tiles = {capture_tile(all), cost_tile(shown, models, setup), health_tile(shown, all)};
+    queries::Figures figures = queries::figures_of(*sessions->snapshot, sessions->loaded, range.scope());
+    const std::vector<Summary>& shown = figures.summaries;
+    curve.axis = axis_of_steps(figures.steps);
+    curve.steps = std::move(figures.steps);
+    by_model = spend_rows(figures.by_model, setup.billing());
+    by_agent = spend_rows(figures.by_agent, setup.billing());
+    tiles = {capture_tile(figures.tally), cost_tile(shown, figures.by_model, setup), health_tile(shown, figures.tally)};
     if (!setup.gate) {
         tiles.push_back({"Limits", {"Unknown", Tone::Warning}, "the config is wrong"});
         verdicts.note(line_of(setup.gate.error().message), Tone::Danger);

@@ -4,18 +4,13 @@
 #include "models/rows.h"
 #include "models/time_axis.h"
 #include "pages/page.h"
+#include "queries/spend.h"
 
 namespace aftertrace::viewer {
 
 /// Spend adding up over time.
 struct CostCurve {
-    struct Step {
-        Millis time = 0;
-        double usd = 0;
-        double total = 0;
-        std::uint32_t owner = 0;
-        Index agent = kNone;
-    };
+    using Step = queries::Figures::Step;
 
     OpenSessionsPtr sessions;
     TimeAxis axis;

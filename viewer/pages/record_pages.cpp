@@ -13,6 +13,8 @@
 #include "models/session_rows.h"
 #include "pages/story_cards.h"
 #include "queries/dialogue.h"
+#include "queries/findings.h"
+#include "queries/story.h"
 #include "report/text/call_facts.h"
 #include "report/text/call_text.h"
 #include "report/text/units.h"
@@ -45,8 +47,8 @@ Span attempt_span(analysis::Attempt attempt) {
 /// Builds one page from one session.
 class RecordPage {
 public:
-    RecordPage(const analysis::AnalyzedSession& analyzed, const library::Bodies& bodies)
-        : analyzed_(analyzed), session_(analyzed.session), bodies_(bodies) {}
+    RecordPage(const analysis::AnalyzedPtr& analyzed, const library::Bodies& bodies)
+        : analyzed_(analyzed), session_(analyzed->session), bodies_(bodies) {}
 
     Page build(const Focus& target, Form form) {
         const Index call = target.kind == Kind::Call ? session::find_call(session_, target.key) : kNone;
@@ -142,15 +144,19 @@ private:
     }
 
     void add_call(Index index) {
-        const queries::CallDetail detail = queries::call_detail(analyzed_, bodies_, index);
+        const queries::CallDetail detail = queries::call_detail(*analyzed_, bodies_, index);
         const session::Call& call = detail.call;
-        page_.add(Style::Title, {{line_of(call.tool) + "  "}, span_of(call_outcome_cell(session_, call))});
+        const bool hides_failure =
+            call.outcome == record::Outcome::Ok && !queries::failed_tests_line(*analyzed_, bodies_, index).empty();
+        page_.add(Style::Title, {{line_of(call.tool) + "  "},
+                                 span_of(hides_failure ? failed_tests_cell() : call_outcome_cell(session_, call))});
         add_findings(detail.findings);
         add_reason(page_, session_.id, detail.reason);
 
         const call::Dialogue dialogue = queries::dialogue_of(session_, bodies_, index);
         const bool input_is_shown = detail.diffs_replace_input() || !call::subject_of(dialogue).empty();
         add_dialogue(page_, dialogue);
+        add_feedback(page_, detail.body.response.feedback);
         if (!input_is_shown) {
             add_section(detail.body.request.script ? "Command" : "Input", detail.input_text);
         }
@@ -168,7 +174,7 @@ private:
             const bool done = diffs[at].reported || outcome == record::Outcome::Ok;
             page_.add(Style::Heading,
                       {{done ? "Change to " : "Attempted change to "},
-                       page_.link(path_text(diffs[at].path, analyzed_.roots), Focus::file(diffs[at].path))});
+                       page_.link(path_text(diffs[at].path, analyzed_->roots), Focus::file(diffs[at].path))});
             page_.diff(diffs[at], kDiffLines / shown);
         }
         if (shown < diffs.size()) {
@@ -184,7 +190,7 @@ private:
         }
         for (const analysis::FileTouch& touch : touches.first(std::min(touches.size(), kMaxListed))) {
             const effects::FileEffect& effect = touch.effect;
-            Span path = page_.link(path_text(effect.path, analyzed_.roots), Focus::file(effect.path));
+            Span path = page_.link(path_text(effect.path, analyzed_->roots), Focus::file(effect.path));
             path.tone = touch.sensitive ? Tone::Danger : path.tone;
             page_.add(Style::Field, {{capitalised(name_of(effect.action)), Tone::Muted},
                                      path,
@@ -203,8 +209,10 @@ private:
             if (fact.kind == report::CallFact::Kind::Subagent && !detail.agent.parent_call.empty()) {
                 add_link(text_of(fact.label), line_of(fact.text), Focus::call(session_.id, detail.agent.parent_call));
             } else {
-                page_.field(text_of(fact.label),
-                            {line_of(fact.text), fact.tone == report::Tone::Plain ? Tone::Normal : Tone::Warning});
+                page_.field(
+                    text_of(fact.label),
+                    {fact.kind == report::CallFact::Kind::Guard ? with_user_names(fact.text) : line_of(fact.text),
+                     fact.tone == report::Tone::Plain ? Tone::Normal : Tone::Warning});
             }
         }
         add_link("Session", title_of(session_), {Kind::Session, session_.id});
@@ -214,7 +222,7 @@ private:
         const session::ProcessLog& log = session_.processes;
         const session::Process& process = log.processes[index];
         page_.add(Style::Title, {{QString("Process %1  ").arg(process.pid)}, span_of(process_result(process))});
-        std::vector<analysis::FindingRow> findings = analysis::findings_of(analyzed_);
+        std::vector<analysis::FindingRow> findings = queries::findings({&analyzed_, 1}).rows;
         std::erase_if(findings, [&](const analysis::FindingRow& row) {
             return row.activity == kNone || log.activities[row.activity].process != index;
         });
@@ -242,12 +250,12 @@ private:
                 page_.heading("What it did");
             }
             page_.add(Style::Text,
-                      {{activity_text(activity, analyzed_.roots) + "  "}, span_of(activity_result(activity))});
+                      {{activity_text(activity, analyzed_->roots) + "  "}, span_of(activity_result(activity))});
         }
         page_.note_rest(count, kMaxListed, "operation");
     }
 
-    const analysis::AnalyzedSession& analyzed_;
+    analysis::AnalyzedPtr analyzed_;
     const session::Session& session_;
     const library::Bodies& bodies_;
     Page page_;
@@ -283,7 +291,7 @@ Page record_page(const OpenSessions& sessions, const Focus& target, Form form) {
         page.note(line_of(bodies.error().message), Tone::Danger);
         return page;
     }
-    return RecordPage(*analyzed, *bodies).build(target, form);
+    return RecordPage(analyzed, *bodies).build(target, form);
 }
 
 }  // namespace aftertrace::viewer

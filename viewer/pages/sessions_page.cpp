@@ -70,8 +70,9 @@ void add_evidence(Page& page, const evidence::SessionEvidence& checked) {
     for (std::size_t at = 0; at < std::min(checked.guarded.size(), kMaxListedInSession); ++at) {
         const evidence::GuardedCall& call = checked.guarded[at];
         const std::string by = call.approver.empty() ? "" : " by " + call.approver;
-        page.field("Guard", page.link(line_of(fmt::format("{} ({}) {}{}", call.tool, call.rule, call.outcome, by)),
-                                      Focus::call(checked.session, call.call)));
+        page.field("Guard",
+                   page.link(with_user_names(fmt::format("{} ({}) {}{}", call.tool, call.rule, call.outcome, by)),
+                             Focus::call(checked.session, call.call)));
     }
 }
 

@@ -32,8 +32,9 @@ void add_question(Page& page, const call::Question& question) {
 
 Page card_of(const session::Session& session, const library::Bodies& bodies, const StoryItem& item) {
     Page page;
-    if (item.kind == StoryItem::Kind::Dialogue) {
+    if (item.is_call()) {
         add_dialogue(page, queries::dialogue_of(session, bodies, item.index));
+        add_feedback(page, queries::feedback_on(session, bodies, item.index));
     } else if (item.kind == StoryItem::Kind::Prompt) {
         page.excerpt(bodies.text(message_of(session, item)), kMaxPromptLines);
     } else {
@@ -63,11 +64,18 @@ void add_dialogue(Page& page, const call::Dialogue& dialogue) {
     }
 }
 
+void add_feedback(Page& page, std::string_view feedback) {
+    if (!feedback.empty()) {
+        page.add(Block::Style::Paragraph, {{"The user said:", Tone::Accent}});
+        page.excerpt(feedback, kMaxPromptLines);
+    }
+}
+
 std::string card_key(const StoryRows& rows, int row) {
     const StoryItem& item = rows.item(row);
     const session::Session& session = rows.owner_of(item).session;
     const session::RecordRef& record =
-        item.kind == StoryItem::Kind::Dialogue ? session.calls[item.index].result : message_of(session, item).record;
+        item.is_call() ? session.calls[item.index].result : message_of(session, item).record;
     return fmt::format("{}:{}:{}:{}:{}", session.id, static_cast<int>(item.kind), item.index, record.offset,
                        record.length);
 }

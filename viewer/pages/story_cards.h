@@ -18,4 +18,7 @@ Cards read_cards(const StoryRows& rows, const std::vector<int>& wanted);
 /// Todos as a checklist, a plan as Markdown, and questions with their answers.
 void add_dialogue(Page& page, const call::Dialogue& dialogue);
 
+/// What the person said on refusing a call, if anything.
+void add_feedback(Page& page, std::string_view feedback);
+
 }  // namespace aftertrace::viewer

@@ -22,7 +22,7 @@ public:
     explicit CallsPane(State& state)
         : LivePane(state),
           table_(add_table("Calls", CallRows::columns())),
-          filter_(filter_box("Filter calls", "Filter: text, /regex/, tool:NAME,  outcome:failed, path:src")),
+          filter_(filter_box("Filter calls", "Filter: text, /regex/, tool:NAME, outcome:failed, path:src")),
           count_(plain_label({}, Tone::Muted)),
           sort_(sort_button("Sort calls", {"By time", "By tool", "By call", "By agent", "Slowest first", "By outcome"},
                             kTimeColumn, [this](int column) { sort_by(column, column == kTookColumn); })) {

@@ -1,9 +1,11 @@
+#include <QAction>
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QLabel>
 #include <QMenu>
 #include <QSplitter>
 #include <QToolButton>
+#include <algorithm>
 
 #include "base/text.h"
 #include "panes/live_pane.h"
@@ -16,6 +18,10 @@
 
 namespace aftertrace::viewer {
 namespace {
+
+constexpr qsizetype kMaxViewedKept = 2000;
+constexpr Index kMaxPromptsListed = 30;
+constexpr std::size_t kPromptMenuColumns = 70;
 
 class ChangesPane : public LivePane {
 public:
@@ -30,15 +36,14 @@ public:
         notes_->hide();
         call_only_->setToolTip("Only what the selected call changed");
         blame_->setToolTip("Who wrote each line of the file as it is now");
-        QSplitter* sides = split_between(Qt::Horizontal, files_, listing_);
-        // Sizes past the width are taken as shares of it.
-        sides->setSizes({line_height() * 300, line_height() * 700});
+        connect(sides_, &QSplitter::splitterMoved, this, [this] { sides_were_moved_ = true; });
         QToolButton* patch = toggle_button("Copy as patch", "Copy as patch");
         patch->setCheckable(false);
         QBoxLayout* layout = column_in(this);
-        layout->addWidget(bar_of({totals_, call_only_, blame_, patch, make_undo_button()}));
+        layout->addWidget(bar_of(
+            {totals_, make_prompt_button(), call_only_, make_viewed_button(), blame_, patch, make_undo_button()}));
         layout->addWidget(notes_);
-        layout->addWidget(sides, 1);
+        layout->addWidget(sides_, 1);
         setFocusProxy(files_);
 
         connect(patch, &QToolButton::clicked, this, [this] { copy(text_of(rows_->patch())); });
@@ -49,6 +54,8 @@ public:
         connect(files_, &RowView::clicked, this, [this](const QModelIndex& index) {
             if (index.column() == kUndoColumn && !index.data().toString().isEmpty()) {
                 undo_file();
+            } else if (index.column() == kActionColumn) {
+                toggle_viewed();
             }
         });
         connect(&state.navigator, &Navigator::moved, this, [this](const ViewState& from) { follow_focus(from); });
@@ -56,14 +63,95 @@ public:
     }
 
 private:
-    QToolButton* make_undo_button() {
-        QToolButton* button = toggle_button("Undo", "&Undo…");
+    void resizeEvent(QResizeEvent* /*event*/) override {
+        if (!sides_were_moved_) {
+            const int list = std::min(width() * 36 / 100, line_height() * 34);
+            sides_->setSizes({list, width() - list});
+        }
+    }
+
+    static QToolButton* menu_button(const QString& name, const QString& text) {
+        QToolButton* button = toggle_button(name, text);
         button->setCheckable(false);
         button->setPopupMode(QToolButton::InstantPopup);
-        auto* menu = new QMenu(button);
-        button->setMenu(menu);
+        button->setMenu(new QMenu(button));
+        return button;
+    }
+
+    QToolButton* make_prompt_button() {
+        QToolButton* button = menu_button("By prompt", "By &prompt…");
+        button->setToolTip("Only what one prompt led to");
+        connect(button->menu(), &QMenu::aboutToShow, this, [this, menu = button->menu()] { list_prompts(*menu); });
+        return button;
+    }
+
+    /// Choosing one sets the time range to its turn. Of many, those around the selection or the range are listed.
+    void list_prompts(QMenu& menu) {
+        menu.clear();
+        menu.addAction("All prompts", this, [this] { state_.navigator.set_range({}); });
+        const OpenSessions& sessions = *state_.workspace.sessions();
+        if (sessions.loaded.empty()) {
+            return;
+        }
+        const session::Session& session =
+            (shown_file() != nullptr ? shown_file()->analyzed : sessions.loaded.back())->session;
+        const auto count = static_cast<Index>(session.prompts.size());
+        const Focus& target = state_.view().focus;
+        const Index centre = target.kind == Focus::Kind::Prompt && target.session == session.id
+                                 ? target.index
+                                 : session::prompt_before(session, state_.view().range.until - 1);
+        const Index end = std::min(count, std::max(kMaxPromptsListed, std::min(centre, count) + kMaxPromptsListed / 2));
+        menu.addSeparator();
+        for (Index at = end - std::min(end, kMaxPromptsListed); at < end; ++at) {
+            const session::Message& prompt = session.prompts[at];
+            const TimeRange turn{prompt.time, at + 1 < count ? session.prompts[at + 1].time : INT64_MAX};
+            const QString text = shortened(line_of(prompt.summary), kPromptMenuColumns).replace('&', "&&");
+            QAction* action =
+                menu.addAction(day_and_time(prompt.time) + "  " + text, this, [this, turn, id = session.id] {
+                    call_only_->setChecked(false);
+                    state_.navigator.select_sessions({id});
+                    state_.navigator.set_range(turn);
+                });
+            action->setCheckable(true);
+            action->setChecked(turn == state_.view().range);
+        }
+    }
+
+    QToolButton* make_viewed_button() {
+        auto* action = new QAction("Viewed", this);
+        action->setShortcut(Qt::Key_V);
+        action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+        action->setToolTip("Tick this file off, or take the tick away (V)");
+        addAction(action);
+        connect(action, &QAction::triggered, this, [this] { toggle_viewed(); });
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        set_names(button, "Viewed");
+        return button;
+    }
+
+    void toggle_viewed() {
+        if (shown_file() == nullptr) {
+            return;
+        }
+        QStringList& viewed = state_.viewed_changes;
+        if (const QString key = shown_file()->viewed_key(); !viewed.removeOne(key)) {
+            viewed << key;
+            viewed.remove(0, std::max<qsizetype>(0, viewed.size() - kMaxViewedKept));
+        }
+        files_->refresh();
+    }
+
+    QToolButton* make_undo_button() {
+        QToolButton* button = menu_button("Undo", "&Undo…");
+        QMenu* menu = button->menu();
         QAction* file = menu->addAction("This &File…", this, [this] { undo_file(); });
         QAction* call = menu->addAction("The Selected &Call…", this, [this] { undo(scope_of_call()); });
+        QAction* range = menu->addAction("This &Prompt or Time Range…", this, [this] {
+            const TimeRange& shown = state_.view().range;
+            undo(queries::ChangeScope{
+                .session = shown_file()->scope.session, .since = shown.since, .until = shown.until});
+        });
         QAction* whole = menu->addAction("The Whole &Session…", this,
                                          [this] { undo(queries::ChangeScope{shown_file()->analyzed->session.id}); });
         menu->addSeparator();
@@ -71,6 +159,7 @@ private:
         connect(menu, &QMenu::aboutToShow, this, [=, this] {
             file->setEnabled(shown_file() != nullptr);
             whole->setEnabled(shown_file() != nullptr);
+            range->setEnabled(shown_file() != nullptr && state_.view().range.is_set());
             call->setEnabled(scope_of_call().has_value());
         });
         return button;
@@ -107,8 +196,7 @@ private:
 
     void undo_file() {
         if (const ChangeItem* shown = shown_file()) {
-            const auto call = call_only_->isChecked() ? scope_of_call() : std::nullopt;
-            undo(queries::ChangeScope{shown->analyzed->session.id, call ? call->call : kNone, shown->file.path});
+            undo(shown->scope);
         }
     }
 
@@ -149,9 +237,9 @@ private:
         }
         job_.run(
             cause,
-            [sessions, range = state_.view().range,
+            [sessions, viewed = &state_.viewed_changes, range = state_.view().range,
              call = call_only_->isChecked() ? call_ : Focus()](const Ticket& ticket) {
-                return std::make_shared<ChangeRows>(sessions, range, call, ticket.progress());
+                return std::make_shared<ChangeRows>(sessions, range, call, viewed, ticket.progress());
             },
             [this, cause](const std::shared_ptr<const ChangeRows>& rows) { show_rows(rows, cause); });
     }
@@ -159,7 +247,9 @@ private:
     void show_rows(const std::shared_ptr<const ChangeRows>& rows, Cause cause) {
         rows_ = rows;
         files_->set_rows(rows);
-        files_->set_placeholder(placeholder("No change to a file was recorded."));
+        files_->set_placeholder(placeholder(state_.view().range.is_set() || call_only_->isChecked()
+                                                ? "No change to a file was recorded in this part of the session."
+                                                : "No change to a file was recorded."));
         totals_->setText(rows->totals());
         notes_->setText(line_of(join(rows->notes(), " ")));
         notes_->setVisible(!rows->notes().empty());
@@ -193,6 +283,8 @@ private:
     Job listing_job_;
     RowView* files_;
     ListingView* listing_ = new ListingView("Diff");
+    QSplitter* sides_ = split_between(Qt::Horizontal, files_, listing_);
+    bool sides_were_moved_ = false;
     QLabel* totals_ = shrinking(plain_label());
     QLabel* notes_ = plain_label({}, Tone::Muted);
     QToolButton* call_only_ = toggle_button("Selected call only", "Selected call");

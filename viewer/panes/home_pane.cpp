@@ -2,6 +2,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QToolButton>
+#include <algorithm>
 
 #include "models/spend_rows.h"
 #include "panes/live_pane.h"
@@ -15,6 +16,8 @@ namespace aftertrace::viewer {
 namespace {
 
 constexpr int kHomeTableRows = 6;
+/// In lines of text. Any wider, and the eye cannot follow a row from its name to its cost.
+constexpr int kMaxHomeWidth = 100;
 
 struct DateChoice {
     const char* name;
@@ -41,10 +44,15 @@ public:
           secrets_(add_session_table("Secrets to rotate", Home::attention_columns())),
           chart_(new DailyChart([&state](const TimeRange& day) { state.navigator.set_dates(day); })),
           sessions_(add_session_table("Most expensive", Home::session_columns())) {
-        QBoxLayout* page = column_in(this);
+        auto* column = new QWidget;
+        column->setMaximumWidth(kMaxHomeWidth * line_height());
+        auto* centred = new QHBoxLayout(this);
+        centred->setContentsMargins(0, 0, 0, 0);
+        centred->addWidget(column);
+        QBoxLayout* page = column_in(column);
         page->addWidget(make_date_bar());
         QBoxLayout* layout = scrolling_column_in(page);
-        layout->addWidget(heading_label("Needs attention"));
+        layout->addWidget(attention_heading_);
         layout->addWidget(attention_);
         layout->addWidget(secrets_);
         layout->addWidget(heading_label("Cost by day"));
@@ -58,6 +66,9 @@ public:
         }
         layout->addStretch();
         secrets_->hide();
+        // So that their columns line up, whichever of them scrolls.
+        attention_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+        secrets_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
         sessions_->set_placeholder("None.");
         setFocusProxy(attention_);
         connect(&state.workspace, &Workspace::catalog_changed, this, [this] { invalidate(Cause::NewData); });
@@ -65,6 +76,12 @@ public:
     }
 
 private:
+    void resizeEvent(QResizeEvent* /*event*/) override {
+        for (RowView* table : {attention_, secrets_, sessions_, by_project_, by_model_}) {
+            table->fit_rows(std::max(kHomeTableRows, height() / line_height() / 8));
+        }
+    }
+
     QWidget* make_date_bar() {
         QWidgetList controls;
         for (const DateChoice& choice : kDateChoices) {
@@ -129,6 +146,8 @@ private:
 
     void show_tables_with_rows() {
         const bool has_secrets = secrets_->table().rowCount() > 0;
+        const int count = attention_->table().rowCount() + secrets_->table().rowCount();
+        attention_heading_->setText(count == 0 ? "Needs attention" : QString("Needs attention (%1)").arg(count));
         secrets_->setVisible(has_secrets);
         attention_->setVisible(attention_->table().rowCount() > 0 || !has_secrets);
     }
@@ -137,6 +156,7 @@ private:
         total_->setText(home->total);
         attention_->set_rows(home->attention);
         attention_->set_placeholder(state_.workspace.catalog()->loading ? "Reading the store…" : "Nothing.");
+        chart_->setVisible(!home->total.isEmpty());
         chart_->set_spend({home, &home->daily});
         sessions_->set_rows(home->sessions);
         by_project_->set_rows(home->by_project);
@@ -146,6 +166,7 @@ private:
 
     Job secrets_job_;
     QLabel* total_ = shrinking(plain_label());
+    QLabel* attention_heading_ = heading_label("Needs attention");
     RowView* attention_;
     RowView* secrets_;
     DailyChart* chart_;

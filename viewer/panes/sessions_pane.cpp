@@ -58,10 +58,19 @@ public:
             draw_cell(painter, top, row.cells[kWhenCell]);
         }
         take_cell(painter, bottom, row.cells[kFindingCell], Qt::AlignRight);
-        for (const SessionCell part : {kOriginCell, kCostCell, kSizeCell, kHealthCell}) {
-            if (width_of(row.cells[part]) <= bottom.width()) {
-                take_cell(painter, bottom, row.cells[part]);
-            }
+        // The cost is always shown. The origin is cut short for it, and the rest is left out, the size first.
+        const int gap = line_height();
+        const int cost = width_of(row.cells[kCostCell]) + gap;
+        QRect origin(bottom.topLeft(), QSize(std::max(0, bottom.width() - cost), bottom.height()));
+        take_cell(painter, origin, row.cells[kOriginCell]);
+        bottom.setLeft(std::min(origin.left(), std::max(bottom.left(), bottom.right() - cost + gap)));
+        take_cell(painter, bottom, row.cells[kCostCell]);
+        const int health = width_of(row.cells[kHealthCell]);
+        if (width_of(row.cells[kSizeCell]) + gap + health <= bottom.width()) {
+            take_cell(painter, bottom, row.cells[kSizeCell]);
+        }
+        if (health <= bottom.width()) {
+            take_cell(painter, bottom, row.cells[kHealthCell]);
         }
     }
 

@@ -56,9 +56,10 @@ private:
             cause,
             [sessions, source, trees = counted ? rows_->trees() : nullptr, folds = folds_,
              changed_only = changed_only_->isChecked()](const Ticket&) {
-                return std::make_shared<FileRows>(
-                    trees ? trees : std::make_shared<FileTrees>(*sessions, source.range, source.noise), folds,
-                    changed_only);
+                return std::make_shared<FileRows>(trees ? trees
+                                                        : std::make_shared<FileTrees>(queries::file_trees(
+                                                              sessions->loaded, source.range.scope(), source.noise)),
+                                                  folds, changed_only);
             },
             [this, source](const std::shared_ptr<const FileRows>& rows) {
                 source_ = source;

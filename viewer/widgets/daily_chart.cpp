@@ -67,7 +67,7 @@ void DailyChart::draw_labels(QPainter& painter) const {
     }
     for (std::size_t project = 0; project < spend_->projects.size(); ++project) {
         take_cell(painter, legend,
-                  {shortened(spend_->projects[project], 24), Tone::Muted, Glyph::Square, tone_of_project(project)});
+                  {shortened(spend_->projects[project], 32), Tone::Muted, Glyph::Square, tone_of_project(project)});
     }
     for (const double share : {0.0, 0.5, 1.0}) {
         const int y = box.bottom() - qRound(box.height() * share) + 1;
@@ -77,9 +77,10 @@ void DailyChart::draw_labels(QPainter& painter) const {
                       muted(dollars(highest_ * share)));
         }
     }
+    const bool spans_years = format_local(spend_->days.front().start, "%Y") != format_local(now(), "%Y");
     int free_from = 0;
     for (const DailySpend::Day& day : spend_->days) {
-        const Cell label = muted(text_of(format_local(day.start, "%b %e")).simplified());
+        const Cell label = muted(text_of(format_local(day.start, spans_years ? "%b %e %Y" : "%b %e")).simplified());
         const int left = std::max(0, qRound(column_of(day).center().x()) - width_of(label) / 2);
         if (left >= free_from) {
             draw_cell(painter, {left, box.bottom() + 5, width_of(label), line}, label);

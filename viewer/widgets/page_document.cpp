@@ -124,18 +124,38 @@ void insert_table(QTextCursor& cursor, std::span<const Block>& blocks) {
     }
     QTextTableFormat format;
     format.setBorderCollapse(true);
-    format.setBorder(1);
-    format.setBorderBrush(theme().border);
+    format.setBorder(0);
     format.setCellPadding(kCodePadding);
     format.setTopMargin(gap_above(Style::Paragraph));
     format.setBottomMargin(gap_above(Style::Paragraph));
-    const QTextTable* table = cursor.insertTable(blocks[count - 1].row + 1, columns, format);
+    const int first_row = blocks.front().row;
+    const QTextTable* table = cursor.insertTable(blocks[count - 1].row - first_row + 1, columns, format);
+    QTextTableCellFormat ruled;
+    ruled.setRightPadding(line_height());
+    ruled.setBottomBorder(1);
+    ruled.setBottomBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+    ruled.setBottomBorderBrush(theme().border);
     for (const Block& cell : blocks.first(count)) {
-        QTextCursor inside = table->cellAt(cell.row, cell.column).lastCursorPosition();
+        QTextTableCell place = table->cellAt(cell.row - first_row, cell.column);
+        place.setFormat(ruled);
+        QTextCursor inside = place.lastCursorPosition();
         insert_spans(inside, cell);
     }
     cursor.movePosition(QTextCursor::End);
     blocks = blocks.subspan(count);
+}
+
+/// A slice takes about 10 ms. It never ends inside a table's row.
+std::size_t end_of_slice(const std::vector<Block>& blocks, std::size_t at) {
+    constexpr qsizetype kSpansPerSlice = 300;
+    constexpr qsizetype kCharactersWorthASpan = 100;
+    for (qsizetype weight = 0; at < blocks.size() && (weight < kSpansPerSlice || blocks[at].column > 0); ++at) {
+        weight += blocks[at].spans.empty() ? 1 : 0;
+        for (const Span& span : blocks[at].spans) {
+            weight += 1 + span.text.size() / kCharactersWorthASpan;
+        }
+    }
+    return at;
 }
 
 bool is_shaded(const QTextBlock& block) {
@@ -144,14 +164,22 @@ bool is_shaded(const QTextBlock& block) {
 
 }  // namespace
 
-void fill_document(QTextDocument& document, const Page& page) {
+bool is_one_slice(const Page& page) {
+    return end_of_slice(page.blocks(), 0) == page.blocks().size();
+}
+
+std::size_t fill_document(QTextDocument& document, const Page& page, std::size_t from) {
+    const std::size_t end = end_of_slice(page.blocks(), from);
     QTextCursor cursor(&document);
     cursor.beginEditBlock();
-    cursor.select(QTextCursor::Document);
-    cursor.removeSelectedText();
-    cursor.setBlockFormat({});
-    const Block* previous = nullptr;
-    for (std::span<const Block> rest = page.blocks(); !rest.empty();) {
+    if (from == 0) {
+        cursor.select(QTextCursor::Document);
+        cursor.removeSelectedText();
+        cursor.setBlockFormat({});
+    }
+    cursor.movePosition(QTextCursor::End);
+    const Block* previous = from == 0 ? nullptr : &page.blocks()[from - 1];
+    for (std::span<const Block> rest = std::span(page.blocks()).subspan(from, end - from); !rest.empty();) {
         const Block& block = rest.front();
         if (block.style == Style::Cell) {
             insert_table(cursor, rest);
@@ -167,6 +195,7 @@ void fill_document(QTextDocument& document, const Page& page) {
         previous = &block;
     }
     cursor.endEditBlock();
+    return end;
 }
 
 void paint_shading(QPainter& painter, const QTextDocument& document, const QRectF& visible) {

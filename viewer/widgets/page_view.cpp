@@ -26,16 +26,19 @@ PageView::PageView(const QString& name) {
     setTabStopDistance(line_height() * 2);
     document()->setDocumentMargin(kMargin);
     connect(this, &QTextBrowser::anchorClicked, this, &PageView::follow);
+    filling_.setSingleShot(true);
+    filling_.callOnTimeout(this, &PageView::fill_slice);
 }
 
 void PageView::set_page(std::shared_ptr<const Page> page, bool keep_scroll) {
     const bool unchanged = page->blocks() == page_->blocks();
     page_ = std::move(page);
     const int position = keep_scroll ? verticalScrollBar()->value() : 0;
-    if (!unchanged) {
-        fill();
+    if (unchanged) {
+        verticalScrollBar()->setValue(position);
+    } else {
+        fill(position);
     }
-    verticalScrollBar()->setValue(position);
 }
 
 void PageView::fit_text(int tallest) {
@@ -44,9 +47,27 @@ void PageView::fit_text(int tallest) {
             [this, tallest](const QSizeF& size) { setFixedHeight(std::min(qRound(size.height()) + 1, tallest)); });
 }
 
-void PageView::fill() {
-    fill_document(*document(), *page_);
-    setTextCursor(QTextCursor(document()));
+void PageView::fill(int position) {
+    filled_ = 0;
+    wanted_position_ = position;
+    fill_slice();
+}
+
+void PageView::fill_slice() {
+    const bool is_first = filled_ == 0;
+    filled_ = fill_document(*document(), *page_, filled_);
+    if (is_first) {
+        setTextCursor(QTextCursor(document()));
+    }
+    if (is_first || wanted_position_ > 0) {
+        verticalScrollBar()->setValue(wanted_position_);
+        wanted_position_ = verticalScrollBar()->value() < wanted_position_ ? wanted_position_ : 0;
+    }
+    if (filled_ < page_->blocks().size()) {
+        filling_.start(1);
+    } else {
+        filling_.stop();
+    }
 }
 
 void PageView::follow(const QUrl& url) {
@@ -74,7 +95,7 @@ void PageView::paintEvent(QPaintEvent* event) {
 void PageView::changeEvent(QEvent* event) {
     QTextBrowser::changeEvent(event);
     if (event->type() == QEvent::StyleChange) {
-        fill();
+        fill(verticalScrollBar()->value());
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QTextBrowser>
+#include <QTimer>
 #include <memory>
 
 #include "pages/page.h"
@@ -30,10 +31,15 @@ protected:
     void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
-    void fill();
+    /// From the start. It scrolls to `position` once there is that much.
+    void fill(int position);
+    void fill_slice();
     void follow(const QUrl& url);
 
     std::shared_ptr<const Page> page_ = std::make_shared<Page>();
+    std::size_t filled_ = 0;  ///< of its blocks
+    int wanted_position_ = 0;
+    QTimer filling_;
 };
 
 }  // namespace aftertrace::viewer

@@ -44,8 +44,39 @@ std::vector<int> StoryLayout::missing_near(std::initializer_list<int> rows) {
 
 void StoryLayout::add_cards(const Cards& cards) {
     for (const auto& [key, page] : cards) {
-        cards_.try_emplace(key, Card{page});
+        cards_.try_emplace(key, Card{page, !is_one_slice(page)});
     }
+}
+
+void StoryLayout::begin_document(Card& card) {
+    card.document = std::make_unique<QTextDocument>();
+    card.document->setUndoRedoEnabled(false);
+    card.document->setDocumentMargin(0);
+    QTextOption option;
+    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    option.setTabStopDistance(line_height() * 2);
+    card.document->setDefaultTextOption(option);
+    card.filled = fill_document(*card.document, card.page);
+}
+
+// Also those that are not in view yet, so that they have their height when scrolling up reaches them.
+bool StoryLayout::fill_long_card() {
+    for (auto& entry : cards_) {
+        Card& card = entry.second;
+        if (!card.is_long || (card.document && card.filled == card.page.blocks().size())) {
+            continue;
+        }
+        if (card.document) {
+            card.filled = fill_document(*card.document, card.page, card.filled);
+        } else {
+            begin_document(card);
+            card.document->setTextWidth(std::max(1, column_width() - 2 * kStoryMargin));
+        }
+        // Asking for its size is what lays it out.
+        (void)card.document->size();
+        return true;
+    }
+    return false;
 }
 
 void StoryLayout::forget_documents() {
@@ -62,6 +93,11 @@ int StoryLayout::left_of(int row) const {
     return (size_.width() - column_width()) / 2 + rows_->item(row).depth * line_height();
 }
 
+bool StoryLayout::follows_reply(int row) const {
+    const auto is_reply = [this](int each) { return rows_->item(each).kind == StoryItem::Kind::Reply; };
+    return row > 0 && is_reply(row) && is_reply(row - 1);
+}
+
 // Between the row's edges and its card's text.
 QMargins StoryLayout::margins_of(int row) const {
     const int line = line_height();
@@ -69,27 +105,21 @@ QMargins StoryLayout::margins_of(int row) const {
         case StoryItem::Kind::Prompt:
             return {kStoryMargin, line + story_line_height(), kStoryMargin, line};
         case StoryItem::Kind::Dialogue:
+        case StoryItem::Kind::Refusal:
             return {kStoryMargin, story_line_height(), kStoryMargin, line / 2};
         default:
-            return {kStoryMargin, line / 2, kStoryMargin, line / 2};
+            return {kStoryMargin, follows_reply(row) ? story_line_height() : line / 2, kStoryMargin, line / 2};
     }
 }
 
 const StoryLayout::Card* StoryLayout::card(int row) {
     const auto entry = rows_->item(row).has_card() ? cards_.find(card_key(*rows_, row)) : cards_.end();
-    if (entry == cards_.end()) {
+    if (entry == cards_.end() || (rows_->item(row).is_call() && entry->second.page.blocks().empty())) {
         return nullptr;
     }
     Card& found = entry->second;
     if (!found.document) {
-        found.document = std::make_unique<QTextDocument>();
-        found.document->setUndoRedoEnabled(false);
-        found.document->setDocumentMargin(0);
-        QTextOption option;
-        option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-        option.setTabStopDistance(line_height() * 2);
-        found.document->setDefaultTextOption(option);
-        fill_document(*found.document, found.page);
+        begin_document(found);
     }
     const int width = std::max(1, column_width() - rows_->item(row).depth * line_height() - 2 * kStoryMargin);
     if (found.document->textWidth() != width) {

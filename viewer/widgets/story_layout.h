@@ -24,7 +24,9 @@ public:
 
     struct Card {
         Page page;
+        bool is_long = false;
         std::unique_ptr<QTextDocument> document;  ///< laid out when it is first needed
+        std::size_t filled = 0;                   ///< how many of the page's blocks it holds
     };
 
     const std::shared_ptr<const StoryRows>& rows() const { return rows_; }
@@ -34,12 +36,16 @@ public:
     /// Those of the rows near each of these whose text has yet to be read. It forgets text that is far from them all.
     std::vector<int> missing_near(std::initializer_list<int> rows);
     void add_cards(const Cards& cards);
+    /// Lays out one more slice of a long text. Returns false if all of those are whole.
+    bool fill_long_card();
     /// For a new theme.
     void forget_documents();
 
     /// Null for a row of one line, and for one that has not been read.
     const Card* card(int row);
     int height_of(int row);
+    /// Whether it is a reply straight after another, from which it must be told apart.
+    bool follows_reply(int row) const;
     /// Where a row's own content and its card's text lie, if its top is at `top`.
     QRect box_of(int row, int top);
     QPoint text_origin(int row, const QRect& box) const;
@@ -49,6 +55,7 @@ public:
     Position end();
 
 private:
+    static void begin_document(Card& card);
     int left_of(int row) const;
     int column_width() const;
     QMargins margins_of(int row) const;

@@ -58,7 +58,7 @@ void draw_document(QPainter& painter, const QTextDocument& document, const QRect
 
 }  // namespace
 
-StoryView::StoryView(Worker& worker) : job_(worker) {
+StoryView::StoryView(Worker& worker) : job_(worker), filling_(worker) {
     set_names(this, "Story");
     setFrameShape(NoFrame);
     setFocusPolicy(Qt::StrongFocus);
@@ -194,7 +194,20 @@ void StoryView::read_nearby_cards() {
         [this](const std::shared_ptr<const Cards>& cards) {
             layout_.add_cards(*cards);
             settle();
+            fill_long_cards();
         });
+}
+
+// By way of the worker, so that the window does not count as settled before they are whole.
+void StoryView::fill_long_cards() {
+    filling_.start(Cause::NewQuestion, [this](const Ticket& ticket) {
+        ticket.deliver([this] {
+            if (layout_.fill_long_card()) {
+                settle();
+                fill_long_cards();
+            }
+        });
+    });
 }
 
 void StoryView::scrollContentsBy(int /*across*/, int /*down*/) {
@@ -220,7 +233,7 @@ void StoryView::paint_row(QPainter& painter, const PlacedRow& placed) {
         draw_panel(painter, box, colours.selection, is_current ? colours[Tone::Accent] : colours.selection);
     } else if (is_current) {
         draw_panel(painter, box, card != nullptr ? colours.surface : colours.selection, edge);
-    } else if (kind == StoryItem::Kind::Call || kind == StoryItem::Kind::Run || kind == StoryItem::Kind::Dialogue) {
+    } else if (rows().item(placed.row).is_call() || kind == StoryItem::Kind::Run) {
         draw_panel(painter, box.adjusted(0, 1, 0, -1), colours.sunken, colours.sunken);
     }
     Row row = rows().row(placed.row);
@@ -233,6 +246,12 @@ void StoryView::paint_row(QPainter& painter, const PlacedRow& placed) {
     if (is_prompt || kind == StoryItem::Kind::Dialogue) {
         row.cells[kStoryText] = is_prompt ? Cell{"Prompt", Tone::Accent, Glyph::Prompt} : Cell();
         draw_story_line(painter, line, row);
+    } else if (kind == StoryItem::Kind::Refusal) {
+        draw_story_line(painter, line, row);
+    } else if (layout_.follows_reply(placed.row)) {
+        line.adjust(12, 0, -8, 0);
+        take_cell(painter, line, row.cells[kStoryTime], Qt::AlignRight);
+        painter.fillRect(line.left(), line.center().y(), line.width(), 1, colours.border);
     }
     const QPoint origin = layout_.text_origin(placed.row, placed.box);
     painter.save();
@@ -261,6 +280,7 @@ void StoryView::changeEvent(QEvent* event) {
     QAbstractScrollArea::changeEvent(event);
     if (event->type() == QEvent::StyleChange) {
         layout_.forget_documents();
+        fill_long_cards();
     }
 }
 

@@ -59,6 +59,8 @@ private:
     void settle();
     void bring_current_into_view();
     void read_nearby_cards();
+    /// A slice in each turn of the event loop.
+    void fill_long_cards();
     int scroll_value_of(Position position);
     void choose(int row);
     void step(int key);
@@ -71,6 +73,7 @@ private:
 
     StoryLayout layout_;
     Job job_;
+    Job filling_;
     Position top_;
     Keep keep_ = Keep::Top;
     int current_ = -1;
