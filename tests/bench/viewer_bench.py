@@ -59,7 +59,7 @@ def probe(home, session, cold=False, idle_seconds=0):
 
 def stall_unit(figures):
     return ("ms ({running_ms:.0f} running, {queued_ms:.0f} queued for a core, {disk_reads:.0f} blocks read; "
-            "the phase took {took_ms:.0f} ms)").format(**figures)
+            "the phase took {took_ms:.0f} ms; peak so far {peak_mb:.0f} MB)").format(**figures)
 
 
 def huge_store_rows(folder, scale, idle_seconds):
@@ -77,8 +77,9 @@ def huge_store_rows(folder, scale, idle_seconds):
             yield f"longest stall while {phase}, {name}", figures["blocked_ms"], 50, stall_unit(figures)
         yield f"peak memory, {name}", run["peak_mb"], 400, "MB"
     worked = runs["huge session"]
-    yield "hook to screen, median", statistics.median(worked["live_ms"]), 250, "ms"
-    yield "hook to screen, worst", max(worked["live_ms"]), 250, "ms"
+    for pane, delays in (("calls", worked["live_ms"]), ("story", worked["story_live_ms"])):
+        yield f"hook to screen in {pane}, median", statistics.median(delays), 250, "ms"
+        yield f"hook to screen in {pane}, worst", max(delays), 250, "ms"
     yield "CPU when idle", worked["idle_cpu_percent"], 0.5, "% of a core"
 
 
@@ -93,9 +94,17 @@ def long_session_rows(folder):
         yield f"peak memory, {name}", max(run["peak_mb"] for run in runs[20_000]), 200, "MB"
 
 
+def longest_replies():
+    """Each is past what the story shows of one reply."""
+    return ["| a | b | c | d | e | f |\n" + "|---" * 6 + "|\n" + "| one | `two` | **three** | 4 | 5 | 6 |\n" * 700,
+            "- Some **prose** with `code` in it, and then some more.\n" * 700]
+
+
 def write_long_story(home, replies):
-    """A prompt every ten replies. Each reply has prose, a list and code, and every fifth a table."""
+    """A prompt every ten replies. Each reply has prose, a list and code, and every fifth a table. It ends by writing a
+    file of 10,000 lines."""
     lines = []
+    longest = longest_replies()
     for number in range(replies):
         line = {"sessionId": "story", "cwd": str(home.project),
                 "timestamp": datetime.fromtimestamp(1.7e9 + 20 * number, timezone.utc).isoformat()}
@@ -104,10 +113,16 @@ def write_long_story(home, replies):
         text = f"## Reply {number}\n\n" + "Some **prose** with `code` in it. " * (1 + number % 20)
         text += "\n\n- one\n- two\n\n```python\n" + "total = price * count\n" * (1 + number % 12) + "```\n"
         text += "\n| a | b |\n|---|---|\n| 1 | 2 |\n" * (number % 5 == 0)
-        content = [{"type": "text", "text": text},
+        content = [{"type": "text", "text": longest[number] if number < len(longest) else text},
                    {"type": "tool_use", "id": f"toolu_{number}", "name": "Bash", "input": {"command": "make"}}]
         lines.append({**line, "type": "assistant", "uuid": f"a{number}",
                       "message": {"id": f"msg_{number}", "content": content}})
+    written = {"file_path": str(home.project / "long.txt"), "content": "".join(f"{n}\n" for n in range(10_000))}
+    call = {"type": "tool_use", "id": "toolu_write", "name": "Write", "input": written}
+    result = {"type": "tool_result", "tool_use_id": "toolu_write", "content": "File created successfully"}
+    lines += [{**line, "type": "assistant", "uuid": "write", "message": {"id": "msg_write", "content": [call]}},
+              {**line, "type": "user", "uuid": "written", "message": {"content": [result]},
+               "toolUseResult": {"type": "create", "filePath": written["file_path"]}}]
     return home.write("story.jsonl", "".join(json.dumps(line) + "\n" for line in lines))
 
 
@@ -116,6 +131,7 @@ def story_rows(folder, replies):
     home.run("import", str(write_long_story(home, replies)))
     run = probe(home, "story", idle_seconds="story")
     yield f"rows in a story of {replies:,} replies", run["story_rows"], None, "rows"
+    yield "lines in its longest diff", run["diff_lines"], None, "lines"
     for phase, figures in run["phases"].items():
         yield f"longest stall while {phase}", figures["blocked_ms"], 50, stall_unit(figures)
     yield "peak memory, story", run["peak_mb"], 200, "MB"
@@ -135,7 +151,7 @@ def main():
             for name, value, limit, unit in rows:
                 verdict = "" if limit is None else f"{'ok' if value <= limit else 'MISSED'}, limit {limit}"
                 missed = missed or verdict.startswith("MISSED")
-                print(f"{name:52}{verdict:18}{value:9.2f} {unit}", flush=True)
+                print(f"{name:60}{verdict:18}{value:9.2f} {unit}", flush=True)
     return 1 if missed else 0
 
 
