@@ -19,7 +19,7 @@ KEPT = ("type uuid parentUuid timestamp cwd isSidechain agentId message permissi
         "sandboxed").split()
 UNUSED = ("agent_transcript_path", "context_window", "effort", "permission_suggestions", "duration_ms")
 MILLIS_TO_FIRST_WORD, MILLIS_A_CHARACTER, MILLIS_AN_EVENT = 9000, 45, 150
-MILLIS_A_CALL = {"Bash": 11000, "mcp__tickets__lookup": 5000}
+MILLIS_BY_WORD = {"test": 4000, "curl": 1100, "mcp__": 5000}
 
 
 def run_rig(home):
@@ -78,6 +78,11 @@ def writing_time(line):
     return MILLIS_A_CHARACTER * len(json.dumps(block["input"]))
 
 
+def running_time(payload):
+    call = payload["tool_name"] + payload["tool_input"].get("command", "")
+    return next((millis for word, millis in MILLIS_BY_WORD.items() if word in call), 600)
+
+
 def file_steps(files, tree):
     """What differs in a copy of the project, which `files` then takes on. A null content deletes."""
     found = {str(path.relative_to(tree)): path.read_text() for path in tree.rglob("*")
@@ -107,7 +112,7 @@ def steps_of(home, scenario, files):
             at += writing_time(lines[0]["line"])
             yield {"at": at, **lines.pop(0)}
         if event.startswith("PostToolUse"):
-            at += MILLIS_A_CALL.get(payload["tool_name"], 600)
+            at += running_time(payload)
         if event == "PostToolUse":
             yield from ({"at": at, **step} for step in file_steps(files, home / "trees" / payload["tool_use_id"]))
         for call in payload.get("tool_calls", []):
