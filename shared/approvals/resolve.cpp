@@ -39,19 +39,20 @@ Status add_resolutions(const Locations& locations, std::span<const store::Resolu
     ASSIGN_OR_RETURN(store::Writer writer, store::Writer::open_read_only(locations, config));
     RETURN_IF_ERROR(writer.store().require_ownership());
     const std::set<std::string> exempt = store::not_secrets(writer.store().root(), config);
-    bool is_secret_again = false;
+    bool changes_what_is_secret = false;
     json::Array items;
     for (store::Resolution resolution : resolutions) {
         if (resolution.note.size() > kMaxNoteBytes) {
             return fail("the note is longer than {} bytes", kMaxNoteBytes);
         }
         resolution.note = writer.redactor().redact_text(resolution.note);
-        is_secret_again |= resolution.status != store::ResolutionStatus::NotSecret && exempt.contains(resolution.id);
+        changes_what_is_secret |=
+            (resolution.status == store::ResolutionStatus::NotSecret) != exempt.contains(resolution.id);
         items.push_back(store::resolution_item(resolution));
     }
     RETURN_IF_ERROR(store_resolutions(writer.store().root(), config, std::move(items)));
-    // Its value was recorded as it is meanwhile.
-    return is_secret_again ? store::Sweep::start_again(writer.store().root()) : Status();
+    // A value was recorded as it is while it was exempt, or was hidden from readers while it was not.
+    return changes_what_is_secret ? store::Sweep::start_again(writer.store().root()) : Status();
 }
 
 }  // namespace aftertrace::approvals

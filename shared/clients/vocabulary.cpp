@@ -29,4 +29,8 @@ bool is_client_long_value_key(std::string_view key) {
     return any_listed(&clients::Profile::long_value_keys, [key](std::string_view listed) { return key == listed; });
 }
 
+std::string script_of_call(std::string_view client, std::string_view tool, const json::Value& body) {
+    return clients::client_named(client).request(tool, body).script.value_or(call::Script()).text;
+}
+
 }  // namespace aftertrace::redact

@@ -13,6 +13,7 @@
 #include "json/parse.h"
 #include "json/write.h"
 #include "record/scrub.h"
+#include "store/mistaken_secrets.h"
 #include "store/writer.h"
 
 namespace aftertrace::evidence {
@@ -62,6 +63,7 @@ Status prepare_session(store::Writer& reader, const Locations& locations, const 
                        const std::string& session) {
     // Root gets a bundle of what the owner had signed.
     if (!reader.store().require_ownership()) {
+        store::mark_mistaken_secrets(reader.store(), reader.redactor());
         return {};
     }
     ASSIGN_OR_RETURN(const Checkpointer checkpointer, Checkpointer::open(reader.store(), config));
@@ -167,7 +169,10 @@ Result<std::string> make_bundle(const Locations& locations, const std::string& s
         return !shows_secret && (!link || link->seq < signed_through);
     }));
     if (shows_secret) {
-        return fail("session {} holds a known secret that could not be scrubbed; `aftertrace scrub` says why", session);
+        return fail(
+            "session {} holds a known secret that could not be scrubbed; `aftertrace scrub` says why. "
+            "Without --disclose, a bundle holds no text",
+            session);
     }
     return text;
 }

@@ -116,6 +116,9 @@ public:
         return sweep_.write(checkpointer_.store().root());
     }
 
+    /// In the place of sweep_on().
+    Status note_hidden() const { return hides_more_ ? sweep_.write(checkpointer_.store().root()) : Status(); }
+
 private:
     /// Returns where it stopped, if time ran out.
     Result<std::optional<std::uint64_t>> look_and_scrub(const std::string& name, std::uint64_t offset,
@@ -128,8 +131,12 @@ private:
             return std::nullopt;
         }
         ASSIGN_OR_RETURN(const Look look, look_for_secrets(checkpointer_, name, redactor_, offset, deadline));
+        ScrubbedSession scrubbed;
         if (look.needs_scrub) {
-            RETURN_IF_ERROR(scrub_session(checkpointer_, name, redactor_));
+            ASSIGN_OR_RETURN(scrubbed, scrub_session(checkpointer_, name, redactor_));
+        }
+        if (look.keeps_secrets || scrubbed.keeps_secrets) {
+            hides_more_ |= sweep_.hidden.insert(name).second;
         }
         return look.stopped_at;
     }
@@ -169,6 +176,7 @@ private:
     redact::Redactor& redactor_;
     store::Sweep sweep_;
     std::string clean_;
+    bool hides_more_ = false;
 };
 
 Result<ScrubReport> scrub_all(const store::Store& store, const Locations& locations, const config::Node& config) {
@@ -197,9 +205,12 @@ Result<ScrubReport> scrub_all(const store::Store& store, const Locations& locati
         const std::lock_guard lock(mutex);
         if (!changed) {
             note_failure(all[index], changed.error());
-        } else if (*changed > 0) {
-            report.sessions += 1;
-            report.records += *changed;
+            return;
+        }
+        report.sessions += changed->records > 0 ? 1U : 0U;
+        report.records += changed->records;
+        if (changed->keeps_secrets) {
+            sweep.hidden.insert(all[index]);
         }
     });
     // One at a time, since a file can be stored as its difference from another.
@@ -212,6 +223,7 @@ Result<ScrubReport> scrub_all(const store::Store& store, const Locations& locati
         }
     }
     remove_tainted_files(store, readers.front().redactor());
+    report.hidden.assign(sweep.hidden.begin(), sweep.hidden.end());
     std::sort(report.problems.begin(), report.problems.end());
     // If this fails, later turns only look again.
     (void)sweep.write(store.root());
@@ -255,7 +267,7 @@ Status scrub_after_turn(const Checkpointer& checkpointer, const Locations& locat
     if (own_is_due && slice.scrub_own(session)) {
         (void)folder.replace(kScrubbedFile, mark, Durability::Buffered);
     }
-    return sweep_is_due ? slice.sweep_on() : Status();
+    return sweep_is_due ? slice.sweep_on() : slice.note_hidden();
 }
 
 }  // namespace aftertrace::evidence

@@ -14,7 +14,8 @@ namespace aftertrace::evidence {
 struct ScrubReport {
     std::uint64_t sessions = 0;  ///< that changed
     std::uint64_t records = 0;
-    std::uint64_t files = 0;  ///< of the file history
+    std::uint64_t files = 0;          ///< of the file history
+    std::vector<std::string> hidden;  ///< the sessions that keep a written password, which is only hidden
     std::vector<std::string> problems;
 };
 

@@ -11,6 +11,7 @@
 #include "evidence/signer_scrub.h"
 #include "record/record.h"
 #include "store/locked_log.h"
+#include "store/mistaken_secrets.h"
 
 namespace aftertrace::evidence {
 namespace {
@@ -18,6 +19,15 @@ namespace {
 using Change = store::LockedSession::Change;
 
 constexpr Millis kScrubLockTimeout = 2 * kSecond;
+constexpr record::Secrets kScrubbable = record::Secrets::Scrubbable;
+
+/// Before anything is erased, since an id that was once taken for a secret is evidence.
+void correct_memory(const store::Store& store, redact::Redactor& redactor) {
+    if (store::mark_mistaken_secrets(store, redactor)) {
+        // If this fails, the next scrub only looks again.
+        (void)redactor.save_learnt();
+    }
+}
 
 /// A line that must change.
 struct DirtyLine {
@@ -32,15 +42,16 @@ bool has_foreign_note(const record::LineParts& parts, const std::string& session
 }
 
 std::optional<DirtyLine> examine_line(std::string_view line, const std::string& session, const SignerSettings* signer,
-                                      redact::Redactor& redactor) {
+                                      redact::Redactor& redactor, bool& keeps_secrets) {
     const auto parts = record::split_line(line);
-    auto found = parts ? record::find_replacements(*parts, redactor) : std::nullopt;
-    const bool is_dirty = found ? !found->empty() || has_foreign_note(*parts, session, signer)
-                                : record::mask_line(line, redactor).has_value();
+    auto found = parts ? record::find_replacements(*parts, redactor, kScrubbable) : std::nullopt;
+    keeps_secrets |= found && found->leaves_secrets;
+    const bool is_dirty = found ? !found->list.empty() || has_foreign_note(*parts, session, signer)
+                                : record::mask_line(line, redactor, kScrubbable).has_value();
     if (!is_dirty) {
         return std::nullopt;
     }
-    return DirtyLine{0, std::string(line), std::move(found).value_or(std::vector<record::Replacement>())};
+    return DirtyLine{0, std::string(line), std::move(found).value_or(record::Replacements()).list};
 }
 
 /// The other files of a session's folder that can hold text: a run's reports, and logs that `restore` set aside.
@@ -56,7 +67,7 @@ std::vector<std::string> side_files(const Directory& folder) {
 Result<std::optional<std::string>> scrubbed_side_file(const Directory& folder, const std::string& name,
                                                       redact::Redactor& redactor) {
     ASSIGN_OR_RETURN(const std::string text, folder.read(name));
-    return record::scrub_text(text, redactor);
+    return record::scrub_text(text, redactor, name.starts_with(store::kLogFile) ? kScrubbable : record::Secrets::All);
 }
 
 class SessionScrub {
@@ -64,11 +75,11 @@ public:
     SessionScrub(const Checkpointer& checkpointer, const std::string& session, redact::Redactor& redactor)
         : checkpointer_(checkpointer), store_(checkpointer.store()), session_(session), redactor_(redactor) {}
 
-    Result<std::uint64_t> run() {
+    Result<ScrubbedSession> run() {
         RETURN_IF_ERROR(choose_signer());
         if (!store_.log_stamp(session_).exists()) {
             RETURN_IF_ERROR(scrub_signers_copy());
-            return copy_.changed;
+            return ScrubbedSession{copy_.changed};
         }
         // Reading is the slow part, so it comes before the lock, for which a turn's end would have to wait.
         RETURN_IF_ERROR(find_dirty_lines());
@@ -91,7 +102,7 @@ public:
             return fail("the signer does not have {} of the records to scrub{}", unvouched_,
                         sent ? " yet" : ": " + sent.error().message);
         }
-        return std::max<std::uint64_t>(changes.size(), copy_.changed);
+        return ScrubbedSession{std::max<std::uint64_t>(changes.size(), copy_.changed), keeps_secrets_};
     }
 
 private:
@@ -120,7 +131,8 @@ private:
             if (record::version_of(line) > record::kFormatVersion) {
                 newer_format = record::parse_record(line).error();
             }
-            if (auto dirty = examine_line(line, session_, signer_ ? &signer_->settings() : nullptr, redactor_)) {
+            if (auto dirty =
+                    examine_line(line, session_, signer_ ? &signer_->settings() : nullptr, redactor_, keeps_secrets_)) {
                 dirty->offset = offset;
                 dirty_.push_back(*std::move(dirty));
             }
@@ -168,7 +180,7 @@ private:
     Result<std::optional<std::string>> line_under_own_note(const DirtyLine& dirty, const StatementSigner& own) {
         const auto parts = record::split_line(dirty.line);
         if (dirty.replacements.empty() || !parts || !is_vouched_for(*parts, session_, own.public_key())) {
-            return record::mask_line(dirty.line, redactor_);
+            return record::mask_line(dirty.line, redactor_, kScrubbable);
         }
         return scrubbed_line(*parts, dirty.replacements, session_, own);
     }
@@ -183,7 +195,7 @@ private:
         if (theirs != copy_.lines.end() && is_same_record(*parts, dirty, theirs->second)) {
             return theirs->second;
         }
-        return record::mask_line(dirty.line, redactor_);
+        return record::mask_line(dirty.line, redactor_, kScrubbable);
     }
 
     bool is_same_record(const record::LineParts& ours, const DirtyLine& dirty, std::string_view copied) const {
@@ -206,6 +218,7 @@ private:
     std::vector<DirtyLine> dirty_;
     ScrubbedCopy copy_;
     std::uint64_t unvouched_ = 0;
+    bool keeps_secrets_ = false;
 };
 
 bool side_files_need_scrub(const Directory& folder, redact::Redactor& redactor) {
@@ -219,16 +232,18 @@ bool side_files_need_scrub(const Directory& folder, redact::Redactor& redactor) 
 
 }  // namespace
 
-Result<std::uint64_t> scrub_session(const Checkpointer& checkpointer, const std::string& session,
-                                    redact::Redactor& redactor) {
+Result<ScrubbedSession> scrub_session(const Checkpointer& checkpointer, const std::string& session,
+                                      redact::Redactor& redactor) {
+    correct_memory(checkpointer.store(), redactor);
     auto changed = SessionScrub(checkpointer, session, redactor).run();
     const bool was_pruned_meanwhile = !changed && changed.error().code == ENOENT && !checkpointer.signer() &&
                                       !checkpointer.store().log_stamp(session).exists();
-    return was_pruned_meanwhile ? 0 : std::move(changed);
+    return was_pruned_meanwhile ? ScrubbedSession() : std::move(changed);
 }
 
 Result<Look> look_for_secrets(const Checkpointer& checkpointer, const std::string& session, redact::Redactor& redactor,
                               std::uint64_t offset, Millis deadline) {
+    correct_memory(checkpointer.store(), redactor);
     const SignerSettings* signer = checkpointer.signer() ? &*checkpointer.signer() : nullptr;
     if (!checkpointer.store().log_stamp(session).exists()) {
         return Look{.needs_scrub = signer != nullptr};
@@ -237,7 +252,7 @@ Result<Look> look_for_secrets(const Checkpointer& checkpointer, const std::strin
     ASSIGN_OR_RETURN(const LogReader log, LogReader::open(checkpointer.store(), session));
     Look look{.needs_scrub = offset == 0 && side_files_need_scrub(folder, redactor)};
     RETURN_IF_ERROR(log.read_from(offset, [&](std::string_view line, bool) {
-        look.needs_scrub = look.needs_scrub || examine_line(line, session, signer, redactor);
+        look.needs_scrub = look.needs_scrub || examine_line(line, session, signer, redactor, look.keeps_secrets);
         offset += line.size() + 1;
         if (!look.needs_scrub && steady_now() >= deadline) {
             look.stopped_at = offset;

@@ -9,14 +9,20 @@
 
 namespace aftertrace::evidence {
 
+struct ScrubbedSession {
+    std::uint64_t records = 0;   ///< that changed
+    bool keeps_secrets = false;  ///< of a kind that cannot be scrubbed
+};
+
 /// Takes the known secrets out of a session: its log, the other files of its folder, its caches and the signer's copy.
-/// Returns how many records changed. Whatever stops it, each file is either as it was or scrubbed whole.
-Result<std::uint64_t> scrub_session(const Checkpointer& checkpointer, const std::string& session,
-                                    redact::Redactor& redactor);
+/// Whatever stops it, each file is either as it was or scrubbed whole.
+Result<ScrubbedSession> scrub_session(const Checkpointer& checkpointer, const std::string& session,
+                                      redact::Redactor& redactor);
 
 /// How far a look for secrets got.
 struct Look {
     bool needs_scrub = false;
+    bool keeps_secrets = false;               ///< of a kind that cannot be scrubbed
     std::optional<std::uint64_t> stopped_at;  ///< the offset to go on from, if time ran out
 };
 

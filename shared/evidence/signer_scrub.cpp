@@ -38,8 +38,8 @@ Result<ScrubbedCopy> scrub_copy(const SignerClient& signer, const std::string& s
     std::size_t in_last_request = kReplacementsEachRequest;
     const auto plan = [&](std::string_view line, const record::LineParts& parts) {
         keep(line, parts);
-        const auto found = record::find_replacements(parts, redactor);
-        if (!found || found->empty()) {
+        const auto found = record::find_replacements(parts, redactor, record::Secrets::Scrubbable);
+        if (!found || found->list.empty()) {
             return;
         }
         if (in_last_request >= kReplacementsEachRequest) {
@@ -47,8 +47,8 @@ Result<ScrubbedCopy> scrub_copy(const SignerClient& signer, const std::string& s
             in_last_request = 0;
         }
         requests.back().emplace_back(
-            json::Object{{"seq", parts.seq}, {"replacements", json::array_of(*found, record::replacement_json)}});
-        in_last_request += found->size();
+            json::Object{{"seq", parts.seq}, {"replacements", json::array_of(found->list, record::replacement_json)}});
+        in_last_request += found->list.size();
         ++copy.changed;
     };
     RETURN_IF_ERROR(for_each_copied_record(signer, session, plan));

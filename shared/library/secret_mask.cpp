@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "library/session_loader.h"
 #include "record/scrub.h"
+#include "store/mistaken_secrets.h"
 
 namespace aftertrace::library {
 
@@ -15,6 +16,9 @@ std::optional<std::string> SecretMask::apply(std::string_view line) {
     }
     if (!reader_) {
         reader_.emplace(store::Writer::open_read_only(*locations_, *config_));
+        if (*reader_) {
+            store::mark_mistaken_secrets((*reader_)->store(), (*reader_)->redactor());
+        }
     }
     return *reader_ ? record::mask_line(line, (*reader_)->redactor()) : std::nullopt;
 }

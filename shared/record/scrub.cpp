@@ -6,8 +6,10 @@
 #include "json/parse.h"
 #include "json/write.h"
 #include "record/record.h"
+#include "redact/alphabet.h"
 #include "redact/marker.h"
 #include "redact/randomness.h"
+#include "redact/script_reading.h"
 #include "redact/view.h"
 #include "redact/vocabulary.h"
 
@@ -18,6 +20,7 @@ constexpr std::string_view kNoteKey = R"(,"scrub":)";
 constexpr std::string_view kScrubbedKind = "known";
 constexpr std::string_view kSightingsKey = "secrets";
 constexpr std::size_t kMaxFieldLength = 128;
+constexpr std::size_t kShortestKnown = 8;
 
 /// Calls `visit(text, number, field)` for each key and string, but for those of the sightings. `field` is the key of
 /// the top-level member that holds the text.
@@ -55,13 +58,17 @@ private:
     std::uint64_t count_ = 0;
 };
 
-std::vector<redact::KnownValue> values_to_scrub(std::string_view text, redact::Redactor& redactor) {
-    if (text.size() < redact::kAnchorLength) {
+bool is_among(Secrets which, std::string_view value) {
+    return which == Secrets::All || can_be_scrubbed(value);
+}
+
+std::vector<redact::KnownValue> values_in(std::string_view text, redact::Redactor& redactor, Secrets which) {
+    if (text.size() < kShortestKnown) {
         return {};
     }
     std::vector<redact::KnownValue> found = redactor.find_known(text);
-    std::erase_if(found, [text](const redact::KnownValue& known) {
-        return !can_be_scrubbed(text.substr(known.begin, known.end - known.begin));
+    std::erase_if(found, [text, which](const redact::KnownValue& known) {
+        return !is_among(which, text.substr(known.begin, known.end - known.begin));
     });
     return found;
 }
@@ -77,11 +84,12 @@ bool overlaps_marker(const Replacement& replacement, std::string_view text) {
     return false;
 }
 
-bool is_sound_replacement(const Replacement& replacement, std::string_view text, std::uint64_t copied) {
+bool is_sound_replacement(const Replacement& replacement, std::string_view text, std::uint64_t copied,
+                          Secrets allowed) {
     const std::string marker = redact::make_marker(kScrubbedKind, replacement.fingerprint);
     return copied <= replacement.begin && replacement.begin < replacement.end && replacement.end <= text.size() &&
            redact::marker_length(marker) == marker.size() && !overlaps_marker(replacement, text) &&
-           can_be_scrubbed(text.substr(replacement.begin, replacement.end - replacement.begin));
+           is_among(allowed, text.substr(replacement.begin, replacement.end - replacement.begin));
 }
 
 void add_sighting(json::Array& sightings, const std::string& fingerprint, std::string_view field) {
@@ -92,6 +100,32 @@ void add_sighting(json::Array& sightings, const std::string& fingerprint, std::s
     if (std::none_of(sightings.begin(), sightings.end(), is_same)) {
         sightings.emplace_back(json::Object{{"kind", kScrubbedKind}, {"fingerprint", fingerprint}, {"field", field}});
     }
+}
+
+Result<std::string> with_markers(std::string_view body, std::span<const Replacement> replacements, Secrets allowed) {
+    ASSIGN_OR_RETURN(json::Value value, json::parse(body));
+    json::Array sightings = value["secrets"].items();
+    auto next = replacements.begin();
+    StringWalk([&](std::string& text, std::uint64_t number, std::string_view field) {
+        std::string scrubbed;
+        std::uint64_t copied = 0;
+        for (;
+             next != replacements.end() && next->string == number && is_sound_replacement(*next, text, copied, allowed);
+             ++next) {
+            scrubbed.append(text, copied, next->begin - copied);
+            scrubbed.append(redact::make_marker(kScrubbedKind, next->fingerprint));
+            copied = next->end;
+            add_sighting(sightings, next->fingerprint, field);
+        }
+        if (copied > 0) {
+            text = scrubbed.append(text, copied);
+        }
+    }).walk_body(value);
+    if (next != replacements.end()) {
+        return fail("refused: a scrub can only turn a random-looking value into its marker");
+    }
+    value.set(kSightingsKey, std::move(sightings));
+    return json::write(value);
 }
 
 }  // namespace
@@ -112,8 +146,10 @@ bool can_be_scrubbed(std::string_view value) {
     const redact::View view(value);
     const std::string_view text = view.text();
     const auto parts_words = [](char letter) { return static_cast<unsigned char>(letter) <= ' '; };
-    return text.size() >= redact::kAnchorLength && std::none_of(text.begin(), text.end(), parts_words) &&
-           redact::may_be_random(text);
+    const bool is_mixed =
+        redact::kUpper.occurs_in(text) && redact::kLower.occurs_in(text) && redact::kDigits.occurs_in(text);
+    return text.size() >= (is_mixed ? kShortestKnown : redact::kAnchorLength) &&
+           std::none_of(text.begin(), text.end(), parts_words) && redact::may_be_random(text);
 }
 
 BodyAndNote split_note(const LineParts& parts) {
@@ -136,8 +172,8 @@ std::string line_with(const LineParts& parts, const BodyAndNote& content, const 
     return line;
 }
 
-std::optional<std::vector<Replacement>> find_replacements(const LineParts& parts, redact::Redactor& redactor) {
-    std::vector<Replacement> replacements;
+std::optional<Replacements> find_replacements(const LineParts& parts, redact::Redactor& redactor, Secrets which) {
+    Replacements replacements;
     // These hold only counts, ids and positions, and are half of a log's records.
     const auto kind = from_name<Kind>(peek_head(parts.head, "kind"));
     if (kind == Kind::Usage || kind == Kind::Cursor) {
@@ -147,10 +183,22 @@ std::optional<std::vector<Replacement>> find_replacements(const LineParts& parts
     if (!body || !body->is_object()) {
         return std::nullopt;
     }
-    StringWalk([&](const std::string& text, std::uint64_t number, std::string_view field) {
-        for (redact::KnownValue& known : values_to_scrub(text, redactor)) {
-            if (!redact::is_client_id_key(field)) {
-                replacements.push_back({number, known.begin, known.end, std::move(known.fingerprint)});
+    const auto is_command = [&](std::string_view value) {
+        return contains(value, " ") &&
+               redact::is_part_of_command(
+                   redact::script_of_call(peek_head(parts.head, "client"), peek_head(parts.head, "tool"), *body),
+                   value);
+    };
+    StringWalk([&](std::string_view text, std::uint64_t number, std::string_view field) {
+        for (redact::KnownValue& known : values_in(text, redactor, Secrets::All)) {
+            const std::string_view value = text.substr(known.begin, known.end - known.begin);
+            if (redact::is_client_id_key(field) || (field == "input" && is_command(value))) {
+                continue;
+            }
+            if (is_among(which, value)) {
+                replacements.list.push_back({number, known.begin, known.end, std::move(known.fingerprint)});
+            } else {
+                replacements.leaves_secrets = true;
             }
         }
     }).walk_body(*body);
@@ -158,34 +206,13 @@ std::optional<std::vector<Replacement>> find_replacements(const LineParts& parts
 }
 
 Result<std::string> apply_replacements(std::string_view body, std::span<const Replacement> replacements) {
-    ASSIGN_OR_RETURN(json::Value value, json::parse(body));
-    json::Array sightings = value["secrets"].items();
-    auto next = replacements.begin();
-    StringWalk([&](std::string& text, std::uint64_t number, std::string_view field) {
-        std::string scrubbed;
-        std::uint64_t copied = 0;
-        for (; next != replacements.end() && next->string == number && is_sound_replacement(*next, text, copied);
-             ++next) {
-            scrubbed.append(text, copied, next->begin - copied);
-            scrubbed.append(redact::make_marker(kScrubbedKind, next->fingerprint));
-            copied = next->end;
-            add_sighting(sightings, next->fingerprint, field);
-        }
-        if (copied > 0) {
-            text = scrubbed.append(text, copied);
-        }
-    }).walk_body(value);
-    if (next != replacements.end()) {
-        return fail("refused: a scrub can only turn a random-looking value into its marker");
-    }
-    value.set(kSightingsKey, std::move(sightings));
-    return json::write(value);
+    return with_markers(body, replacements, Secrets::Scrubbable);
 }
 
-std::optional<std::string> scrub_text(std::string_view text, redact::Redactor& redactor) {
+std::optional<std::string> scrub_text(std::string_view text, redact::Redactor& redactor, Secrets which) {
     std::string scrubbed;
     std::size_t copied = 0;
-    for (const redact::KnownValue& known : values_to_scrub(text, redactor)) {
+    for (const redact::KnownValue& known : values_in(text, redactor, which)) {
         scrubbed.append(text, copied, known.begin - copied);
         scrubbed.append(redact::make_marker(kScrubbedKind, known.fingerprint));
         copied = known.end;
@@ -193,19 +220,19 @@ std::optional<std::string> scrub_text(std::string_view text, redact::Redactor& r
     return copied == 0 ? std::nullopt : std::optional(scrubbed.append(text, copied));
 }
 
-std::optional<std::string> mask_line(std::string_view line, redact::Redactor& redactor) {
+std::optional<std::string> mask_line(std::string_view line, redact::Redactor& redactor, Secrets which) {
     const auto parts = split_line(line);
-    if (const auto replacements = parts ? find_replacements(*parts, redactor) : std::nullopt) {
-        if (replacements->empty()) {
+    if (const auto replacements = parts ? find_replacements(*parts, redactor, which) : std::nullopt) {
+        if (replacements->list.empty()) {
             return std::nullopt;
         }
         const BodyAndNote content = split_note(*parts);
         // The old salt would let a guess at the value be tested against the hash.
-        return line_with(*parts, {apply_replacements(content.body, *replacements).value_or("{}"), content.note},
+        return line_with(*parts, {with_markers(content.body, replacements->list, which).value_or("{}"), content.note},
                          crypto::random_bytes<sizeof(Salt)>());
     }
     std::optional<std::string> masked;
-    for (const redact::KnownValue& known : values_to_scrub(line, redactor)) {
+    for (const redact::KnownValue& known : values_in(line, redactor, which)) {
         std::string& text = masked ? *masked : masked.emplace(line);
         text.replace(known.begin, known.end - known.begin, known.end - known.begin, '*');
     }

@@ -51,6 +51,14 @@ public:
         return from;
     }
 
+    /// Just after the last member before `from`, or 0.
+    constexpr std::size_t find_back(std::string_view text, std::size_t from) const {
+        while (from > 0 && !has(text[from - 1])) {
+            --from;
+        }
+        return from;
+    }
+
     constexpr bool spells(std::string_view text) const { return skip(text, 0) == text.size(); }
     constexpr bool occurs_in(std::string_view text) const { return find(text, 0) < text.size(); }
 

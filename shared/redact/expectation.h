@@ -10,7 +10,8 @@ namespace aftertrace::redact {
 /// Which values of a text are secrets, though nothing beside them says so.
 enum class Reach : std::uint8_t {
     None,
-    Lone,      ///< those that are long and random, and shaped like no id
+    Brief,     ///< those that are long and random, shaped like no id, and end a short line
+    Lone,      ///< such values anywhere
     OwnLine,   ///< also whatever has a line to itself
     Anywhere,  ///< any that is random
 };

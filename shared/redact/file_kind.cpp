@@ -16,6 +16,9 @@ constexpr WordList kCodeExtensions =
 constexpr WordList kConfigExtensions = "yml|yaml|ini|conf|cfg|cnf|config|properties|toml|tfvars";
 constexpr WordList kLanguages =
     "ar|bg|cs|da|de|el|en|es|et|fa|fi|fr|he|hi|hr|hu|it|ja|ko|lt|lv|nb|nl|pl|pt|ro|ru|sk|sl|sr|sv|th|tr|uk|vi|zh";
+/// master.key.bak is what master.key is.
+constexpr WordList kCopyExtensions = "bak|backup|old|orig|new|tmp|save|local|dev|staging|prod|production|live";
+constexpr std::size_t kMaxCopyPathLength = 512;
 constexpr WordList kTemplateWords = "example|examples|sample|samples|template|tpl|tmpl|dist|defaults|schema";
 
 /// A file's name in lower case, parted at its last dot. A leading dot starts no extension.
@@ -57,17 +60,22 @@ bool is_locale(std::string_view path, const FileName& name) {
 bool lies_among_secrets(std::string_view path) {
     const std::string_view folder = parent_of(path);
     const auto is_for_secrets = [](std::string_view name) {
-        return is_listed(to_lower(name), "secrets|.secrets|secret|credentials|.credentials|creds|.tokens|.keys");
+        return is_listed(to_lower(name),
+                         "secrets|.secrets|secret|credentials|.credentials|creds|.tokens|.keys|agenix|credstore");
     };
     return is_for_secrets(file_name_of(folder)) || file_name_of(folder) == "keys" ||
            is_for_secrets(file_name_of(parent_of(folder))) || contains(path, "/run/secrets/");
 }
 
 bool is_credential(std::string_view path, const FileName& name) {
+    if (is_listed(name.extension, kCopyExtensions)) {
+        const std::string_view original = path.substr(0, path.size() - name.extension.size() - 1);
+        return path.size() < kMaxCopyPathLength && is_credential(original, FileName(original));
+    }
     if (has_word_of(name.whole, "pub|public|publickey|pubkey|readme|gitignore|gitkeep")) {
         return false;
     }
-    if (is_listed(name.extension, "key|secret|secrets|token|pass|password|passwd|pw|pwd|cookie|jwt|psk|apikey")) {
+    if (is_listed(name.extension, "key|secrets") || is_secret_name(name.extension)) {
         return true;
     }
     if (!name.extension.empty() && !is_listed(name.extension, "txt|hex|b64|dat")) {
@@ -86,7 +94,8 @@ bool holds_secret_settings(std::string_view path, const FileName& name) {
     if (name.whole == "credentials" || is_listed(name.whole, ".netrc|_netrc|.pgpass|.git-credentials|.my.cnf")) {
         return true;
     }
-    const bool is_settings = is_listed(name.extension, kConfigExtensions) || name.extension == "json";
+    const bool is_settings =
+        is_listed(name.extension, kConfigExtensions) || is_listed(name.extension, "json|sh|zsh|bash|fish");
     return is_settings && (has_word_of(name.stem, "secret|secrets|credential|credentials|creds|passwords") ||
                            lies_among_secrets(path));
 }
@@ -96,7 +105,8 @@ bool holds_secret_settings(std::string_view path, const FileName& name) {
 bool is_env_file(std::string_view path) {
     const FileName name(path);
     const bool is_named = name.whole.ends_with(".env") || starts_with_listed(name.whole, ".env.|.env-|.env_|.env*") ||
-                          is_listed(name.whole, ".envrc|.dev.vars|.flaskenv|.secrets");
+                          (name.stem == "env" && is_listed(name.extension, kCopyExtensions)) ||
+                          is_listed(name.whole, ".envrc|.dev.vars|.flaskenv|.renviron|.secrets");
     return is_named && !has_word_of(name.whole, kTemplateWords) && !is_listed(name.extension, kCodeExtensions);
 }
 

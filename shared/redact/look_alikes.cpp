@@ -46,12 +46,17 @@ struct Suspect {
 
 /// "--- PASS: TestCart", and what other test runners print.
 bool is_test_name(const Suspect& suspect) {
+    const std::string_view line = trim(suspect.lead.substr(kLineEnds.find_back(suspect.lead, suspect.lead.size())));
+    if (starts_with_listed(line, "PASS|FAIL|[PASS|[FAIL|ok |not ok |\xe2\x9c") && !contains(line, "=") &&
+        suspect.link.starts_with(':') && kLower.with("_0123456789").spells(suspect.value) &&
+        contains(suspect.value, "_") && !looks_random(suspect.value)) {
+        return true;
+    }
     if (suspect.match.name != "PASS" || contains(suspect.link, "=")) {
         return false;
     }
     const std::string_view value = suspect.value;
-    const bool is_path = contains_listed(value, "/|::") && contains_listed(value, "test|spec|Test");
-    return suspect.lead.ends_with("--- ") || starts_with_listed(value, "Test|test|Benchmark|Example|Fuzz") || is_path ||
+    return suspect.lead.ends_with("--- ") || is_spelt_like_test(value) ||
            (!looks_random(value) && words_of(value).size() >= 2);
 }
 
@@ -65,9 +70,14 @@ bool is_hash_of_path(const Suspect& suspect) {
                          is_listed(extension, ".css|.map|.svg|.png|.json|.sh|.lock|.txt|.yml|.yaml");
     const bool is_branch = contains(path, "/") && !contains(suspect.link, "=") &&
                            !starts_with_listed(path, "/|secret|kv/|prod|staging/|dev/|config/");
-    const bool is_hash = kHex.spells(suspect.value) || is_uuid(suspect.value) ||
-                         starts_with_listed(suspect.value, "sha256|sha384|sha512|h1:");
-    return is_hash && (is_file || is_branch);
+    return is_spelt_like_hash(suspect.value) && (is_file || is_branch);
+}
+
+/// Made to be shown: a token's digest, a wallet's address, the key that a web page sends its statistics with.
+bool is_public_by_design(const Suspect& suspect) {
+    const bool is_digest = starts_with_any_case(suspect.match.name, "hashed") && kHex.spells(suspect.value);
+    return suspect.match.kind != "password" &&
+           (is_digest || is_wallet_address(suspect.value) || suspect.value.starts_with("phc_"));
 }
 
 bool is_variable(const Suspect& suspect, FileKind file) {
@@ -123,8 +133,16 @@ bool is_look_alike(const Match& match, std::string_view text) {
     }
     const Suspect suspect(match, text);
     return is_test_name(suspect) || is_hash_of_path(suspect) || is_variable(suspect, file) ||
-           is_other_syntax(suspect) || is_screen_text(suspect, file) ||
-           (match.kind != "password" && is_wallet_address(suspect.value));
+           is_other_syntax(suspect) || is_screen_text(suspect, file) || is_public_by_design(suspect);
+}
+
+bool is_spelt_like_hash(std::string_view value) {
+    return kHex.spells(value) || is_uuid(value) || starts_with_listed(value, "sha256|sha384|sha512|h1:");
+}
+
+bool is_spelt_like_test(std::string_view value) {
+    return starts_with_listed(value, "Test|test|Benchmark|Example|Fuzz") ||
+           (contains_listed(value, "/|::") && contains_listed(value, "test|spec|Test"));
 }
 
 }  // namespace aftertrace::redact

@@ -7,6 +7,7 @@
 #include "redact/alphabet.h"
 #include "redact/look.h"
 #include "redact/marker.h"
+#include "redact/mistakes.h"
 #include "redact/names.h"
 #include "redact/randomness.h"
 
@@ -14,6 +15,7 @@ namespace aftertrace::redact {
 namespace {
 
 constexpr std::size_t kShortestWeak = 6;
+constexpr std::size_t kShortestListed = 20;
 constexpr std::size_t kMaxWeak = 64;
 /// Few bits, so that a probe gives little help in guessing a secret piece by piece.
 constexpr std::uint32_t kProbeMask = (1U << 24U) - 1;
@@ -32,12 +34,22 @@ bool is_passphrase(std::string_view value) {
            words_of(value).size() >= (contains(value, " ") ? 4U : 3U);
 }
 
-/// Such as Summer2024!, but not shop_dev1, which is also the name of a database.
+constexpr Alphabet kChosenSymbols("!@#$%^&*?");
+
+/// Such as Summer2024! or harbour1987, but not shop_dev1, which is also the name of a database.
 bool is_written_password(std::string_view value) {
-    static constexpr Alphabet kSymbols("!@#$%^&*?");
-    return value.size() >= kPhraseStartLength && is_alnum(value.front()) && !kSpaces.occurs_in(value) &&
-           kDigits.occurs_in(value) && kLower.occurs_in(value) &&
-           (kUpper.occurs_in(value) || kSymbols.occurs_in(value));
+    if (value.size() < kPhraseStartLength || !is_alnum(value.front()) || kSpaces.occurs_in(value) ||
+        !kLower.occurs_in(value)) {
+        return false;
+    }
+    const bool has_capital = kUpper.occurs_in(value);
+    const bool has_symbol = kChosenSymbols.occurs_in(value);
+    const bool ends_in_number = kAlnum.spells(value) && kDigits.skip_back(value, value.size()) + 2 <= value.size();
+    return kDigits.occurs_in(value) ? has_capital || has_symbol || ends_in_number : has_capital && has_symbol;
+}
+
+std::string confirmed_mark(const std::string& fingerprint) {
+    return "confirmed " + fingerprint;
 }
 
 bool is_long_and_random(std::string_view value) {
@@ -52,6 +64,11 @@ std::string fingerprint_from(std::uint64_t digest) {
 
 bool can_be_remembered(std::string_view value) {
     return is_long_and_random(value) || is_passphrase(value) || is_written_password(value);
+}
+
+bool is_plainly_password(std::string_view value) {
+    return is_written_password(value) && !contains_listed(value, "(|[|{|<|/") &&
+           (kChosenSymbols.occurs_in(value) || kDigits.skip_back(value, value.size()) + 4 <= value.size());
 }
 
 std::string Memory::fingerprint(std::string_view secret) const {
@@ -122,12 +139,30 @@ Memory::Learnt Memory::remember_random(std::string_view secret) {
     return Learnt::Now;
 }
 
+/// Whatever 1.0.0 took it for, it is a secret now.
+void Memory::confirm(std::string_view secret) {
+    if (!stand_in_for(secret).empty()) {
+        has_unsaved_secret_ |= is_mistaken(secret);
+        add_mark(confirmed_mark(fingerprint(secret)));
+    }
+}
+
+bool Memory::is_mistaken(std::string_view value) {
+    const std::string_view stand_in = stand_in_for(value);
+    if (stand_in.empty()) {
+        return false;
+    }
+    const std::string print = fingerprint(value);
+    return !has_mark(confirmed_mark(print)) && (is_wallet_address(value) || has_mark(mistake_mark(print, stand_in)));
+}
+
 Memory::Learnt Memory::remember(std::string_view secret, Trust trust) {
     if (const Learnt learnt = is_long_and_random(secret) ? remember_random(secret) : Learnt::No; learnt != Learnt::No) {
+        confirm(secret);
         return learnt;
     }
-    const bool is_fit =
-        (trust >= Trust::Phrases && is_passphrase(secret)) || (trust == Trust::All && is_written_password(secret));
+    const bool is_fit = (trust >= Trust::Phrases && (is_passphrase(secret) || is_plainly_password(secret))) ||
+                        (trust == Trust::All && is_written_password(secret));
     if (!is_fit || look_of(secret) == Look::StandIn) {
         return Learnt::No;
     }
@@ -148,6 +183,12 @@ bool Memory::learn(std::string_view secret, Clue clue, Trust trust) {
         const View view(plain);
         if (!contains(view.text(), "\n") && remember(view.text(), trust) == Learnt::Now) {
             new_.insert(fingerprint(view.text()));
+        }
+    }
+    // A list of keys is used one at a time.
+    for (const std::string_view item : contains(secret, ",") ? split(secret, ',') : std::vector<std::string_view>()) {
+        if (item.size() >= kShortestListed && kBase64Url.with("+/=.").spells(item)) {
+            learn(item, Clue::Guess, Trust::None);
         }
     }
     if (learnt == Learnt::No && weak_.size() < kMaxWeak && is_distinctive(secret) &&
@@ -197,6 +238,7 @@ void Memory::find_phrases(Scan& scan) {
 std::vector<Extent> Memory::find_random_secrets(Scan& scan) {
     const std::string_view text = scan.text();
     std::vector<Extent> runs;
+    std::vector<Extent> found;
     AnchorFinder finder(text);
     for (std::size_t anchor = finder.next(); anchor != kNowhere; anchor = finder.next()) {
         if (unsaved_.empty() && file_.is_empty() && phrases_.all().empty()) {
@@ -205,11 +247,16 @@ std::vector<Extent> Memory::find_random_secrets(Scan& scan) {
         for (const KnownSecret& known : look_up(probe_of(text, anchor))) {
             const std::size_t begin = anchor - known.offset;
             if (known.offset <= anchor && digest_of(text.substr(begin, known.length)) == known.digest) {
-                scan.matches.push_back({begin, begin + known.length, kKnownKind, Clue::Memory});
+                found.push_back({begin, begin + known.length});
             }
         }
         if (const std::size_t done = runs.empty() ? 0 : runs.back().end; anchor >= done) {
             runs.push_back(encoded_run(text, anchor, done));
+        }
+    }
+    for (const Extent place : found) {
+        if (!is_mistaken(slice(text, place.begin, place.end))) {
+            scan.matches.push_back({place.begin, place.end, kKnownKind, Clue::Memory});
         }
     }
     return runs;
@@ -280,6 +327,9 @@ Status Memory::save() {
         return {};
     }
     const bool has_secrets = has_unsaved_secret_ || phrases_.has_unsaved();
+    if (!unsaved_.empty() && generation(*store_) == 0) {
+        add_mark(kReviewedMark);
+    }
     std::vector<KnownSecret> secrets;
     secrets.reserve(unsaved_.size());
     for (const auto& entry : unsaved_) {

@@ -17,10 +17,13 @@ namespace aftertrace::redact {
 /// Whether a value is of a kind that Memory keeps for good: random, a passphrase, or a password that is no word.
 bool can_be_remembered(std::string_view value);
 
+/// Such as Summer2024!, which no program would have as a name.
+bool is_plainly_password(std::string_view value);
+
 /// How sure it is that a value which someone wrote is a real secret, and so worth finding everywhere.
 enum class Trust : std::uint8_t {
     None,     ///< in a test, a document or code
-    Phrases,  ///< a long passphrase is
+    Phrases,  ///< a long passphrase is, and so is a password that could be no identifier
     All,      ///< in a file or a variable that is there to hold secrets
 };
 
@@ -61,6 +64,8 @@ private:
     const std::vector<KnownSecret>& look_up(std::uint32_t probe);
     Learnt remember(std::string_view secret, Trust trust);
     Learnt remember_random(std::string_view secret);
+    void confirm(std::string_view secret);
+    bool is_mistaken(std::string_view value);
 
     void find_weak_secrets(Scan& scan) const;
     void find_phrases(Scan& scan);

@@ -31,7 +31,7 @@ constexpr WordList kCredentialQualifiers =
 constexpr WordList kHarmlessKeys =
     "cache|public|pub|publishable|foreign|sort|partition|range|row|idempotency|idempotence|dedup|object|bucket|file|"
     "hash|lookup|index|unique|routing|translation|message|label|issue|site|host|gpg|pgp|restore|query|lock|thinking|"
-    "commit|git|websocket|socket";
+    "commit|git|repo|websocket|socket";
 
 constexpr WordList kHarmlessTokens = "page|next|continuation|pagination|cursor|resume|cancellation|cancel|idempotency";
 
@@ -45,7 +45,8 @@ constexpr WordList kPublicEndings =
     "uid|revision|rev|release|build|tag|image|branch|tenant|project|account|org|organization|workspace|team|zone|"
     "bucket|region|sid|channel|integrity|request|trace|span|run|job|task|container|pod|cluster|instance|order|invoice|"
     "ticket|issue|event|session|transaction|tx|md|serial|accessor|nonce|cursor|model|audience|issuer|database|"
-    "table|folder|slug|cwd|pubkey|publickey|price|product|customer|blob|tree|parent|head";
+    "table|folder|slug|cwd|pubkey|publickey|price|product|customer|blob|tree|parent|head|subscription|namespace|"
+    "deployment|document|doc|record|video|page|node|volume|snapshot|payment|thread|workflow|pipeline|device";
 
 struct Meaning {
     Hint hint = Hint::None;

@@ -12,6 +12,8 @@
 namespace aftertrace::redact {
 namespace {
 
+constexpr std::size_t kShortestEdited = 6;
+
 /// The other members of such a record say where the text came from.
 bool is_file_text(const Provenance& provenance, std::string_view field) {
     return provenance.everything_shows_files && !is_listed(field, "line|via|path|inherited_from|workspace");
@@ -21,8 +23,8 @@ bool is_file_text(const Provenance& provenance, std::string_view field) {
 
 bool PlaceScanner::is_suspect() {
     if (!is_suspect_) {
-        is_suspect_ = provenance_.has_random_word || !provenance_.files.empty() || !provenance_.tool.empty() ||
-                      may_ask_for_secret(provenance_.script);
+        is_suspect_ = provenance_.has_random_word || provenance_.is_prompt || !provenance_.files.empty() ||
+                      !provenance_.tool.empty() || may_ask_for_secret(provenance_.script);
     }
     return *is_suspect_;
 }
@@ -45,6 +47,9 @@ const Expectation& PlaceScanner::expectation_for(std::string_view field) {
     }
     if (field == "output") {
         return reading_->output;
+    }
+    if (field == "input" && !provenance_.tool.empty() && tool_stores_secret(provenance_.tool)) {
+        return of_stored_;
     }
     return provenance_.is_prompt && field == "text" ? of_prompt_ : nothing_;
 }
@@ -96,6 +101,38 @@ void PlaceScanner::scan_given(Scan& scan) {
     }
 }
 
+/// An edit can hold a value alone. The line that it goes into says whether it is a secret.
+void PlaceScanner::scan_edited(Scan& scan) {
+    if (!edited_) {
+        find_secrets(edited_.emplace(provenance_.edited));
+        scan_lines(*edited_, expectation_for("input"));
+        locate(*edited_, "input");
+        std::erase_if(edited_->matches, [this](const Match& match) { return is_look_alike(match, edited_->text()); });
+    }
+    const std::string_view text = trim(scan.text());
+    const std::size_t at = text.size() < kShortestEdited ? kNowhere : edited_->text().find(text);
+    if (at == kNowhere || kLineEnds.occurs_in(text)) {
+        return;
+    }
+    std::erase_if(scan.matches, [](const Match& match) { return match.by_place; });
+    const auto start = static_cast<std::size_t>(text.data() - scan.text().data());
+    for (Match match : edited_->matches) {
+        if (match.begin < at + text.size() && match.end > at) {
+            match.begin = start + std::max(match.begin, at) - at;
+            match.end = start + std::min(match.end - at, text.size());
+            match.key_body = 0;
+            scan.matches.push_back(match);
+        }
+    }
+}
+
+void PlaceScanner::keep_commands(Scan& scan) const {
+    std::erase_if(scan.matches, [&](const Match& match) {
+        return match.clue == Clue::Memory &&
+               is_part_of_command(provenance_.script, slice(scan.text(), match.begin, match.end));
+    });
+}
+
 void PlaceScanner::locate(Scan& scan, std::string_view field) {
     const Expectation& expectation = expectation_for(field);
     std::stable_sort(scan.matches.begin(), scan.matches.end(),
@@ -127,6 +164,9 @@ void PlaceScanner::scan(Scan& scan, std::string_view field, std::string_view key
     }
     if (field == "input") {
         scan_given(scan);
+    }
+    if (!provenance_.edited.empty() && is_content && !names_no_secret(key)) {
+        scan_edited(scan);
     }
     if (!scan.matches.empty()) {
         locate(scan, field);

@@ -23,6 +23,9 @@ public:
     /// Only notes the files.
     void locate(Scan& scan, std::string_view field);
 
+    /// Drops the remembered phrases that are words of a command which the call runs.
+    void keep_commands(Scan& scan) const;
+
     Trust trust_in(const Match& match) const;
 
 private:
@@ -30,12 +33,15 @@ private:
     const Expectation& expectation_for(std::string_view field);
     void scan_lines(Scan& scan, const Expectation& expectation);
     void scan_given(Scan& scan);
+    void scan_edited(Scan& scan);
 
     const Provenance& provenance_;
     std::optional<bool> is_suspect_;
     std::optional<ScriptReading> reading_;
     std::optional<Expectation> of_files_;
+    std::optional<Scan> edited_;
     const Expectation nothing_;
+    const Expectation of_stored_{.reach = Reach::Lone};
     const Expectation of_prompt_{.reach = Reach::Lone, .is_prompt = true};
     std::deque<Expectation> of_shown_files_;
 };

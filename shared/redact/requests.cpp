@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 #include <vector>
 
 #include "base/path.h"
@@ -35,8 +36,8 @@ constexpr SecretStore kSecretStores[] = {
 
 /// Their arguments name branches, tests, files and pages, which may be about secrets without being any.
 constexpr std::string_view kTalkers =
-    "go cargo pytest jest vitest mvn gradle gradlew rspec ls find man which stat file diff du tree mkdir "
-    "sha1sum sha256sum sha512sum md5sum shasum cksum hg jj svn";
+    "go cargo pytest jest vitest mvn gradle gradlew rspec ls find man which stat file du tree mkdir "
+    "sha1sum sha256sum sha512sum md5sum md5 b2sum b3sum shasum cksum hg jj svn ssh-keygen age-keygen";
 
 constexpr WordList kGetters =
     "get|show|read|print|output|view|lookup|access|reveal|generate|gen|genkey|genpsk|new|issue|fetch|auth|login|list|"
@@ -47,7 +48,7 @@ constexpr WordList kUnwrappers =
     "value|values|strip|trim|decode|text|json|read|txt|string|tostring|str|raw|data|payload|p|print|r|utf|base|d|"
     "empty|end|n";
 
-constexpr std::string_view kPickingOptions = "query field fields format template extract jq xpath o output";
+constexpr std::string_view kPickingOptions = "query field fields format template extract jq xpath o output f";
 constexpr std::size_t kMaxExpressionLength = 1024;
 
 Expectation expect_pick(const Pick& pick) {
@@ -57,15 +58,29 @@ Expectation expect_pick(const Pick& pick) {
     return {.reach = pick.has_others ? Reach::Lone : Reach::OwnLine, .name = pick.name};
 }
 
+/// --get, --show-token
+bool is_asking_flag(std::string_view text) {
+    return text == "--get" || (starts_with_listed(text, "--show-|--print-|--get-|--reveal-") && is_secret_name(text));
+}
+
 /// The words of a command that could be subcommands or the names of settings.
 std::vector<std::string_view> plain_words(const shell::Command& command) {
     constexpr std::size_t kMaxWords = 32;
     std::vector<std::string_view> words{command.program.substr(0, command.program.find('.'))};
+    std::string_view previous;
     for (const shell::Word& word : command.arguments.first(std::min(command.arguments.size(), kMaxWords))) {
         const std::string_view text = word.text;
+        const std::string_view option = std::exchange(previous, text);
+        // A key's file that an option names is one for the program to use.
+        if (option == "--query" || (option.starts_with('-') && has_name_keyword(option) && contains(text, "."))) {
+            continue;
+        }
         if (words.size() == 1 && kind_of_file(text) == FileKind::Code) {
             words.push_back(file_name_of(text.substr(0, text.rfind('.'))));
-        } else if (text == "--get" || (!text.starts_with('-') && !contains_listed(text, " |=|://"))) {
+        } else if (std::ranges::count(text, '.') > 1 && is_secret_name(text.substr(0, text.find('.')))) {
+            // A setting for one host, as gitlab-token.example.com is.
+            words.push_back(text.substr(0, text.find('.')));
+        } else if (is_asking_flag(text) || (!text.starts_with('-') && !contains_listed(text, " |=|://"))) {
             // A colon parts subcommands, as in key:generate, and the last part of a path names what is there.
             std::ranges::copy(split(file_name_of(text), ':'), std::back_inserter(words));
         }
@@ -81,6 +96,7 @@ bool has_verb(const std::vector<std::string_view>& words, const WordList& verbs)
 }
 
 bool is_bare_noun(std::string_view word) {
+    word.remove_prefix(listed_prefix(word, "list-|get-|show-").size());
     return is_listed(to_lower(word), "secret|secrets|credentials|key|keys|tokens");
 }
 
@@ -103,16 +119,51 @@ Expectation answer_to_words(const std::vector<std::string_view>& words) {
         const bool may_list_ids = to_lower(name).starts_with("key") || (is_bare_noun(name) && has_verb(words, "list"));
         answer.reach = may_list_ids ? Reach::Lone : Reach::OwnLine;
     } else if (!is_bare_noun(name) && !has_verb(words, kSetters)) {
-        answer.reach = Reach::Lone;
+        // As the last word it is what is asked for, as in `make token`.
+        answer.reach = words.size() > 1 && name == words.back() ? Reach::OwnLine : Reach::Lone;
     }
     return answer;
+}
+
+/// Whether a name in the text is a secret's. One that is given a value, or that the shell fills in, is only used.
+bool mentions_secret(std::string_view text) {
+    static constexpr Alphabet kMentionLetters = kIdentifier.with("-");
+    text = text.substr(0, 4 * kMaxExpressionLength);
+    for (std::size_t begin = kLetters.find(text, 0); begin < text.size();) {
+        const std::string_view name = slice(text, begin, kMentionLetters.skip(text, begin));
+        const bool is_given = before(text, begin, 2) == "${" || letter_at(text, begin + name.size()) == '=';
+        if (!is_given && (name == "decrypt" || (has_name_keyword(name) && is_secret_name(name)))) {
+            return true;
+        }
+        begin = kLetters.find(text, begin + name.size());
+    }
+    return false;
+}
+
+/// For a program that no table knows, a query or a piece of code.
+bool is_about_secret(const shell::Command& command) {
+    std::string text(command.input.substr(0, 4 * kMaxExpressionLength));
+    std::string_view previous;
+    for (const shell::Word& word : command.arguments) {
+        // An option that is named for a secret takes one for the program to use.
+        const std::string_view option = std::exchange(previous, word.text);
+        const auto takes_secret = [](std::string_view flag) {
+            return flag.starts_with('-') && has_name_keyword(flag.substr(0, flag.find('=')));
+        };
+        if (!takes_secret(option) && !takes_secret(word.text)) {
+            text.append("\n").append(word.text);
+        }
+    }
+    return (mentions_secret(text) || mentions_secret(command.program)) &&
+           !contains_listed(text, "digest|hash|md5|sha1|sha256|public");
 }
 
 /// An endpoint such as /oauth/token.
 Expectation answer_to_download(const shell::Command& command) {
     for (const shell::Word& word : command.arguments) {
         const std::string_view url = std::string_view(word.text).substr(0, word.text.find('?'));
-        if (contains(url, "://") && !contains(url, " ") && is_secret_name(file_name_of(url))) {
+        if (contains(url, "/") && !contains_listed(url, " |@") && !url.starts_with('/') && !url.starts_with('~') &&
+            is_secret_name(file_name_of(url))) {
             return {.reach = Reach::Lone};
         }
     }
@@ -126,7 +177,9 @@ bool has_argument(const shell::Command& command, std::string_view words) {
 
 bool opens_store(const shell::Command& command) {
     const SecretStore* store = NameIndex<kSecretStores>::find(command.program);
-    return (store != nullptr && (store->verbs.empty() || has_argument(command, store->verbs))) ||
+    const bool is_named_store = contains_listed(command.program, "vault|secret|keyring|keychain|creds|credential") &&
+                                has_argument(command, "get read show reveal decrypt");
+    return (store != nullptr && (store->verbs.empty() || has_argument(command, store->verbs))) || is_named_store ||
            has_argument(command, "--with-decryption --show-secrets --reveal");
 }
 
@@ -142,7 +195,7 @@ Pick pick_by_option(const shell::Command& command) {
         }
         const bool takes_next = equals == kNowhere && index + 1 < command.arguments.size();
         const std::string_view value = takes_next ? command.arguments[index + 1].text : slice(word, equals);
-        if (has_word("o output", slice(word, begin, equals)) && !contains(value, "{") && value != "name") {
+        if (has_word("o output f", slice(word, begin, equals)) && !contains(value, "{") && value != "name") {
             continue;
         }
         pick = pick_of(value);
@@ -152,17 +205,6 @@ Pick pick_by_option(const shell::Command& command) {
         }
     }
     return pick;
-}
-
-/// The text of a one-line program or a query.
-std::string program_text(const shell::Command& command) {
-    std::string text(command.input);
-    for (const shell::Word& word : command.arguments) {
-        if (contains_listed(word.text, " |(|.env.|ENV")) {
-            text.append("\n").append(word.text);
-        }
-    }
-    return text;
 }
 
 Pick pick_by_query(std::string_view query) {
@@ -176,6 +218,7 @@ Pick pick_by_printing(std::string_view source) {
     static constexpr Alphabet kStatementEnds(";\n");
     Pick picked;
     std::size_t prints = 0;
+    std::size_t public_prints = 0;
     for (std::size_t begin = 0; begin < source.size();) {
         const std::string_view statement = slice(source, begin, kStatementEnds.find(source, begin));
         begin += statement.size() + 1;
@@ -185,8 +228,11 @@ Pick pick_by_printing(std::string_view source) {
         ++prints;
         if (Pick pick = pick_of(statement); pick.kind == Pick::Kind::Secret) {
             picked = std::move(pick);
+        } else if (pick.kind == Pick::Kind::Public) {
+            ++public_prints;
         }
     }
+    picked.kind = prints > 0 && public_prints == prints ? Pick::Kind::Public : picked.kind;
     picked.has_others |= prints > 1;
     return picked;
 }
@@ -208,11 +254,28 @@ std::string_view last_name_in(std::string_view expression) {
 
 }  // namespace
 
+bool is_interpreter(std::string_view program) {
+    return program.starts_with("python") || has_word("node deno bun tsx ruby perl php rails mongosh", program);
+}
+
+std::string program_text(const shell::Command& command) {
+    std::string text(command.input);
+    for (const shell::Word& word : command.arguments) {
+        if (contains_listed(word.text, " |(|.env.|ENV")) {
+            text.append("\n").append(word.text);
+        }
+    }
+    return text;
+}
+
 Pick pick_of(std::string_view expression) {
     const std::vector<std::string_view> parts = split(expression.substr(0, kMaxExpressionLength), ',');
-    Pick pick{.has_others = parts.size() > 1};
+    Pick pick;
+    std::size_t named = 0;
     for (const std::string_view part : parts) {
         const std::string_view name = last_name_in(part);
+        named += name.empty() ? 0U : 1U;
+        pick.has_others = named > 1;
         if (is_secret_name(name)) {
             pick.kind = Pick::Kind::Secret;
             pick.name = name;
@@ -223,32 +286,33 @@ Pick pick_of(std::string_view expression) {
     return pick;
 }
 
+bool only_talks(const shell::Command& command) {
+    const std::string_view program = command.program;
+    return has_argument(command, "pubkey -pubout dgst md5 sha1 sha256 x509 fingerprint") ||
+           has_word(kTalkers, program) || (program == "git" && !has_argument(command, "config credential")) ||
+           has_argument(command, "user.signingkey") ||
+           (has_word("npm pnpm yarn pip", program) && has_argument(command, "view show ls")) ||
+           (program == "gh" && has_argument(command, "pr issue run repo search release workflow")) ||
+           (has_word("docker podman", program) && has_argument(command, "run build create ps images"));
+}
+
 Expectation answer_to(const shell::Command& command) {
     const std::string_view program = command.program;
-    if (has_word(kTalkers, program) || (program == "git" && !has_argument(command, "config credential")) ||
-        has_argument(command, "user.signingkey") ||
-        (has_word("npm pnpm yarn pip", program) && has_argument(command, "view show ls")) ||
-        (program == "gh" && has_argument(command, "pr issue run repo search release workflow")) ||
-        (has_word("docker podman", program) && has_argument(command, "run build create ps images"))) {
+    if (only_talks(command)) {
         return {};
     }
     if (has_word("curl wget", program)) {
         return answer_to_download(command);
     }
+    Pick pick;
     if (has_word("psql mysql mariadb sqlite3 duckdb clickhouse-client sqlcmd", program)) {
-        return expect_pick(pick_by_query(program_text(command)));
-    }
-    if (program.starts_with("python") || has_word("node deno bun tsx ruby perl php rails mongosh", program) ||
-        has_argument(command, "console")) {
+        pick = pick_by_query(program_text(command));
+    } else if (is_interpreter(program) || has_argument(command, "console shell repl")) {
         const std::string source = program_text(command);
-        const Pick pick = (program == "mongosh" || has_argument(command, "-p --print console"))
-                              ? pick_of(source)
-                              : pick_by_printing(source);
-        if (pick.kind == Pick::Kind::Secret) {
-            return expect_pick(pick);
-        }
+        const bool prints_result = program == "mongosh" || has_argument(command, "-p --print console");
+        pick = prints_result ? pick_of(source) : pick_by_printing(source);
     }
-    const Pick pick = pick_by_option(command);
+    pick = pick.kind == Pick::Kind::Unknown ? pick_by_option(command) : pick;
     if (pick.kind != Pick::Kind::Unknown) {
         return expect_pick(pick);
     }
@@ -256,6 +320,8 @@ Expectation answer_to(const shell::Command& command) {
     if (opens_store(command)) {
         const bool picks_id = program == "bw" && has_argument(command, "username uri");
         answer.reach = picks_id ? Reach::None : Reach::OwnLine;
+    } else if (answer.reach == Reach::None && is_about_secret(command)) {
+        answer.reach = Reach::Brief;
     }
     return answer;
 }
@@ -265,10 +331,15 @@ Expectation answer_to_tool(std::string_view server_and_tool) {
     const bool is_store =
         contains_listed(to_lower(words.front()), "vault|1password|onepassword|bitwarden|keychain|keeper");
     Expectation answer = answer_to_words({words.begin() + 1, words.end()});
-    if (is_store && has_verb(words, "get|read|reveal")) {
+    if (is_store && has_verb(words, "get|read|reveal|lookup|fetch|access")) {
         answer.reach = Reach::OwnLine;
     }
     return answer;
+}
+
+bool tool_stores_secret(std::string_view server_and_tool) {
+    const std::vector<std::string_view> words = split(server_and_tool, ' ');
+    return words.size() > 1 && !secret_among(words).empty() && has_verb({words[1]}, kSetters);
 }
 
 bool stores_secret(const shell::Command& command) {

@@ -170,6 +170,9 @@ bool Round::rewrite(TrueLengths& lengths, Sightings& sightings) && {
             const std::size_t recognised = scan.matches.size();
             known_.memory.find_secrets(scan);
             if (scan.matches.size() > recognised) {
+                if (entry.field != nullptr && *entry.field == "input") {
+                    places_.keep_commands(scan);
+                }
                 places_.locate(scan, entry.field == nullptr ? "text" : std::string_view(*entry.field));
             }
         }

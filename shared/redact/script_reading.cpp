@@ -23,10 +23,13 @@ constexpr std::string_view kQuietPrograms =
     "which exit umask pbcopy xclip";
 constexpr std::string_view kCopiers =
     "cat head tail less more bat tac nl strings tr sort uniq rev fold column paste base64 xxd od hexdump tee cut "
-    "Get-Content";
+    "Get-Content diff";
 /// Their first operand says what to pick.
 constexpr std::string_view kPickers = "grep egrep fgrep rg ag sed awk gawk jq yq jaq gojq dasel";
+/// Variables whose values could not be taken for a secret.
+constexpr WordList kWordyEndings = "USER|USERNAME|EMAIL|ENV|PORT|HOST|REGION|PROFILE|DOMAIN|STAGE";
 constexpr std::size_t kMaxCommandsRead = 512;
+constexpr std::size_t kMaxTrimLength = 64;
 
 Printed both(const Printed& left, const Printed& right) {
     if (!left || !right) {
@@ -69,13 +72,45 @@ std::vector<std::string> variables_named(const shell::Command& command) {
     return names;
 }
 
+/// The script with each way of printing a variable spelt as the shell's reader knows it: PowerShell's `$env:NAME`,
+/// `${!NAME}`, and a value that is only trimmed, as by `${NAME#Bearer }`.
+std::string with_plain_variables(std::string_view original) {
+    const std::string script = replace_all(original, "$env:", "$");
+    std::string plain;
+    std::size_t copied = 0;
+    for (std::size_t at = script.find("${"); at != kNowhere; at = script.find("${", std::max(at + 2, copied))) {
+        const bool is_indirect = letter_at(script, at + 2) == '!';
+        const std::size_t begin = at + (is_indirect ? 3 : 2);
+        const std::size_t end = kIdentifier.skip(script, begin);
+        const std::size_t close = Alphabet("{}").find(script, end, kMaxTrimLength);
+        if (end > begin && letter_at(script, close) == '}' &&
+            (is_indirect || starts_with_listed(slice(script, end), "#|%|/|@"))) {
+            plain.append(script, copied, at - copied).append(is_indirect ? "$(printenv $" : "${");
+            plain.append(script, begin, end - begin) += is_indirect ? ')' : '}';
+            copied = close + 1;
+        }
+    }
+    return plain.append(script, copied);
+}
+
+/// The quoted texts of a program in another language, each with what follows it.
+std::vector<std::pair<std::string_view, std::string_view>> literals_of(std::string_view source) {
+    static constexpr Alphabet kLiteralQuotes("'\"");
+    std::vector<std::pair<std::string_view, std::string_view>> literals;
+    for (std::size_t open = kLiteralQuotes.find(source, 0); open < source.size();) {
+        const std::size_t close = std::min(source.find(source[open], open + 1), source.size());
+        literals.emplace_back(slice(source, open + 1, close), slice(source, close + 1));
+        open = kLiteralQuotes.find(source, close + 1);
+    }
+    return literals;
+}
+
 class ScriptReader {
 public:
     explicit ScriptReader(const Provenance& provenance) : provenance_(provenance) {}
 
     ScriptReading run() && {
-        // PowerShell's variables read as a POSIX shell's.
-        const std::string script = replace_all(provenance_.script, "$env:", "$");
+        const std::string script = with_plain_variables(provenance_.script);
         shell::walk(script, {.cwd = "/"}, [this](const shell::Command& command) { return visit(command); });
         const Printed unread = printed_.size() == kMaxCommandsRead ? Printed(Expectation{}) : std::nullopt;
         reading_.output = both(take({0, printed_.size()}), unread).value_or(Expectation{});
@@ -85,6 +120,7 @@ public:
 private:
     shell::Inside visit(const shell::Command& command) {
         note_given(command);
+        note_written_by_program(command);
         shell::Inside inside;
         if (command.position < kMaxCommandsRead) {
             if (std::string launched = command.wraps ? "" : printer_launched_by(command); !launched.empty()) {
@@ -97,6 +133,10 @@ private:
     }
 
     Expectation expect_of(const shell::Command& command, std::string_view path) const {
+        // $DB_PASSWORD_FILE
+        if (path.starts_with("${") && ends_with_listed(path, "_FILE}|_PATH}")) {
+            path = slice(path, 2, path.rfind('_'));
+        }
         const bool has_moved = command.cwd->path != "/" && !path.starts_with('/') && !path.starts_with('~');
         return expect_of_file(has_moved ? command.cwd->path + "/" + std::string(path) : std::string(path), provenance_);
     }
@@ -120,7 +160,16 @@ private:
         }
         if (has_word("echo printf print Write-Output Write-Host", program) ||
             (program.starts_with("${") && command.arguments.empty())) {
-            return both(both(piped, substituted), of_variables(command.variables));
+            return both(both(both(piped, substituted), files_fed(command)), of_variables(command.variables));
+        }
+        if (has_word("read mapfile readarray", program) && !command.arguments.empty()) {
+            if (const Printed line = both(piped, files_fed(command)); line && line->reach != Reach::None) {
+                variables_[command.arguments.back().text] = *line;
+            }
+            return std::nullopt;
+        }
+        if (const Printed kept = program == "tee" ? target_of(command) : std::nullopt) {
+            return kept;
         }
         if (program == "printenv" && !command.arguments.empty()) {
             return of_variables(variables_named(command));
@@ -132,10 +181,12 @@ private:
             const std::string_view object = command.arguments.back().text;
             return contains(object, ":") ? expect_of(command, object.substr(object.find(':') + 1)) : Expectation{};
         }
-        // `python -m json.tool`, or a line of code that reshapes what it is given.
+        // `python -m json.tool`, or any other program that reshapes what it is given.
         Expectation answer = answer_to(command);
-        if (answer.reach == Reach::None && piped && piped->reach != Reach::None && program.starts_with("python")) {
-            answer.reach = Reach::Lone;
+        const Printed input = both(piped, files_fed(command));
+        if (answer.reach == Reach::None && input && input->reach != Reach::None && !only_talks(command) &&
+            !has_word("curl wget", program) && !stores_secret(command)) {
+            answer.reach = program.starts_with("python") ? Reach::Lone : Reach::Brief;
         }
         return has_word(kQuietPrograms, program) ? std::nullopt : Printed(std::move(answer));
     }
@@ -155,7 +206,9 @@ private:
                 all = both(all, known->second);
             } else if (is_secret_variable(name)) {
                 all = both(all, Expectation{.reach = Reach::Anywhere, .name = name});
-            } else if (!has_word("? HOME USER PWD NODE_ENV RAILS_ENV ENV PORT", name)) {
+            } else if (name == "KEY" || name == "key") {
+                all = both(all, Expectation{.reach = Reach::Lone});
+            } else if (!has_word("? HOME PWD", name) && !ends_with_listed(name, kWordyEndings)) {
                 all = both(all, Expectation{});
             }
         }
@@ -178,6 +231,9 @@ private:
         const std::string_view program = command.program;
         if (has_word("head tail cut base64 fold xxd", program)) {
             return {command.arguments, has_word("base64", program) ? "w" : "n c d f w l"};
+        }
+        if (program == "rg") {
+            return {command.arguments, "e A B C m g t r"};
         }
         return {command.arguments, has_word("sed awk gawk", program) ? "e F v i=" : "e A B C m g t include exclude"};
     }
@@ -210,8 +266,9 @@ private:
         }
         // Lines that were found by a secret's name give up their values once the name is cut off.
         const bool cuts = has_word("cut awk gawk sed", program) || (searches && options.has("o only-matching"));
-        if (cuts && !output.name.empty() && output.reach == Reach::None) {
-            output.reach = output.file >= FileKind::Config ? Reach::OwnLine : Reach::Lone;
+        if ((cuts || (program == "rg" && options.has("r"))) && !output.name.empty() && output.reach < Reach::OwnLine) {
+            output.reach =
+                output.file >= FileKind::Config || pick.kind == Pick::Kind::Secret ? Reach::OwnLine : Reach::Lone;
         }
         return input || output.reach != Reach::None ? Printed(std::move(output)) : std::nullopt;
     }
@@ -231,7 +288,8 @@ private:
                 paths.push_back(redirection.target.text);
             }
         }
-        if (has_word("tee sed perl", command.program) && !command.arguments.empty()) {
+        const bool copies_input = has_word("install cp sponge", command.program) && !command.input.empty();
+        if ((copies_input || has_word("tee sed perl", command.program)) && !command.arguments.empty()) {
             paths.push_back(command.arguments.back().text);
         }
         for (const std::string_view path : paths) {
@@ -250,7 +308,9 @@ private:
         if ((!target && !is_stored) || reading_.given.size() >= kMaxCommandsRead) {
             return;
         }
-        reading_.given.push_back({std::string(command.input), target.value_or(Expectation{.reach = Reach::OwnLine})});
+        // The walk leaves printf's format before its argument.
+        const std::string_view input = command.input.substr(listed_prefix(command.input, "%s\n |%s ").size());
+        reading_.given.push_back({std::string(input), target.value_or(Expectation{.reach = Reach::OwnLine})});
         if (!is_stored && !has_word("echo printf sed perl", command.program)) {
             return;
         }
@@ -266,6 +326,28 @@ private:
         reading_.given.push_back({std::move(words), target.value_or(Expectation{.reach = Reach::Lone})});
     }
 
+    /// open('token.txt', 'w').write('…'), in any language.
+    void note_written_by_program(const shell::Command& command) {
+        const std::string source = is_interpreter(command.program) ? program_text(command) : "";
+        if (!contains_listed(source, "write|put_contents") || reading_.given.size() >= kMaxCommandsRead) {
+            return;
+        }
+        Printed target;
+        std::string texts;
+        for (const auto& [literal, rest] : literals_of(source)) {
+            const bool may_be_path = starts_with_listed(rest, ",|).write") && !kSpaces.occurs_in(literal);
+            if (Expectation file = may_be_path && !target ? expect_of(command, literal) : Expectation{};
+                file.file >= FileKind::Secrets) {
+                target = std::move(file);
+            } else if (literal.size() >= sizeof(std::uint64_t) && !kConstantName.spells(literal)) {
+                texts.append(replace_all(literal, "\\n", "\n")) += '\n';
+            }
+        }
+        if (target) {
+            reading_.given.push_back({std::move(texts), *std::move(target)});
+        }
+    }
+
     const Provenance& provenance_;
     std::vector<Printed> printed_;  ///< by position
     std::map<std::string, Expectation, std::less<>> variables_;
@@ -276,6 +358,22 @@ private:
 
 ScriptReading read_script(const Provenance& provenance) {
     return ScriptReader(provenance).run();
+}
+
+bool is_part_of_command(std::string_view script, std::string_view text) {
+    if (!contains(text, " ") || !contains(script, text)) {
+        return false;
+    }
+    bool is_part = false;
+    shell::walk(script, {.cwd = "/"}, [&](const shell::Command& command) {
+        std::string words(command.program);
+        for (const shell::Word& word : command.arguments) {
+            words.append(" ").append(replace_all(word.text, " ", "\n"));
+        }
+        is_part |= !has_word("echo printf", command.program) && contains(words, text);
+        return shell::Inside();
+    });
+    return is_part;
 }
 
 Expectation expect_of_file(std::string_view path, const Provenance& provenance) {
@@ -295,7 +393,8 @@ Expectation expect_of_file(std::string_view path, const Provenance& provenance) 
     // People keep a key in a file such as ~/.openai, and a shell's history has those that they typed.
     const bool is_hidden =
         kind == FileKind::Other && file_name_of(path).size() > 2 && file_name_of(path).rfind('.') == 0;
-    return {is_hidden && !file_name_of(path).starts_with(".git") ? Reach::Lone : Reach::None, kind};
+    const bool is_public = file_name_of(path).starts_with(".git") || (is_hidden && names_no_secret(file_name_of(path)));
+    return {is_hidden && !is_public ? Reach::Lone : Reach::None, kind};
 }
 
 Expectation together(const Expectation& left, const Expectation& right) {
@@ -304,7 +403,9 @@ Expectation together(const Expectation& left, const Expectation& right) {
     if (both.reach == Reach::None) {
         // An env file's own lines can be told from others by their form.
         const Expectation& secret = left.reach == Reach::None ? right : left;
-        both.reach = secret.reach == Reach::None || secret.file == FileKind::Secrets ? Reach::None : Reach::Lone;
+        both.reach = secret.reach == Reach::None || secret.file == FileKind::Secrets
+                         ? Reach::None
+                         : std::min(secret.reach, Reach::Lone);
         both.name = secret.reach == Reach::None ? "" : secret.name;
     }
     if (both.file == FileKind::Credential && left.file != right.file) {

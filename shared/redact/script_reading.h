@@ -22,6 +22,9 @@ struct ScriptReading {
 /// Follows secrets through a script's pipes, substitutions and variables to what it prints.
 ScriptReading read_script(const Provenance& provenance);
 
+/// Whether the text is several words of a command that the script runs. Calling it a passphrase must not hide that.
+bool is_part_of_command(std::string_view script, std::string_view text);
+
 /// For the content of one file.
 Expectation expect_of_file(std::string_view path, const Provenance& provenance);
 

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "redact/alphabet.h"
+#include "redact/file_kind.h"
 #include "redact/randomness.h"
 
 namespace aftertrace::redact {
@@ -35,7 +36,8 @@ std::string_view file_before_colon(std::string_view line) {
     const bool has_extension = contains(name, ".") && !is_digit(name.back());
     // Without a line number, "db.password: …" and "secret/db: …" are settings.
     const bool is_path = has_number ? has_extension || contains(path, "/")
-                                    : (has_extension && contains(path, "/")) || name.starts_with(".env");
+                                    : (has_extension && contains(path, "/")) || name.starts_with(".env") ||
+                                          (path.starts_with('/') && kind_of_file(path) == FileKind::Credential);
     return is_path && !looks_random(name) ? path : std::string_view();
 }
 

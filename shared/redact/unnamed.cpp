@@ -1,6 +1,7 @@
 #include "redact/unnamed.h"
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,15 @@ constexpr std::size_t kShortestUnnamed = 16;
 constexpr std::size_t kShortestLone = 20;
 constexpr std::size_t kMaxLabelLength = 64;
 constexpr Alphabet kLoneTokenLetters = kDottedName.with("+/=~");
+
+/// Some scripts put no space between words, and typographic quotes are beyond ASCII too.
+constexpr Alphabet kGapsInProse = [] {
+    std::array<char, 128> beyond_ascii{};
+    for (std::size_t index = 0; index < beyond_ascii.size(); ++index) {
+        beyond_ascii[index] = static_cast<char>(128 + index);
+    }
+    return kBlanks.with({beyond_ascii.data(), beyond_ascii.size()});
+}();
 
 /// The pieces between a value's dots, dashes, underscores and slashes.
 struct Pieces {
@@ -94,19 +104,21 @@ public:
         : scan_(scan), text_(scan.text().substr(0, line.end)), line_(line), above_(above), expected_(expectation) {}
 
     void run() {
-        for (std::size_t at = kBlanks.skip(text_, line_.begin); at < line_.end;) {
-            at = kBlanks.skip(text_, read_word(at));
+        for (std::size_t at = gaps().skip(text_, line_.begin); at < line_.end;) {
+            at = gaps().skip(text_, read_word(at));
         }
     }
 
 private:
     std::string_view text_of(Extent place) const { return slice(text_, place.begin, place.end); }
 
+    const Alphabet& gaps() const { return expected_.is_prompt ? kGapsInProse : kBlanks; }
+
     /// Reads a label or a value, and returns where it ended.
     std::size_t read_word(std::size_t at) {
         static constexpr Alphabet kOpeners("{[(,");
         // A long word may have many labels and values, and its end is looked for once.
-        word_end_ = at < word_end_ ? word_end_ : kBlanks.find(text_, at);
+        word_end_ = at < word_end_ ? word_end_ : gaps().find(text_, at);
         const std::size_t word_end = word_end_;
         if (const std::size_t quote = kOpeners.skip(text_, at, 4); kQuotes.has(letter_at(text_, quote))) {
             return read_quoted(quote);
@@ -114,12 +126,32 @@ private:
         if (const std::size_t end = read_label(at, word_end); end > at) {
             return end;
         }
+        const std::size_t before_word = scan_.matches.size();
         offer(without_punctuation({at, word_end}));
+        if (scan_.matches.size() == before_word) {
+            offer_cells({at, word_end});
+        }
         const std::string_view word = slice(text_, at, word_end);
         if (!is_listed(word, "is|was|of|=")) {
             previous_ = kLetters.spells(word) ? word : std::string_view();
         }
         return word_end;
+    }
+
+    /// A row that has no spaces, or a value in brackets.
+    void offer_cells(Extent word) {
+        static constexpr Alphabet kCellEnds("|,;<>()[]*");
+        const std::string_view text = text_.substr(0, word.end);
+        if (!kCellEnds.occurs_in(text_of(word)) || contains(text_of(word), "://")) {
+            return;
+        }
+        for (std::size_t begin = word.begin; begin < word.end;) {
+            const Extent cell{begin, kCellEnds.find(text, begin)};
+            if (cell.end - cell.begin >= kShortestLone && kLoneTokenLetters.spells(text_of(cell))) {
+                offer(cell);
+            }
+            begin = cell.end + 1;
+        }
     }
 
     std::size_t read_quoted(std::size_t quote) {
@@ -175,7 +207,8 @@ private:
     }
 
     bool has_own_line(Extent value) const {
-        static constexpr Alphabet kAround = kQuotes.with(" \t");
+        // With an interpreter's prompt, or the bars of a table that has one column.
+        static constexpr Alphabet kAround = kQuotes.with(" \t>|");
         return kAround.skip_back(text_, value.begin) <= line_.begin && kAround.skip(text_, value.end) == line_.end;
     }
 
@@ -200,19 +233,54 @@ private:
                classify_name(end).hint >= Hint::Likely;
     }
 
+    std::string lead_of(Extent place) const {
+        return to_lower(before(text_, place.begin, std::min(place.begin - line_.begin, kMaxLabelLength)));
+    }
+
+    /// A password that a person chose, in a sentence about one: "the passphrase for the backup is …", "creds: admin:…".
+    bool take_told_password(Extent place) {
+        static constexpr Alphabet kAfterLink = kQuotes.with(" ");
+        place.end += letter_at(text_, place.end) == '!' ? 1U : 0U;
+        const std::string_view value = text_of(place);
+        const bool is_address = kDottedName.with("@").spells(value) && contains(value, ".");
+        const bool is_password = is_plainly_password(value) && !is_address && !value.ends_with('?');
+        const bool is_phrase = kLower.with("-").spells(value) && can_be_remembered(value) && !contains(value, "pass");
+        if ((!is_password && !is_phrase) || is_hash_or_id(value) || is_placeholder(value)) {
+            return false;
+        }
+        std::string lead = " " + lead_of(place);
+        lead.resize(kAfterLink.skip_back(lead, lead.size()));
+        const bool is_linked = ends_with_listed(lead, " is| was|:|/|=");
+        const bool names_password = contains_listed(lead, "passw|passphrase| pw|kennwort|senha|contrase|mot de passe");
+        const bool is_told = is_phrase ? is_linked && contains_listed(lead, "password for|passphrase|password is")
+                                       : (names_password && (is_linked || !kAlnum.spells(value))) ||
+                                             (contains_listed(lead, " pass| cred|log in|login|sign in") &&
+                                              (is_linked || ends_with_listed(lead, " with| pass")));
+        if (!is_told) {
+            return false;
+        }
+        scan_.matches.push_back(
+            {.begin = place.begin, .end = place.end, .kind = "password", .clue = Clue::Context, .by_place = true});
+        return true;
+    }
+
     bool is_lone_here(Extent place) const {
         const std::string_view value = text_of(place);
         if (!expected_.is_prompt) {
-            return is_lone_secret(value);
+            const bool is_brief =
+                place.begin - line_.begin <= kMaxLabelLength && kAlnum.find(text_, place.end) >= line_.end;
+            return (is_brief || expected_.reach > Reach::Brief) && is_lone_secret(value);
         }
-        const std::string lead =
-            to_lower(before(text_, place.begin, std::min(place.begin - line_.begin, kMaxLabelLength)));
+        const std::string lead = lead_of(place);
+        const std::string rest = to_lower(slice(text_, place.end, place.end + kMaxLabelLength));
+        const bool is_announced = contains_listed(lead, "key|token|secret") ||
+                                  (starts_with_listed(rest, " is | as ") && contains_listed(rest, "key|token|secret"));
         // In the middle of a sentence, 32 hex digits are a trace's id or a checksum more often than a key.
         const bool may_be_hash =
-            kHex.spells(value) && !contains_listed(lead, "key|token") &&
+            kHex.spells(Pieces(value).longest) && !is_announced &&
             (kAlnum.find(text_, place.end) < line_.end || contains_listed(lead, "md5|hash|checksum|digest|etag|trace"));
         // A value in pasted JSON is not alone, and is named if it is a secret.
-        return is_lone_secret(value) && !may_be_hash && !is_member_;
+        return is_lone_secret(value) && !may_be_hash && !is_member_ && !contains_listed(lead, "public key|pubkey");
     }
 
     bool is_called_public() const {
@@ -223,12 +291,17 @@ private:
 
     void offer(Extent place) {
         const std::string_view value = slice(text_, place.begin, std::min(place.end, place.begin + kEnoughToJudge));
-        if (value.size() < sizeof(std::uint64_t) || is_called_public()) {
+        if (value.size() < sizeof(std::uint64_t) || is_called_public() ||
+            (expected_.is_prompt && take_told_password(place))) {
             return;
         }
         const bool in_settings = expected_.file == FileKind::Secrets;
         const bool is_whole = has_own_line(place) && (expected_.reach >= Reach::OwnLine || follows_its_name(place));
-        const bool is_expected = is_whole || expected_.reach == Reach::Anywhere || (in_settings && is_assignment_);
+        // "Generated token … for admin"
+        const bool is_introduced =
+            (expected_.reach == Reach::OwnLine || expected_.is_prompt) && is_secret_name(previous_);
+        const bool is_expected =
+            is_whole || is_introduced || expected_.reach == Reach::Anywhere || (in_settings && is_assignment_);
         if (contains(value, "://")) {
             if (is_expected && !expected_.is_prompt) {
                 offer_url(place);

@@ -7,6 +7,7 @@
 #include "base/unicode.h"
 #include "clients/client.h"
 #include "effects/effects.h"
+#include "redact/file_kind.h"
 
 namespace aftertrace::store {
 namespace {
@@ -27,6 +28,17 @@ call::Request request_of(const record::Draft& draft) {
         return client.request(draft.head.tool, draft.body);
     }
     return client.request(draft.head.tool, json::Object{{"input", draft.call_input}, {"cwd", draft.body["cwd"]}});
+}
+
+/// The command that would do what an MCP tool's argument asks for; empty if that is no code.
+std::string as_script(std::string_view key, std::string_view value) {
+    if (is_one_of(key, {"command", "cmd"})) {
+        return std::string(value);
+    }
+    if (key == "sql") {
+        return "psql -c " + shell_quote(value);
+    }
+    return is_one_of(key, {"function", "expression", "script", "code"}) ? "node -p " + shell_quote(value) : "";
 }
 
 redact::Provenance provenance_of(const record::Draft& draft, const call::Request& request, bool is_scanned) {
@@ -51,6 +63,10 @@ redact::Provenance provenance_of(const record::Draft& draft, const call::Request
         const std::string_view value = argument.value.string();
         if (is_one_of(argument.key, {"path", "file_path"}) && !value.empty()) {
             provenance.files.emplace_back(value);
+            provenance.input_shows_files = true;
+        }
+        if (provenance.script.empty()) {
+            provenance.script = as_script(argument.key, value);
         }
         if (is_one_of(argument.key, {"path", "name", "key", "field", "variable"}) && !contains(value, " ")) {
             provenance.tool.append(" ").append(file_name_of(value));
@@ -95,6 +111,24 @@ void DraftRedactor::learn_nearby(const record::Draft& draft, const call::Request
     }
 }
 
+std::string DraftRedactor::edited_lines(const record::Draft& draft, const call::Request& request,
+                                        bool has_random_word) const {
+    if (request.kind != call::ToolKind::Edit || request.files.size() != 1 || !record::is_witnessed(draft.head.source)) {
+        return {};
+    }
+    const std::string& path = request.files.front().path;
+    const bool is_settings = redact::kind_of_file(path) >= redact::FileKind::Config;
+    if (!is_settings && !(has_random_word && draft.head.kind == Kind::Call)) {
+        return {};
+    }
+    const std::string_view cwd = draft.body["cwd"].string();
+    const json::Value& input = draft.body.has("input") ? draft.body["input"] : draft.call_input;
+    const auto diffs = clients::client_named(draft.head.client).diffs(draft.head.tool, input, {}, cwd);
+    return diffs.empty() ? ""
+                         : NearbySecrets::edited_lines(resolve_path(cwd, expand_home(path, locations_.home)),
+                                                       diffs.front().replacements);
+}
+
 bool DraftRedactor::is_sensitive(std::string_view path, std::string_view cwd) {
     if (!rules_) {
         rules_ = rules::RuleSet::load(locations_.config).value_or(rules::RuleSet::built_in());
@@ -118,6 +152,7 @@ redact::Provenance DraftRedactor::get_ready(const record::Draft& draft, const ca
                                             const std::string& cwd, bool is_scanned) {
     redact::Provenance provenance = provenance_of(draft, request, is_scanned);
     provenance.is_sensitive = [this, &cwd](std::string_view path) { return is_sensitive(path, cwd); };
+    provenance.edited = edited_lines(draft, request, provenance.has_random_word);
     learn_nearby(draft, request, provenance);
     return provenance;
 }

@@ -41,6 +41,7 @@ private:
     void note_sources(const redact::Redacted& body, const record::Draft& draft, const call::Request& request,
                       const std::string& cwd);
     void learn_nearby(const record::Draft& draft, const call::Request& request, const redact::Provenance& provenance);
+    std::string edited_lines(const record::Draft& draft, const call::Request& request, bool has_random_word) const;
     ShownFiles files_shown(const record::Draft& draft, const call::Request& request, std::string cwd) const;
     bool is_sensitive(std::string_view path, std::string_view cwd);
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <deque>
 #include <utility>
 
@@ -26,6 +27,9 @@ constexpr std::size_t kMaxNamedFiles = 8;
 bool may_be_secret_variable(std::string_view name, std::string_view value) {
     if (value.size() < sizeof(std::uint64_t) || value.starts_with('/') || name.size() > redact::kMaxKeyLength) {
         return false;
+    }
+    if (ends_with_listed(name, "_STRING|_DSN|_HEADER|_HEADERS|_OPTS|_JSON") && redact::has_name_keyword(value)) {
+        return true;
     }
     return (contains(value, "://") && (contains(value, "@") || contains(name, "HOOK"))) ||
            (redact::has_name_keyword(name) && redact::classify_name(name).hint >= redact::Hint::Weak);
@@ -128,6 +132,30 @@ void NearbySecrets::learn_edited_file(const std::string& path) {
     if (is_worth_reading(stamp_of(path))) {
         redactor_.redact_file(path, read_file(path).value_or(""));
     }
+}
+
+std::string NearbySecrets::edited_lines(const std::string& path, std::span<const call::Replacement> replacements) {
+    // Only an edit within a line can lack the value's name.
+    const auto is_within_line = [](const call::Replacement& each) {
+        return !each.before.empty() && !contains(trim(each.after), "\n");
+    };
+    if (std::ranges::none_of(replacements, is_within_line) || !is_worth_reading(stamp_of(path))) {
+        return {};
+    }
+    const std::string text = read_file(path).value_or("");
+    std::string lines;
+    for (const call::Replacement& each : replacements) {
+        const std::string& present = contains(text, each.after) ? each.after : each.before;
+        if (const std::size_t at = text.find(present); at != kNowhere && is_within_line(each)) {
+            // With the line above, which has the name where a list gives names and values.
+            const std::size_t line = redact::kLineEnds.find_back(text, at);
+            const std::size_t begin = redact::kLineEnds.find_back(text, redact::kLineEnds.skip_back(text, line));
+            const std::size_t end = at + present.size();
+            lines.append(text, begin, at - begin).append(each.after);
+            lines.append(text, end, redact::kLineEnds.find(text, end) - end) += '\n';
+        }
+    }
+    return lines;
 }
 
 }  // namespace aftertrace::store

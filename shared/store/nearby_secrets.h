@@ -1,8 +1,10 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
+#include "call/diff.h"
 #include "store/file_secrets.h"
 
 namespace aftertrace::store {
@@ -28,6 +30,9 @@ public:
 
     /// A file that is about to be edited names the value that the edit holds alone.
     void learn_edited_file(const std::string& path);
+
+    /// The lines that the edit touches, as they are after it, whether or not it has been made.
+    static std::string edited_lines(const std::string& path, std::span<const call::Replacement> replacements);
 
 private:
     void learn_file(const std::string& path);

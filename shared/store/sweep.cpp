@@ -33,6 +33,9 @@ Sweep Sweep::read(const Directory& root) {
     for (const json::Value& name : saved["left"].items()) {
         sweep.left.emplace_back(name.string());
     }
+    for (const json::Value& name : saved["hidden"].items()) {
+        sweep.hidden.emplace(name.string());
+    }
     sweep.retry_at = saved["retry_at"].integer();
     return sweep;
 }
@@ -45,6 +48,7 @@ Status Sweep::write(const Directory& root) const {
                                            {"wraps", wraps},
                                            {"stop", stop},
                                            {"left", json::array_of(left)},
+                                           {"hidden", json::array_of(hidden)},
                                            {"retry_at", retry_at}};
     return root.replace(kSweepFile, json::write(saved) + "\n", Durability::Buffered);
 }
@@ -54,7 +58,7 @@ Status Sweep::start_again(const Directory& root) {
 }
 
 bool Sweep::has_cleaned(const std::string& session) const {
-    return done && std::find(left.begin(), left.end(), session) == left.end();
+    return done && !hidden.contains(session) && std::find(left.begin(), left.end(), session) == left.end();
 }
 
 }  // namespace aftertrace::store

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@ struct Sweep {
     std::string stop;               ///< the name before which the last round ends; empty for a whole round
     std::vector<std::string> left;  ///< what could not be scrubbed
     Millis retry_at = 0;            ///< when to try those again
+    std::set<std::string> hidden;   ///< the sessions that keep a written password, which readers must go on hiding
 
     /// Brought up to the present generation. A file that is missing or damaged means that all is still to do.
     static Sweep read(const Directory& root);

@@ -10,7 +10,7 @@ import pytest
 import verify_bundle
 from guarding import UNSANDBOXED, Hold, kinds, record_turn
 from harness import needs_recorder, random_text
-from late_secrets import late_value, name_value, print_value
+from late_secrets import READERS, late_value, name_value, print_value, sweep
 from tampering import compact, digest, rewrite
 from transcripts import Transcript
 
@@ -21,9 +21,6 @@ SHAPES = {
     "base64": lambda: f"{late_value()}+{random_text(6)}/A=",
     "with a backslash": lambda: f"{late_value()}\\Q{random_text(8)}",
 }
-READERS = [["list"], ["list", "--json"], ["show", "s1"], ["show", "s1", "--json"], ["search", "bin/"],
-           ["search", "bin/", "--json"], ["risks", "--json"], ["secrets", "--json"], ["files", "s1"],
-           ["export", "s1", "--format", "md"], ["export", "s1", "--format", "json"]]
 
 
 def scrubbed(home, session="s1"):
@@ -48,7 +45,7 @@ def test_only_the_value_and_the_salt_change(home):
     print_value(home, value)
     before = home.records()
     name_value(home, value)
-    assert home.json("scrub") == {"sessions": 1, "records": 3, "files": 0, "problems": []}
+    assert home.json("scrub") == {"sessions": 1, "records": 3, "files": 0, "hidden": [], "problems": []}
     marker = f"[REDACTED:known:{home.json('secrets')[0]['fingerprint']}]"
     for old, new in zip(before, home.records(), strict=True):
         if new.pop("scrub", None):
@@ -92,10 +89,7 @@ def test_later_turns_reach_the_rest_of_the_store(home):
         print_value(home, value, session)
     home.run("list")
     name_value(home, value, "z")
-    for _ in range(200):
-        home.event("Stop", "z")
-        if json.loads((home.store / "sweep.json").read_text())["done"]:
-            break
+    sweep(home, "z")
     assert value.encode() not in home.stored_bytes() and home.json("verify")["ok"]
 
 
@@ -105,13 +99,10 @@ def test_a_new_secret_in_mid_sweep_is_sought_in_the_sessions_already_passed(home
     print_value(home, first, "n")
     name_value(home, first, "z")
     home.event("Stop", "z")
-    sweep = home.store / "sweep.json"
-    sweep.write_text(json.dumps({**json.loads(sweep.read_text()), "done": False, "next": "m"}))
+    progress = home.store / "sweep.json"
+    progress.write_text(json.dumps({**json.loads(progress.read_text()), "done": False, "next": "m"}))
     name_value(home, second, "z")
-    for _ in range(200):
-        home.event("Stop", "z")
-        if json.loads(sweep.read_text())["done"]:
-            break
+    sweep(home, "z")
     assert first.encode() not in home.stored_bytes() and second.encode() not in home.stored_bytes()
 
 

@@ -1,8 +1,13 @@
 """Values that are recorded first, and turn out to be secrets later."""
 
+import json
 import string
 
 from harness import random_text
+
+READERS = [["list"], ["list", "--json"], ["show", "s1"], ["show", "s1", "--json"], ["search", "bin/"],
+           ["search", "bin/", "--json"], ["risks", "--json"], ["secrets", "--json"], ["files", "s1"],
+           ["export", "s1", "--format", "md"], ["export", "s1", "--format", "json"]]
 
 
 def late_value():
@@ -22,3 +27,11 @@ def print_value(home, value, session="s1"):
 def name_value(home, value, session="s2"):
     """One call, in mid-turn, that does."""
     home.bash(f"export API_TOKEN={value}", session=session)
+
+
+def sweep(home, session):
+    """Ends turns until the whole store has been looked at."""
+    for _ in range(200):
+        home.event("Stop", session)
+        if json.loads((home.store / "sweep.json").read_text())["done"]:
+            return

@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "config/main_file.h"
-#include "record/scrub.h"
 #include "redact/check_config.h"
+#include "redact/memory.h"
 #include "report/text/units.h"
 #include "store/writer.h"
 
@@ -61,7 +61,7 @@ std::string_view bare_value(std::string_view line) {
     }
     // Base64 has its equals signs at the end.
     const std::size_t equals = line.find_first_not_of(kNameLetters);
-    if (equals != kNowhere && equals > 0 && line[equals] == '=' && record::can_be_scrubbed(line.substr(equals + 1))) {
+    if (equals != kNowhere && equals > 0 && line[equals] == '=' && redact::can_be_remembered(line.substr(equals + 1))) {
         line.remove_prefix(equals + 1);
     }
     const bool is_quoted = line.size() > 1 && line.front() == line.back() && contains("\"'", line.substr(0, 1));
@@ -83,10 +83,10 @@ Status learn_from_input(const Locations& locations, const config::Node& config) 
         if (value.empty()) {
             continue;
         }
-        if (!record::can_be_scrubbed(value) || !writer.redactor().learn_value(value)) {
+        if (!writer.redactor().learn_value(value)) {
             return fail(
-                "line {} cannot be scrubbed: that takes one random-looking word of 12 to 4,096 characters, so that "
-                "no command can be erased. `aftertrace prune` deletes whole sessions",
+                "line {} is too plain or too long to be looked for: it must be random, a passphrase or a password "
+                "such as Summer2024!, of 8 to 4,096 characters. `aftertrace prune` deletes whole sessions",
                 number);
         }
         if (writer.redactor().find_known(value).empty()) {
@@ -98,11 +98,21 @@ Status learn_from_input(const Locations& locations, const config::Node& config) 
 
 std::string scrub_outcome_text(const evidence::ScrubReport& done) {
     if (done.records == 0 && done.files == 0) {
-        return done.problems.empty() ? "No known secret is in the store.\n" : "";
+        return done.problems.empty() && done.hidden.empty() ? "No known secret is in the store.\n" : "";
     }
     const std::string files = done.files == 0 ? "" : ", and " + report::counted(done.files, "file") + " of the history";
     return fmt::format("Scrubbed {} in {}{}.\n", report::counted(done.records, "record"),
                        report::counted(done.sessions, "session"), files);
+}
+
+std::string hidden_secrets_text(const evidence::ScrubReport& done) {
+    if (done.hidden.empty()) {
+        return "";
+    }
+    return fmt::format(
+        "A password that someone wrote is still on disk in {}: {}.\n"
+        "No command shows it. Only random values can be scrubbed; `aftertrace prune` deletes whole sessions.\n",
+        report::counted(done.hidden.size(), "session"), join(done.hidden, ", "));
 }
 
 Result<int> run_scrub(const Arguments& arguments) {
@@ -120,9 +130,10 @@ Result<int> run_scrub(const Arguments& arguments) {
         print_json(json::Object{{"sessions", done.sessions},
                                 {"records", done.records},
                                 {"files", done.files},
+                                {"hidden", json::array_of(done.hidden)},
                                 {"problems", json::array_of(done.problems)}});
     } else {
-        print(scrub_outcome_text(done));
+        print(scrub_outcome_text(done) + hidden_secrets_text(done));
     }
     return done.problems.empty() ? kSuccess : kError;
 }
