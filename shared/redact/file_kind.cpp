@@ -86,7 +86,7 @@ bool is_credential(std::string_view path, const FileName& name) {
     const Name meaning = classify_name(stem);
     // Further words make another thing of a plain name, as in token-service, but not of a hidden file's.
     const bool is_named = is_secret_name(stem) || (is_listed(stem, "key|auth") && name.extension == "txt") ||
-                          (meaning.hint >= Hint::Weak && stem.starts_with('.'));
+                          (meaning.hint >= Hint::Weak && (stem.starts_with('.') || meaning.kind == "key"));
     return (is_named && path != "/etc/passwd") || (lies_among_secrets(path) && !names_no_secret(stem));
 }
 

@@ -48,6 +48,23 @@ bool is_written_password(std::string_view value) {
     return kDigits.occurs_in(value) ? has_capital || has_symbol || ends_in_number : has_capital && has_symbol;
 }
 
+/// The keys of a list, the password after a user's name, and the digits after 0x.
+std::vector<std::string_view> parts_used_alone(std::string_view secret) {
+    static constexpr Alphabet kPartLetters = kBase64Url.with("+/=.");
+    std::vector<std::string_view> parts;
+    if (contains(secret, ",")) {
+        parts = split(secret, ',');
+    } else if (const std::size_t colon = secret.find(':'); colon != kNowhere) {
+        parts = {secret.substr(colon + 1)};
+    } else if (secret.starts_with("0x") && kHex.spells(secret.substr(2))) {
+        parts = {secret.substr(2)};
+    }
+    std::erase_if(parts, [](std::string_view part) {
+        return part.size() < kShortestListed || !kPartLetters.spells(part) || part.starts_with("//");
+    });
+    return parts;
+}
+
 std::string confirmed_mark(const std::string& fingerprint) {
     return "confirmed " + fingerprint;
 }
@@ -185,11 +202,8 @@ bool Memory::learn(std::string_view secret, Clue clue, Trust trust) {
             new_.insert(fingerprint(view.text()));
         }
     }
-    // A list of keys is used one at a time.
-    for (const std::string_view item : contains(secret, ",") ? split(secret, ',') : std::vector<std::string_view>()) {
-        if (item.size() >= kShortestListed && kBase64Url.with("+/=.").spells(item)) {
-            learn(item, Clue::Guess, Trust::None);
-        }
+    for (const std::string_view part : parts_used_alone(secret)) {
+        learn(part, secret.starts_with("0x") ? clue : Clue::Guess, Trust::None);
     }
     if (learnt == Learnt::No && weak_.size() < kMaxWeak && is_distinctive(secret) &&
         std::find(weak_.begin(), weak_.end(), secret) == weak_.end()) {

@@ -25,13 +25,14 @@ constexpr WordList kDescribingEndings =
 
 constexpr WordList kCredentialQualifiers =
     "api|access|auth|oauth|authentication|authorization|refresh|bearer|bot|client|consumer|secret|private|priv|"
-    "signing|encryption|decryption|master|admin|app|application|jwt|hmac|webhook|shared|preshared|personal|deploy|"
+    "signing|encryption|decryption|master|admin|app|application|jwt|hmac|webhook|shared|preshared|preauth|personal|"
+    "deploy|"
     "subscription|session|cookie|security|github|gitlab|npm|slack|vault|unseal|recovery";
 
 constexpr WordList kHarmlessKeys =
     "cache|public|pub|publishable|foreign|sort|partition|range|row|idempotency|idempotence|dedup|object|bucket|file|"
     "hash|lookup|index|unique|routing|translation|message|label|issue|site|host|gpg|pgp|restore|query|lock|thinking|"
-    "commit|git|repo|websocket|socket";
+    "commit|git|repo|step|job|build|websocket|socket";
 
 constexpr WordList kHarmlessTokens = "page|next|continuation|pagination|cursor|resume|cancellation|cancel|idempotency";
 
@@ -163,8 +164,8 @@ bool is_secret_name(std::string_view text) {
     }
     const Meaning meaning = meaning_of_last(words);
     const bool is_noun = ends_with_listed(words.back(), "key|keys|secrets|tokens") || words.back() == "pat";
-    return meaning.hint >= Hint::Likely || (meaning.hint == Hint::Weak && is_noun) || words.back() == "genpsk" ||
-           (words.size() == 2 && words[0] == "secret" && words[1] == "id");
+    return meaning.hint >= Hint::Likely || (meaning.hint == Hint::Weak && is_noun) ||
+           is_listed(words.back(), "genpsk|keygen") || (words.size() == 2 && words[0] == "secret" && words[1] == "id");
 }
 
 bool names_no_secret(std::string_view text) {

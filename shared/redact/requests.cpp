@@ -40,7 +40,8 @@ constexpr std::string_view kTalkers =
     "sha1sum sha256sum sha512sum md5sum md5 b2sum b3sum shasum cksum hg jj svn ssh-keygen age-keygen";
 
 constexpr WordList kGetters =
-    "get|show|read|print|output|view|lookup|access|reveal|generate|gen|genkey|genpsk|new|issue|fetch|auth|login|list|"
+    "get|show|read|print|output|view|lookup|access|reveal|generate|gen|genkey|genpsk|keygen|new|issue|fetch|auth|login|"
+    "list|"
     "rotate|reset|regenerate|decrypt|export|dump|retrieve|display|refresh|fill|hget|mint";
 constexpr WordList kOtherVerbs = "delete|remove|rm|revoke|describe|test|logs|install|uninstall|info|clean|apply";
 constexpr WordList kSetters = "set|put|add|insert|create|store|update";
@@ -132,7 +133,7 @@ bool mentions_secret(std::string_view text) {
     for (std::size_t begin = kLetters.find(text, 0); begin < text.size();) {
         const std::string_view name = slice(text, begin, kMentionLetters.skip(text, begin));
         const bool is_given = before(text, begin, 2) == "${" || letter_at(text, begin + name.size()) == '=';
-        if (!is_given && (name == "decrypt" || (has_name_keyword(name) && is_secret_name(name)))) {
+        if (!is_given && (is_listed(name, "decrypt|reveal") || (has_name_keyword(name) && is_secret_name(name)))) {
             return true;
         }
         begin = kLetters.find(text, begin + name.size());
@@ -288,7 +289,8 @@ Pick pick_of(std::string_view expression) {
 
 bool only_talks(const shell::Command& command) {
     const std::string_view program = command.program;
-    return has_argument(command, "pubkey -pubout dgst md5 sha1 sha256 x509 fingerprint") ||
+    const bool lists_names = has_argument(command, "secret secrets") && has_argument(command, "ls list");
+    return lists_names || has_argument(command, "pubkey -pubout dgst md5 sha1 sha256 x509 fingerprint") ||
            has_word(kTalkers, program) || (program == "git" && !has_argument(command, "config credential")) ||
            has_argument(command, "user.signingkey") ||
            (has_word("npm pnpm yarn pip", program) && has_argument(command, "view show ls")) ||
@@ -330,7 +332,12 @@ Expectation answer_to_tool(std::string_view server_and_tool) {
     const std::vector<std::string_view> words = split(server_and_tool, ' ');
     const bool is_store =
         contains_listed(to_lower(words.front()), "vault|1password|onepassword|bitwarden|keychain|keeper");
-    Expectation answer = answer_to_words({words.begin() + 1, words.end()});
+    std::vector<std::string_view> asked(words.begin() + 1, words.end());
+    // The verb may come last, as in secrets_get.
+    if (!asked.empty() && ends_with_listed(asked.front(), "_get|_read|_reveal|_access")) {
+        asked.push_back(asked.front().substr(0, asked.front().rfind('_')));
+    }
+    Expectation answer = answer_to_words(asked);
     if (is_store && has_verb(words, "get|read|reveal|lookup|fetch|access")) {
         answer.reach = Reach::OwnLine;
     }

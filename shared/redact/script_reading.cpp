@@ -177,7 +177,8 @@ private:
         if (has_word(kCopiers, program) || has_word(kPickers, program)) {
             return filtered(command, both(piped, files_fed(command)));
         }
-        if (program == "git" && command.arguments.size() >= 2 && command.arguments.front().text == "show") {
+        if (program == "git" && command.arguments.size() >= 2 &&
+            has_word("show cat-file", command.arguments.front().text)) {
             const std::string_view object = command.arguments.back().text;
             return contains(object, ":") ? expect_of(command, object.substr(object.find(':') + 1)) : Expectation{};
         }
@@ -323,7 +324,7 @@ private:
                 words.append(substitutes ? replace_all(word.text, word.text.substr(1, 1), "\n") : word.text) += '\n';
             }
         }
-        reading_.given.push_back({std::move(words), target.value_or(Expectation{.reach = Reach::Lone})});
+        reading_.given.push_back({std::move(words), target.value_or(Expectation{Reach::Lone, FileKind::Secrets})});
     }
 
     /// open('token.txt', 'w').write('…'), in any language.

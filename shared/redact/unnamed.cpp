@@ -53,6 +53,11 @@ bool is_public_shape(std::string_view value) {
         starts_with_listed(value, "sha1-|sha256|sha384|sha512|SHA256:|h1:|AAAA|pk_|age1|--")) {
         return true;
     }
+    // price_…, order_…
+    const std::string_view prefix = value.substr(0, kLower.skip(value, 0));
+    if (letter_at(value, prefix.size()) == '_' && is_listed(prefix, "price|product|order|invoice|user|file|msg|req")) {
+        return true;
+    }
     const Pieces pieces(value);
     if (pieces.has_word && std::count(value.begin(), value.end(), '/') >= 3 && value.starts_with('/')) {
         return true;
@@ -132,7 +137,7 @@ private:
             offer_cells({at, word_end});
         }
         const std::string_view word = slice(text_, at, word_end);
-        if (!is_listed(word, "is|was|of|=")) {
+        if (!is_listed(word, "is|was|of|=") && word != "|") {
             previous_ = kLetters.spells(word) ? word : std::string_view();
         }
         return word_end;
@@ -298,8 +303,7 @@ private:
         const bool in_settings = expected_.file == FileKind::Secrets;
         const bool is_whole = has_own_line(place) && (expected_.reach >= Reach::OwnLine || follows_its_name(place));
         // "Generated token … for admin"
-        const bool is_introduced =
-            (expected_.reach == Reach::OwnLine || expected_.is_prompt) && is_secret_name(previous_);
+        const bool is_introduced = expected_.reach != Reach::None && is_secret_name(previous_);
         const bool is_expected =
             is_whole || is_introduced || expected_.reach == Reach::Anywhere || (in_settings && is_assignment_);
         if (contains(value, "://")) {
@@ -320,14 +324,15 @@ private:
         }
     }
 
-    /// The whole value of a secret may be one that a person chose, but then it is the first line.
+    /// The whole value of a secret may be one that a person chose, but then it is the first line or plainly one.
     bool is_fit_to_be_whole(std::string_view value) const {
         if (value.size() >= kAnchorLength && may_be_random(value)) {
             return !is_placeholder(value) && !(contains_listed(value, "/|.") && is_public_shape(value));
         }
         const bool is_chosen =
             can_be_remembered(value) || (kAlnum.spells(value) && kDigits.occurs_in(value) && kLetters.occurs_in(value));
-        return above_.empty() && is_chosen && !is_placeholder(value) && !contains_listed(value, "/|.");
+        return (above_.empty() || is_plainly_password(value)) && is_chosen && !is_placeholder(value) &&
+               !contains_listed(value, "/|.");
     }
 
     void add(Extent place, Clue clue) {

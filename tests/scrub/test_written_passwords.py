@@ -70,7 +70,7 @@ def test_a_person_can_bring_it_back(home):
 
 
 def test_a_short_random_password_does_leave_the_disk(home):
-    value = "".join(GENERATOR.choice(letters) for letters in ("XZQ", "3579", "kqz", "#%", "JWV", "248", "xjw", "QZ", "79"))
+    value = "".join(map(GENERATOR.choice, ("XZQ", "3579", "kqz", "#%", "JWV", "248", "xjw", "QZ", "79")))
     print_value(home, value)
     assert home.json("scrub", "--stdin", input=value)["records"] == 3
     assert value.encode() not in home.stored_bytes() and home.json("verify")["ok"]

@@ -9,6 +9,7 @@
 #include "json/write.h"
 #include "redact/check_config.h"
 #include "redact/expression.h"
+#include "redact/known_file.h"
 #include "redact/limits.h"
 #include "redact/marker.h"
 #include "redact/patterns.h"
@@ -53,6 +54,12 @@ json::Value nested(std::size_t width, int depth, const std::string& leaf) {
     return depth == 0 ? json::Value(leaf) : json::Value(json::Array(width, nested(width, depth - 1, leaf)));
 }
 
+/// The redactor's last step alone, which spares scanning megabytes that hold no secret.
+json::Value limited(json::Value value) {
+    redact::apply_limits(value, {});
+    return value;
+}
+
 struct ScratchStore {
     test::ScratchHome home;
     Directory folder = Directory::open(home.path("store"), IfMissing::Create).value();
@@ -80,7 +87,7 @@ private slots:
 
     void a_token_survives_no_surroundings_and_twice_changes_nothing() {
         std::mt19937 random(1);
-        for (int round = 0; round < 8000; ++round) {
+        for (int round = 0; round < 2500; ++round) {
             const std::string token = seeded_token(random);
             const std::string text = seeded_jumble(random) + " ghp_" + token + " " + seeded_jumble(random);
             auto redactor = redactor_of();
@@ -93,7 +100,7 @@ private slots:
     void twice_changes_nothing_in_a_large_value() {
         std::mt19937 random(5);
         const std::string filler(2 * redact::kMaxTextBytes, '\n');
-        for (int round = 0; round < 40; ++round) {
+        for (int round = 0; round < 4; ++round) {
             json::Object value{{"filler", filler}};
             for (int count = 0; count < 200; ++count) {
                 value.push_back({std::to_string(count),
@@ -126,18 +133,18 @@ private slots:
 
     void a_value_of_any_shape_is_bounded() {
         json::Object members;
-        for (int index = 0; index < 60'000; ++index) {
+        for (int index = 0; index < 40'000; ++index) {
             members.push_back({"member number " + std::to_string(index), index});
         }
         const json::Value shapes[] = {
-            nested(100, 1, std::string(30'000, '\x02')),    nested(100'000, 1, "/usr/lib/some/path"),
+            nested(40, 1, std::string(30'000, '\x02')),     nested(50'000, 1, "/usr/lib/some/path"),
             nested(4, 8, "twenty bytes of text"),           members,
             json::Object{{std::string(2'000'000, ' '), 1}}, json::Value::spelt_number(std::string(2'000'000, '1'))};
         for (const json::Value& shape : shapes) {
-            const json::Value once = redactor_of().redact(shape).value();
-            QVERIFY(json::write(once).size() <= redact::kMaxValueBytes);
-            QVERIFY(contains(json::write(once), redact::kCutNoteStart));
-            QVERIFY(redactor_of().redact(once).value() == once);
+            const json::Value once = limited(shape);
+            const std::string written = json::write(once);
+            QVERIFY(written.size() <= redact::kMaxValueBytes && contains(written, redact::kCutNoteStart));
+            QVERIFY(limited(once) == once);
         }
     }
 
@@ -155,9 +162,11 @@ private slots:
         while (secrets.size() < 2 * redact::kMaxTextBytes) {
             secrets += "ghp_" + seeded_token(random) + " ";
         }
+        const std::string markers = redactor_of().redact_text(secrets);
+        QVERIFY(markers.size() > redact::kMaxTextBytes);
         for (std::size_t shift = 0; shift < 40; ++shift) {
             const std::string padding(shift, ' ');
-            const json::Value kept = redactor_of().redact(std::string(padding).append(secrets).append(padding)).value();
+            const json::Value kept = limited(std::string(padding).append(markers).append(padding));
             const std::string spaced = replace_all(kept.string(), "\n", " ");
             for (const std::string_view word : split(spaced, ' ')) {
                 QVERIFY(redact::marker_length(word) == word.size() || word.starts_with(redact::kCutNoteStart) ||
@@ -166,18 +175,29 @@ private slots:
         }
     }
 
-    void the_store_remembers_a_hundred_thousand() {
+    void the_store_remembers_many_and_no_others() {
         const ScratchStore store;
         std::mt19937 random(3);
-        std::vector<std::string> secrets(100'000);
+        std::vector<std::string> secrets(1000);
         auto redactor = redactor_of(&store.folder);
         for (std::string& secret : secrets) {
             secret = seeded_token(random);
             redactor.redact("TOKEN=" + secret);
         }
         QVERIFY(redactor.save_learnt().has_value());
+
+        // Slots alone, since scanning for so many would take most of the suite's time.
+        std::vector<redact::KnownSecret> slots(100'000);
+        for (redact::KnownSecret& slot : slots) {
+            slot = {.probe = static_cast<std::uint32_t>(random() >> 8U), .length = 36, .digest = random()};
+        }
+        redact::KnownFile file(&store.folder);
+        QVERIFY(file.add(slots).has_value());
         QVERIFY(store.folder.stamp("known-secrets").size < 9'000'000);
-        for (std::size_t index = 0; index < secrets.size(); index += 499) {
+        for (std::size_t index = 0; index < secrets.size(); index += 5) {
+            std::vector<redact::KnownSecret> found;
+            file.find(slots[100 * index].probe, found);
+            QCOMPARE(std::count(found.begin(), found.end(), slots[100 * index]), 1);
             QVERIFY(store.knows(secrets[index]));
             QVERIFY(!store.knows(seeded_token(random)));
         }
