@@ -70,7 +70,8 @@ bool is_hash_of_path(const Suspect& suspect) {
                          is_listed(extension, ".css|.map|.svg|.png|.json|.sh|.lock|.txt|.yml|.yaml");
     const bool is_branch = contains(path, "/") && !contains(suspect.link, "=") &&
                            !starts_with_listed(path, "/|secret|kv/|prod|staging/|dev/|config/");
-    return is_spelt_like_hash(suspect.value) && (is_file || is_branch);
+    const bool is_versioned_path = is_file && contains(suspect.value, suspect.match.name);
+    return is_versioned_path || (is_spelt_like_hash(suspect.value) && (is_file || is_branch));
 }
 
 /// Made to be shown: a token's digest, a wallet's address, the key that a web page sends its statistics with.

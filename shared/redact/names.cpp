@@ -30,7 +30,8 @@ constexpr WordList kCredentialQualifiers =
     "subscription|session|cookie|security|github|gitlab|npm|slack|vault|unseal|recovery";
 
 constexpr WordList kHarmlessKeys =
-    "cache|public|pub|publishable|foreign|sort|partition|range|row|idempotency|idempotence|dedup|object|bucket|file|"
+    "cache|public|pub|publishable|anon|foreign|sort|partition|range|row|idempotency|idempotence|dedup|object|bucket|"
+    "file|"
     "hash|lookup|index|unique|routing|translation|message|label|issue|site|host|gpg|pgp|restore|query|lock|thinking|"
     "commit|git|repo|step|job|build|websocket|socket";
 

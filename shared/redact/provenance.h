@@ -12,7 +12,7 @@ struct Provenance {
     std::string script;              ///< a shell's text. What it printed is in `output`.
     std::string tool;                ///< an MCP server's name, a space, and its tool's
     std::vector<std::string> files;  ///< those that a tool shows in `output`
-    std::string edited;              ///< the lines of its file that an edit touches, as they are afterwards
+    std::string edited;              ///< the lines of its file that an edit touches, before and after
     bool input_shows_files = false;  ///< as when it writes or edits them
     bool everything_shows_files = false;
     bool is_prompt = false;

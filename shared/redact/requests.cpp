@@ -42,7 +42,7 @@ constexpr std::string_view kTalkers =
 constexpr WordList kGetters =
     "get|show|read|print|output|view|lookup|access|reveal|generate|gen|genkey|genpsk|keygen|new|issue|fetch|auth|login|"
     "list|"
-    "rotate|reset|regenerate|decrypt|export|dump|retrieve|display|refresh|fill|hget|mint";
+    "rotate|renew|reset|regenerate|decrypt|export|dump|retrieve|display|refresh|fill|hget|mint";
 constexpr WordList kOtherVerbs = "delete|remove|rm|revoke|describe|test|logs|install|uninstall|info|clean|apply";
 constexpr WordList kSetters = "set|put|add|insert|create|store|update";
 constexpr WordList kUnwrappers =
@@ -133,7 +133,10 @@ bool mentions_secret(std::string_view text) {
     for (std::size_t begin = kLetters.find(text, 0); begin < text.size();) {
         const std::string_view name = slice(text, begin, kMentionLetters.skip(text, begin));
         const bool is_given = before(text, begin, 2) == "${" || letter_at(text, begin + name.size()) == '=';
-        if (!is_given && (is_listed(name, "decrypt|reveal") || (has_name_keyword(name) && is_secret_name(name)))) {
+        const std::string_view dotted = slice(text, begin, kDottedName.skip(text, begin, kMaxKeyLength));
+        const bool is_key_file = dotted.ends_with(".key") && classify_name(dotted).hint == Hint::Certain;
+        if (!is_given &&
+            (is_key_file || is_listed(name, "decrypt|reveal") || (has_name_keyword(name) && is_secret_name(name)))) {
             return true;
         }
         begin = kLetters.find(text, begin + name.size());
@@ -289,8 +292,7 @@ Pick pick_of(std::string_view expression) {
 
 bool only_talks(const shell::Command& command) {
     const std::string_view program = command.program;
-    const bool lists_names = has_argument(command, "secret secrets") && has_argument(command, "ls list");
-    return lists_names || has_argument(command, "pubkey -pubout dgst md5 sha1 sha256 x509 fingerprint") ||
+    return has_argument(command, "pubkey -pubout dgst md5 sha1 sha256 x509 fingerprint") ||
            has_word(kTalkers, program) || (program == "git" && !has_argument(command, "config credential")) ||
            has_argument(command, "user.signingkey") ||
            (has_word("npm pnpm yarn pip", program) && has_argument(command, "view show ls")) ||
@@ -318,11 +320,15 @@ Expectation answer_to(const shell::Command& command) {
     if (pick.kind != Pick::Kind::Unknown) {
         return expect_pick(pick);
     }
-    Expectation answer = answer_to_words(plain_words(command));
+    if (has_argument(command, "secret secrets") && has_argument(command, "ls list")) {
+        return {};
+    }
+    const std::vector<std::string_view> words = plain_words(command);
+    Expectation answer = answer_to_words(words);
     if (opens_store(command)) {
         const bool picks_id = program == "bw" && has_argument(command, "username uri");
         answer.reach = picks_id ? Reach::None : Reach::OwnLine;
-    } else if (answer.reach == Reach::None && is_about_secret(command)) {
+    } else if (answer.reach == Reach::None && !has_verb(words, kOtherVerbs) && is_about_secret(command)) {
         answer.reach = Reach::Brief;
     }
     return answer;

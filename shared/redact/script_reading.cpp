@@ -19,7 +19,7 @@ namespace {
 using Printed = std::optional<Expectation>;
 
 constexpr std::string_view kQuietPrograms =
-    "cd pushd popd source . set unset test [ [[ true false : mkdir chmod chown rm cp mv ln touch sleep wc pwd ls "
+    "cd pushd popd source . set unset test [ [[ true false : mkdir chmod chown rm ln touch sleep wc pwd ls "
     "which exit umask pbcopy xclip";
 constexpr std::string_view kCopiers =
     "cat head tail less more bat tac nl strings tr sort uniq rev fold column paste base64 xxd od hexdump tee cut "
@@ -137,6 +137,9 @@ private:
         if (path.starts_with("${") && ends_with_listed(path, "_FILE}|_PATH}")) {
             path = slice(path, 2, path.rfind('_'));
         }
+        if (const auto copy = copies_.find(path); copy != copies_.end()) {
+            return copy->second;
+        }
         const bool has_moved = command.cwd->path != "/" && !path.starts_with('/') && !path.starts_with('~');
         return expect_of_file(has_moved ? command.cwd->path + "/" + std::string(path) : std::string(path), provenance_);
     }
@@ -162,10 +165,8 @@ private:
             (program.starts_with("${") && command.arguments.empty())) {
             return both(both(both(piped, substituted), files_fed(command)), of_variables(command.variables));
         }
-        if (has_word("read mapfile readarray", program) && !command.arguments.empty()) {
-            if (const Printed line = both(piped, files_fed(command)); line && line->reach != Reach::None) {
-                variables_[command.arguments.back().text] = *line;
-            }
+        if (has_word("cp mv read mapfile readarray", program)) {
+            note_kept(command, piped);
             return std::nullopt;
         }
         if (const Printed kept = program == "tee" ? target_of(command) : std::nullopt) {
@@ -182,14 +183,30 @@ private:
             const std::string_view object = command.arguments.back().text;
             return contains(object, ":") ? expect_of(command, object.substr(object.find(':') + 1)) : Expectation{};
         }
-        // `python -m json.tool`, or any other program that reshapes what it is given.
+        return has_word(kQuietPrograms, program) ? std::nullopt : Printed(answer_of_program(command, piped));
+    }
+
+    Expectation answer_of_program(const shell::Command& command, const Printed& piped) const {
         Expectation answer = answer_to(command);
+        // `python -m json.tool`, or any other program that reshapes what it is given.
         const Printed input = both(piped, files_fed(command));
         if (answer.reach == Reach::None && input && input->reach != Reach::None && !only_talks(command) &&
-            !has_word("curl wget", program) && !stores_secret(command)) {
-            answer.reach = program.starts_with("python") ? Reach::Lone : Reach::Brief;
+            !has_word("curl wget", command.program) && !stores_secret(command)) {
+            answer.reach = command.program.starts_with("python") ? Reach::Lone : Reach::Brief;
         }
-        return has_word(kQuietPrograms, program) ? std::nullopt : Printed(std::move(answer));
+        return answer;
+    }
+
+    /// A secret that is copied to another file, or read into a variable, may be printed from there.
+    void note_kept(const shell::Command& command, const Printed& piped) {
+        if (command.arguments.empty()) {
+            return;
+        }
+        const bool copies = has_word("cp mv", command.program);
+        const Printed source = copies ? expect_of(command, command.arguments[0].text) : both(piped, files_fed(command));
+        if (source && source->reach != Reach::None) {
+            (copies ? copies_ : variables_)[command.arguments.back().text] = *source;
+        }
     }
 
     void assign(std::span<const shell::Word> words, const Printed& value) {
@@ -352,6 +369,7 @@ private:
     const Provenance& provenance_;
     std::vector<Printed> printed_;  ///< by position
     std::map<std::string, Expectation, std::less<>> variables_;
+    std::map<std::string, Expectation, std::less<>> copies_;  ///< of files of secrets, by path
     ScriptReading reading_;
 };
 

@@ -327,7 +327,8 @@ private:
     /// The whole value of a secret may be one that a person chose, but then it is the first line or plainly one.
     bool is_fit_to_be_whole(std::string_view value) const {
         if (value.size() >= kAnchorLength && may_be_random(value)) {
-            return !is_placeholder(value) && !(contains_listed(value, "/|.") && is_public_shape(value));
+            return !is_placeholder(value) && !is_wallet_address(value) &&
+                   !(contains_listed(value, "/|.") && is_public_shape(value));
         }
         const bool is_chosen =
             can_be_remembered(value) || (kAlnum.spells(value) && kDigits.occurs_in(value) && kLetters.occurs_in(value));

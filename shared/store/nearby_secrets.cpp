@@ -151,8 +151,10 @@ std::string NearbySecrets::edited_lines(const std::string& path, std::span<const
             const std::size_t line = redact::kLineEnds.find_back(text, at);
             const std::size_t begin = redact::kLineEnds.find_back(text, redact::kLineEnds.skip_back(text, line));
             const std::size_t end = at + present.size();
-            lines.append(text, begin, at - begin).append(each.after);
-            lines.append(text, end, redact::kLineEnds.find(text, end) - end) += '\n';
+            for (const std::string* middle : {&each.after, &each.before}) {
+                lines.append(text, begin, at - begin).append(*middle);
+                lines.append(text, end, redact::kLineEnds.find(text, end) - end) += '\n';
+            }
         }
     }
     return lines;

@@ -31,7 +31,7 @@ public:
     /// A file that is about to be edited names the value that the edit holds alone.
     void learn_edited_file(const std::string& path);
 
-    /// The lines that the edit touches, as they are after it, whether or not it has been made.
+    /// The lines that the edit touches, before and after it, whether or not it has been made.
     static std::string edited_lines(const std::string& path, std::span<const call::Replacement> replacements);
 
 private:

@@ -186,18 +186,18 @@ private slots:
         }
         QVERIFY(redactor.save_learnt().has_value());
 
-        // Slots alone, since scanning for so many would take most of the suite's time.
-        std::vector<redact::KnownSecret> slots(100'000);
-        for (redact::KnownSecret& slot : slots) {
-            slot = {.probe = static_cast<std::uint32_t>(random() >> 8U), .length = 36, .digest = random()};
+        // Entries alone, since scanning for so many would take most of the suite's time.
+        std::vector<redact::KnownSecret> entries(100'000);
+        for (redact::KnownSecret& entry : entries) {
+            entry = {.probe = static_cast<std::uint32_t>(random() >> 8U), .length = 36, .digest = random()};
         }
         redact::KnownFile file(&store.folder);
-        QVERIFY(file.add(slots).has_value());
+        QVERIFY(file.add(entries).has_value());
         QVERIFY(store.folder.stamp("known-secrets").size < 9'000'000);
         for (std::size_t index = 0; index < secrets.size(); index += 5) {
             std::vector<redact::KnownSecret> found;
-            file.find(slots[100 * index].probe, found);
-            QCOMPARE(std::count(found.begin(), found.end(), slots[100 * index]), 1);
+            file.find(entries[100 * index].probe, found);
+            QCOMPARE(std::count(found.begin(), found.end(), entries[100 * index]), 1);
             QVERIFY(store.knows(secrets[index]));
             QVERIFY(!store.knows(seeded_token(random)));
         }
