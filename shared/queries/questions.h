@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -11,7 +10,7 @@
 #include "library/snapshot.h"
 
 // Answers across sessions, worked out on all cores from the library's last refresh. Nothing is counted twice: not a
-// fork's inherited calls, nor what a run shares with the Claude Code session inside it.
+// fork's inherited calls, nor what a run shares with the agent's session inside it.
 namespace aftertrace::queries {
 
 template <class T>
@@ -30,10 +29,6 @@ struct Selection {
 };
 
 enum class Diffs : std::uint8_t { Without, With };
-
-/// Gives each of a session's changes the part of its call's diff that is about that file.
-Status attach_diffs(const store::Store& store, const analysis::AnalyzedSession& analyzed,
-                    std::span<analysis::FileTouch> touches);
 
 Answer<analysis::FileHistory> file_history(const library::Snapshot& snapshot, const analysis::PathPattern& pattern,
                                            const Selection& selection, const Progress& progress = {},

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/real_path.h"
+#include "queries/touch_diffs.h"
 
 namespace aftertrace::queries {
 

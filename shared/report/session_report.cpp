@@ -1,6 +1,7 @@
 #include "report/session_report.h"
 
 #include "queries/questions.h"
+#include "queries/touch_diffs.h"
 #include "report/report_content.h"
 
 namespace aftertrace::report {

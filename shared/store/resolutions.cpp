@@ -101,11 +101,6 @@ const Resolution* Resolutions::latest(Subject subject, std::string_view id) cons
     return found == latest_.end() ? nullptr : &all_[found->second];
 }
 
-bool Resolutions::is_not_secret(std::string_view fingerprint) const {
-    const Resolution* in_force = latest(Subject::Secret, fingerprint);
-    return in_force != nullptr && in_force->status == ResolutionStatus::NotSecret;
-}
-
 std::set<std::string> not_secrets(const Directory& root, const config::Node& config) {
     std::set<std::string> fingerprints;
     for (const Resolution& each : read_resolutions(root, config, R"("status":"not-secret")", R"("subject":"secret")")) {

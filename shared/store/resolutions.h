@@ -64,14 +64,12 @@ public:
     /// The one in force, or null.
     const Resolution* latest(Subject subject, std::string_view id) const;
 
-    bool is_not_secret(std::string_view fingerprint) const;
-
 private:
     std::vector<Resolution> all_;
     std::map<std::pair<Subject, std::string>, std::size_t> latest_;
 };
 
-/// The fingerprints for which Resolutions::is_not_secret holds. For the hook: it checks no line that is only about
+/// The fingerprints whose resolution in force is not-secret. For the hook: it checks no line that is only about
 /// findings, and none at all unless some value was resolved so.
 std::set<std::string> not_secrets(const Directory& root, const config::Node& config);
 
