@@ -136,11 +136,9 @@ std::int64_t missing_responses(const Session& session) {
             break;
         }
     }
-    // Other clients' records say so themselves when a compaction's usage is missing.
-    if (&clients::client_named(session.client) != &clients::default_client()) {
+    if (!clients::client_named(session.client).profile().compaction_needs_total) {
         return count;
     }
-    // A compaction has no response of its own, and shows only in a running total.
     for (const session::Mark& mark : session.marks) {
         const bool is_own = mark.time > session.inherited_until;
         count += mark.kind == session::MarkKind::Compaction && is_own && !coverage.includes(mark.time) ? 1 : 0;

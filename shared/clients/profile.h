@@ -64,6 +64,9 @@ struct Profile {
     ClientFiles files;
     ClientProcesses processes;
 
+    /// A compaction has no response of its own in the transcript, so only a running total counts its tokens.
+    bool compaction_needs_total = false;
+
     Millis hook_time_unit = kSecond;  ///< of `timeout` in a hook's entry
     std::string_view imitator_keys;   ///< payload members that only other agents send, when they run its hooks
     std::string_view repeat_event;    ///< a hook event that repeats results which other events gave

@@ -42,6 +42,7 @@ constexpr Profile kProfile{
                   .server_files = ".mcp.json .claude.json managed-mcp.json plugin.json",
                   .server_flag = "--mcp-config",
                   .plugin_prefix = "plugin_"},
+    .compaction_needs_total = true,
     // Cursor's, an OpenCode plugin's, and that of VS Code's Copilot agent.
     .imitator_keys = "cursor_version hook_source timestamp",
     .repeat_event = kBatchEvent,
