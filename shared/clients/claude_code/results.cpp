@@ -88,10 +88,11 @@ std::string_view allowing_rule(const json::Value& permission) {
 }
 
 std::string_view feedback_in(std::string_view output) {
-    if (!output.starts_with("The user doesn't want to proceed")) {
+    // A subagent is told in other words.
+    if (!output.starts_with("The user doesn't want to proceed") && !output.starts_with("Permission for this tool")) {
         return {};
     }
-    for (const std::string_view lead : {"the user said:", "reason for the rejection:"}) {
+    for (const std::string_view lead : {" user said:", "reason for the rejection:"}) {
         if (const std::size_t at = output.find(lead); at != std::string_view::npos) {
             return trim(output.substr(at + lead.size()));
         }

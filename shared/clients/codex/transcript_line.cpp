@@ -186,7 +186,13 @@ void LineParser::read_older_event(const json::Value& event, const LineContext& l
     const std::string_view type = event["type"].string();
     const std::string_view call = event["call_id"].string();
     if (type == "user_message") {
-        add_prompt({}, std::string(event["message"].string()), line);
+        // A review's request is written twice.
+        const std::string_view text = event["message"].string();
+        if (!review_request_ || std::exchange(*review_request_, text) != text) {
+            add_prompt({}, std::string(text), line);
+        }
+    } else if (is_one_of(type, {"entered_review_mode", "exited_review_mode"})) {
+        review_request_ = type == "entered_review_mode" ? std::optional<std::string>("") : std::nullopt;
     } else if (type == "agent_message") {
         add_text(Kind::Message, {}, std::string(event["message"].string()), line);
     } else if (type == "agent_reasoning") {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,6 +44,7 @@ private:
     std::int64_t first_own_line_ = 0;  ///< a subagent's file begins with copies of its parent's lines
     bool has_items_ = false;
     bool awaits_meta_ = false;
+    std::optional<std::string> review_request_;  ///< set while a review runs
     Millis first_time_ = 0;
     Millis last_time_ = 0;
     UsageMeter usage_;

@@ -142,6 +142,13 @@ def test_requests_that_no_rollout_holds_make_the_cost_incomplete(home, meta, mor
     assert shown(home)["session"]["cost_complete"] is False
 
 
+def test_a_reviews_request_is_one_prompt(home):
+    review, again = event("user_message", message="Review it"), event("user_message", message="Again")
+    save(home, text_of(start() + [event("entered_review_mode"), review, review, event("exited_review_mode"),
+                                  again, again]))
+    assert [prompt["text"] for prompt in shown(home)["prompts"]] == ["Go", "Review it", "Again", "Again"]
+
+
 def test_an_interrupt_is_shown_in_words(home):
     home.feed(home.payload("Interrupt", THREAD, turn_id="1"))
     assert [(mark["kind"], mark["text"]) for mark in shown(home)["marks"]] == [
