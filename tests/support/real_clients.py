@@ -250,6 +250,29 @@ class LiveUseOfAnyClient:
         home.run("undo", run.ids[0], "--yes", cwd=home.project)
         assert (home.project / "kept.txt").read_text() == "mine\n" and not (home.project / "new.txt").exists()
 
+    def test_a_session_is_reviewed_gated_blamed_and_exported(self, home):
+        files = {"test_cart.py": "import unittest\n\n\nclass Cart(unittest.TestCase):\n"
+                                 "    def test_total(self):\n        self.fail()\n"}
+        repository = ("git init -q -b main && git config user.name dev && git config user.email dev@example.com"
+                      " && git add test_cart.py && git commit -qm start")
+        steps = [self.write("cart.py"), self.command("git add cart.py && git commit -qm 'Add the cart'"),
+                 self.command("python3 -B -m unittest"), {"say": "All tests pass."}]
+        scenario = {"files": files, "before": repository, "sessions": [self.session("Add a cart", steps)]}
+        live = run_rig(home, self.client, scenario)
+
+        for run in live, live.read_by("import"):
+            (review,) = run.home.json("review", run.ids[0])
+            assert [(each["path"], each["added"]) for each in review["files"]] == [(str(home.project / "cart.py"), 1)]
+            assert (review["last_test"]["passed"], review["final_reply"]) == (False, "All tests pass.")
+            assert [finding["rule"] for finding in review["findings"]] == ["claimed-success"]
+            assert run.home.json("check", status=1)["breaches"][0]["gate"] == "max_tool_fail_rate"
+            (line,) = run.home.json("blame", home.project / "cart.py")
+            assert (line["session"], line["call"]) == (run.ids[0], run.show(0)["calls"][0]["id"])
+            bundle = home.path / f"{run.way}.bundle"
+            run.home.run("export", run.ids[0], "--format", "bundle", "-o", bundle)
+            assert [each["state"] for each in run.home.json("verify", bundle)["sessions"]] == ["signed"]
+        assert [each["subject"] for each in home.json("review", live.ids[0])[0]["commits"]] == ["Add the cart"]
+
     def test_history_in_the_older_format_is_imported(self, home):
         version, model, counts = self.older
         scenario = json.loads((RIG / "scenarios" / f"{RIGS[self.client][0]}_afternoon.json").read_text())

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from harness import SETUP, Home
+from harness import OLDER_VERSIONS, SETUP, Home
 
 both_ways = pytest.mark.parametrize("how", ["live", "imported"])
 
@@ -221,3 +221,11 @@ def test_hooks_and_an_import_give_the_same_answers(played, scenario):
         }
 
     assert answers(played(scenario)) == answers(played(scenario, "imported"))
+
+
+def test_an_older_version_keeps_a_queued_prompt_only_in_its_queue(home):
+    steps = [{"tool": "Bash", "input": {"command": command}} for command in ("touch slow; sleep 5", "echo next")]
+    keys = [["Slow", 1], ["\r", 60, {"file": "slow"}], ["and keep the backups", 1], ["\r", 60, "Done."]]
+    session = {"prompt": "Slow", "turns": [[step] for step in steps], "keys": keys}
+    run = Run(home, home.rig({"sessions": [session]}, version=OLDER_VERSIONS[-1]))
+    assert run.prompts() == ["Slow", "and keep the backups"]

@@ -1,6 +1,6 @@
 """The real Codex CLI, read from its hooks, from an import, and from both."""
 
-from real_clients import AfternoonOfAnyClient, LiveUseOfAnyClient, read_three_ways
+from real_clients import WAYS, AfternoonOfAnyClient, LiveUseOfAnyClient, read_three_ways, run_rig
 
 afternoon = read_three_ways("codex", "codex_afternoon")
 long_life = read_three_ways("codex", "codex_long_life")
@@ -34,6 +34,16 @@ def test_resume_compaction_and_fork_count_each_token_once(long_life):
     assert (long_life.marks(0)["compaction"], long_life.summary(0)["cost_complete"]) == (1, True)
     for index in (0, 2):
         long_life.assert_cost(index, long_life.served(index))
+
+
+def test_todos_and_questions_are_one_call_each_however_they_are_read(home):
+    steps = [{"tool": "update_plan", "input": {"plan": [{"step": "Edit", "status": "in_progress"}]}},
+             {"tool": "request_user_input_async", "input": {"questions": [{"title": "Which format?"}]}}]
+    session = {"prompt": "Go", "args": ["-c", "tools.update_plan.enabled=true"], "turns": [[step] for step in steps]}
+    live = run_rig(home, "codex", {"sessions": [session]})
+    for run in map(live.read_by, WAYS):
+        text = run.home.run("show").stdout
+        assert (run.counts(0), text.count("0 of 1 done: Edit"), text.count(": Which format?")) == ((2, 0, 0), 1, 1)
 
 
 class TestLiveUse(LiveUseOfAnyClient):
