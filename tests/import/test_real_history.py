@@ -324,9 +324,5 @@ def test_a_store_from_1_0_0_gains_the_rest_at_its_next_import_with_nothing_doubl
     home.write(".aftertrace/sessions/s1/events.ndjson", (UPGRADE / "events.ndjson").read_bytes())
     assert answers() != fresh
     assert home.json("import")["sessions_changed"] == 1
-    upgraded = answers()
-    for each in (fresh, upgraded):
-        each["show"]["marks"].sort(key=json.dumps)
-        each["show"]["prompts"].sort(key=json.dumps)
-    assert upgraded == fresh
+    assert answers() == fresh
     assert home.json("import")["sessions_changed"] == 0

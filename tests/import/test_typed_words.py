@@ -51,7 +51,7 @@ def test_one_that_has_an_attachment_too_is_told_once(waiting, says_what):
 def test_one_that_waited_for_the_next_turn_is_told_once(waiting):
     queue(waiting, "enqueue", "and lint")
     queue(queue(waiting, "dequeue").prompt("locally too").call("make test"), "remove").call("make lint")
-    assert sorted(prompts(waiting)) == ["and lint", "go", "locally too"]
+    assert prompts(waiting) == ["go", "and lint", "locally too"]
 
 
 @pytest.mark.parametrize("how", ["taken back", "crashed"])

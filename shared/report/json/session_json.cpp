@@ -1,5 +1,9 @@
 #include "report/json/session_json.h"
 
+#include <algorithm>
+#include <functional>
+#include <vector>
+
 #include "clients/names.h"
 #include "report/json/json_values.h"
 
@@ -47,8 +51,20 @@ json::Value call_json(const analysis::AnalyzedSession& analyzed, session::Index 
         .done();
 }
 
-json::Value words_json(const session::Session& session, const SharedVector<session::Message>& words,
-                       const library::Bodies& bodies) {
+/// The log has them as they were recorded, and an import can add earlier ones.
+template <class Item>
+std::vector<std::reference_wrapper<const Item>> by_time(const SharedVector<Item>& items) {
+    std::vector<std::reference_wrapper<const Item>> sorted;
+    sorted.reserve(items.size());
+    for (const Item& item : items) {
+        sorted.emplace_back(item);
+    }
+    std::stable_sort(sorted.begin(), sorted.end(), [](const Item& a, const Item& b) { return a.time < b.time; });
+    return sorted;
+}
+
+template <class Words>
+json::Value words_json(const session::Session& session, const Words& words, const library::Bodies& bodies) {
     return json::array_of(words, [&](const session::Message& said) {
         return json::Object{{"time", time_or_null(said.time)},
                             {"text", bodies.text(said)},
@@ -58,7 +74,7 @@ json::Value words_json(const session::Session& session, const SharedVector<sessi
 }
 
 json::Value marks_json(const session::Session& session) {
-    return json::array_of(session.marks, [&](const session::Mark& mark) {
+    return json::array_of(by_time(session.marks), [&](const session::Mark& mark) {
         return json::Object{{"time", time_or_null(mark.time)},
                             {"kind", name_of(mark.kind)},
                             {"call", call_id_or_null(session, mark.call)},
@@ -123,7 +139,7 @@ json::Value story_json(const analysis::AnalyzedSession& analyzed, const queries:
     json::Value shown = json::Object{{"session", summary_json(story.summary)}};
     shown.set("calls",
               json::array_of(story.calls, [&](session::Index call) { return call_json(analyzed, call, bodies); }));
-    shown.set("prompts", words_json(session, session.prompts, bodies));
+    shown.set("prompts", words_json(session, by_time(session.prompts), bodies));
     shown.set("messages", words_json(session, session.messages, bodies));
     shown.set("thinking", words_json(session, session.thoughts, bodies));
     shown.set("marks", marks_json(session));
