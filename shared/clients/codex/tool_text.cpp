@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "call/plain_text.h"
 #include "clients/codex/client.h"
+#include "clients/codex/outcomes.h"
 #include "clients/codex/patch.h"
 #include "clients/decoding.h"
 
@@ -41,6 +42,20 @@ FileDiff requested_diff(const PatchedFile& patched, std::string_view cwd) {
     return {.path = std::move(path), .hunks = parse_hunks("@@\n" + patched.lines)};
 }
 
+/// A cell often prints a command's result as JSON. That of a command which is still running stays so, lest part of its
+/// output pass for the whole.
+std::string cell_output_text(std::string_view printed) {
+    std::vector<std::string> lines;
+    for (const std::string_view line : split(trim(printed), '\n')) {
+        const Ending ending = line.starts_with('{') ? ending_from_text(line) : Ending();
+        lines.emplace_back(ending.exit_code ? trim(ending.output) : line);
+        if (const std::int64_t code = ending.exit_code.value_or(0); code != 0) {
+            lines.push_back(fmt::format("Exit code {}", code));
+        }
+    }
+    return join(lines, "\n");
+}
+
 }  // namespace
 
 std::string Codex::input_text(std::string_view tool, const json::Value& input) const {
@@ -51,6 +66,9 @@ std::string Codex::input_text(std::string_view tool, const json::Value& input) c
 }
 
 std::string Codex::output_text(std::string_view tool, const json::Value& output) const {
+    if (tool == kCellTool && output.is_string()) {
+        return call::plain_text(cell_output_text(output.string()));
+    }
     if (tool.starts_with(kMcpPrefix) && !output["content"].items().empty() && !output.has("structuredContent")) {
         return call::plain_text(output["content"]);
     }

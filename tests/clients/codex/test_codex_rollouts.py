@@ -108,6 +108,16 @@ def test_todos_in_a_cell_are_a_call_unless_the_cell_failed(home, meta):
     assert "0 of 1 done: Test" in home.run("show").stdout
 
 
+@pytest.mark.parametrize("result, passed", [({"exit_code": 0, "output": "ok  \tshop/cart\t0.1s\n"}, True),
+                                            ({"exit_code": 1, "output": "FAIL\tshop/cart\t0.1s\n"}, False),
+                                            ({"session_id": 7, "output": "ok  \tshop/cart\t0.1s\n"}, None)])
+def test_a_test_run_that_an_older_cell_printed_as_json(home, result, passed):
+    code = 'text(JSON.stringify(await tools.exec_command({cmd: "go test ./..."})));'
+    save(home, text_of(start() + call("exec", code, f"Script completed\nOutput:\n{json.dumps(result)}", "call_1")))
+    home.run("import")
+    assert home.json("review", THREAD)[0]["last_test"]["passed"] is passed
+
+
 def test_the_rollout_tells_that_a_live_command_left_the_sandbox(home):
     asked = {"cmd": "git fetch", "sandbox_permissions": "require_escalated"}
     rollout = save(home, text_of(start() + call("exec_command", asked, "Exit code: 0\nOutput:\n", "call_1")))
