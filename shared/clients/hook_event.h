@@ -13,7 +13,6 @@ struct EventRole {
     bool before_call = false;  ///< the only time at which a call can be refused
     bool checks_settings = false;
     bool ends_turn = false;
-    bool begins_turn = false;
 };
 
 /// A hook's payload, read.

@@ -32,7 +32,7 @@ public:
     }
 
 private:
-    // A Claude Code session that was resumed holds the processes of several runs.
+    // An agent's session that was resumed holds the processes of several runs.
     std::string process_id(std::uint64_t process) const { return fmt::format("{}/{}", log_.run, process); }
 
     Index process_row(const ProcessEvent& event) {

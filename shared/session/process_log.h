@@ -35,7 +35,7 @@ struct Activity {
     bool failed = false;
     bool blocked = false;
     bool noise = false;      ///< libraries, locales and the like, which views fold away
-    bool joined = false;     ///< a Claude Code session holds it too, so answers across sessions take it from there
+    bool joined = false;     ///< an agent's session holds it too, so answers across sessions take it from there
     bool pending = false;    ///< a connection whose outcome was never seen
     bool directory = false;  ///< the target is a folder
 };

@@ -49,8 +49,8 @@ std::optional<std::string_view> heading_value(std::string_view heading, std::str
 
 std::optional<Ending> ending_from_heading(std::string_view text) {
     constexpr std::string_view kEnd = "\nOutput:\n";
-    constexpr std::size_t kLongestHeading = 256;
-    const std::size_t end = text.substr(0, kLongestHeading).find(kEnd);
+    constexpr std::size_t kMaxHeading = 256;
+    const std::size_t end = text.substr(0, kMaxHeading).find(kEnd);
     if (end == kNowhere) {
         return std::nullopt;
     }

@@ -10,8 +10,8 @@ namespace {
 
 /// Any change to an entry costs the user's trust in it, so nothing here may vary between releases.
 json::Value entry_for(const HookCommand& command, std::string_view event) {
-    constexpr Millis kLongestBriefHook = 3 * kSecond;
-    const Millis timeout = is_one_of(event, {"SessionEnd", "Interrupt"}) ? kLongestBriefHook : command.timeout;
+    constexpr Millis kMaxBriefHook = 3 * kSecond;
+    const Millis timeout = is_one_of(event, {"SessionEnd", "Interrupt"}) ? kMaxBriefHook : command.timeout;
     json::Value entry =
         json::Object{{"type", "command"}, {"command", command.for_shell()}, {"timeout", timeout / kSecond}};
     if (command.guards) {

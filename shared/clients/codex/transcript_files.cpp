@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::string_view kPackedExtension = ".jsonl.zst";
 constexpr std::uint64_t kLargestRollout = 2ULL << 30U;
-constexpr std::uint64_t kLongestFirstLine = 1U << 20U;
+constexpr std::uint64_t kMaxFirstLine = 1U << 20U;
 
 /// Into memory, since it is not redacted. What is damaged or past the limit becomes one line that cannot be read.
 Result<Fd> unpacked(int packed, std::uint64_t limit) {
@@ -64,7 +64,7 @@ struct Rollout {
 
 void add_rollout(std::vector<Rollout>& rollouts, const std::string& path) {
     json::Value first;
-    if (const auto file = open_rollout(path, kLongestFirstLine)) {
+    if (const auto file = open_rollout(path, kMaxFirstLine)) {
         (void)for_each_line(file->get(), 0, [&first](std::string_view line, std::uint64_t /*offset*/) {
             first = json::parse_repairing(line).value_or(json::Repaired{}).value;
             return false;
