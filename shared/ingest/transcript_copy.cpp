@@ -95,8 +95,12 @@ std::vector<record::Entry> TranscriptCopy::prepare_batch(store::Writer& writer, 
             trim(draft);
         }
         const bool is_clean = was_scanned && scanned_.front().is_clean[entries.size()];
+        if (is_clean) {
+            repeated_reads_.shorten(draft);
+        }
         const record::Entry& entry = entries.emplace_back(writer.prepare(std::move(draft), is_clean));
         known_files_.settle(entry.head().call, !entry.secrets().empty());
+        repeated_reads_.settle(entry.head().call, !entry.secrets().empty());
     }
     if (was_scanned) {
         scanned_.pop_front();
@@ -121,6 +125,7 @@ Result<Copied> TranscriptCopy::write(store::Writer& writer, Millis timeout, cons
         copied.records += entries.size() - 1;
         RETURN_IF_ERROR(writer.append(session_, entries));
     }
+    repeated_reads_ = {};
     copied.bad_lines = reader_.bad_lines();
     copied.unreadable_files = reader_.unreadable_files();
     return copied;

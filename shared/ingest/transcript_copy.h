@@ -6,6 +6,7 @@
 
 #include "ingest/earlier_file.h"
 #include "ingest/packed_drafts.h"
+#include "ingest/repeated_reads.h"
 #include "ingest/transcript_reader.h"
 
 namespace aftertrace::ingest {
@@ -51,6 +52,7 @@ private:
     TranscriptReader reader_;
     FileStamp log_;  ///< as it was when reading began
     KnownFiles known_files_;
+    RepeatedReads repeated_reads_;
     std::deque<ScannedBatch> scanned_;
     std::optional<std::vector<record::Draft>> unscanned_;
     bool all_read_ = false;

@@ -3,6 +3,7 @@
 #include <cerrno>
 
 #include "base/unicode.h"
+#include "ingest/repeated_reads.h"
 #include "library/record_line.h"
 
 namespace aftertrace::library {
@@ -45,6 +46,12 @@ json::Value Bodies::body(const session::RecordRef& record) const {
     auto parsed = line(record).and_then(record::parse_record);
     if (!parsed) {
         return {};
+    }
+    if (const json::Value* same = parsed->body.find(ingest::kSameTextKey)) {
+        const session::Index call = find_call(*session_, (*same)["call"].string());
+        const session::RecordRef earlier = call == session::kNone ? session::RecordRef() : session_->calls[call].result;
+        ingest::restore_same_text(parsed->body,
+                                  line(earlier).and_then(record::parse_record).value_or(record::Record()).body);
     }
     auto meant = clients::client_named(session_->client).reclassified(*parsed);
     return std::move(meant ? meant->body : parsed->body);

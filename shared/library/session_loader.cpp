@@ -17,8 +17,8 @@ using record::Kind;
 
 /// A log this long has a cache that takes a noticeable time to read, so its first rows are shown before that.
 constexpr std::uint64_t kLongLog = 64 * 1024 * 1024;
-/// A log this short is folded in less time than it takes to make a file.
-constexpr std::uint64_t kShortLog = 32 * 1024;
+/// A log this short is folded in about a millisecond, which is not worth a file.
+constexpr std::uint64_t kShortLog = 128 * 1024;
 constexpr Millis kBetweenSnapshots = 250;
 
 /// Whether the draft still adds something, once what the session has from its hooks is taken out.

@@ -130,7 +130,7 @@ Status add_name(Query& query, Filter filter, std::string name, bool negated) {
     } else if (filter == Filter::In) {
         ASSIGN_OR_RETURN(const auto place,
                          choose<SearchField>(filter, name, static_cast<std::size_t>(SearchField::Touch)));
-        query.roots.add(place, negated);
+        query.fields.add(place, negated);
     } else if (name.empty()) {
         return {};
     } else if (filter == Filter::Tool) {
@@ -194,7 +194,7 @@ Status Query::add(Filter filter, std::string_view value, bool negated, const Que
 }
 
 bool Query::empty() const {
-    return texts.empty() && roots.empty() && agents.empty() && !filters_calls() && since == 0 && until == INT64_MAX;
+    return texts.empty() && fields.empty() && agents.empty() && !filters_calls() && since == 0 && until == INT64_MAX;
 }
 
 bool Query::filters_calls() const {
@@ -205,7 +205,7 @@ bool Query::looks_in(SearchField place) const {
     const auto has = [place](const std::vector<SearchField>& list) {
         return std::count(list.begin(), list.end(), place) > 0;
     };
-    return !has(roots.unwanted) && (roots.wanted.empty() || has(roots.wanted));
+    return !has(fields.unwanted) && (fields.wanted.empty() || has(fields.wanted));
 }
 
 std::string_view query_help() {

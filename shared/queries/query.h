@@ -58,7 +58,7 @@ struct Query {
     Choice<analysis::PathPattern> paths;
     Choice<std::string> agents;  ///< in lower case: "main", "sub", a type, or the start of an id
     Choice<std::string> risks;   ///< a severity (that or graver), "any", or a rule's id
-    Choice<SearchField> roots;
+    Choice<SearchField> fields;  ///< where to look for the texts
     Millis since = 0;
     Millis until = INT64_MAX;  ///< exclusive
 

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <tuple>
 
+#include "analysis/repeated_changes.h"
 #include "analysis/touches.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -90,7 +91,7 @@ public:
 
     void words(const SharedVector<session::Message>& list, SearchField place) {
         // Filters alone ask what ran.
-        if (query_.texts.wanted.empty() && query_.roots.wanted.empty()) {
+        if (query_.texts.wanted.empty() && query_.fields.wanted.empty()) {
             return;
         }
         for (auto index = static_cast<Index>(list.size()); index-- > 0;) {
@@ -107,7 +108,7 @@ public:
         }
     }
 
-    /// A run holds all of its processes, so those that joined a Claude Code session are found here, once.
+    /// A run holds all of its processes, so those that joined an agent's session are found here, once.
     void processes() {
         if (!session_.is_run || query_.filters_calls() || !query_.agents.empty() ||
             !query_.looks_in(SearchField::Process)) {
@@ -133,6 +134,7 @@ public:
     }
 
     void touches(const analysis::PathPattern& pattern, bool without_call_only, bool single_session) {
+        const analysis::RepeatedChanges repeated(analyzed_);
         for (auto index = static_cast<Index>(analyzed_.touches.size()); index-- > 0;) {
             const analysis::Touch& touch = analyzed_.touches[index];
             const bool passes = touch.call == kNone ? query_.tools.wanted.empty() && query_.outcomes.wanted.empty() &&
@@ -141,7 +143,7 @@ public:
             // `grep *.go` covers every name that ends so, and would crowd out the file itself.
             const auto too_weak =
                 touch.effect.action == call::Action::Read ? analysis::PathMatch::Pattern : analysis::PathMatch::None;
-            if (passes && is_in_time(touch.time) &&
+            if (passes && is_in_time(touch.time) && !repeated.contains(touch) &&
                 !analysis::belongs_elsewhere(analyzed_, touch.call, touch.activity, single_session) &&
                 pattern.match(touch.effect, session_.cwd) > too_weak) {
                 add(analysis::origin_of(analyzed_, touch.time, touch.call, touch.activity), {SearchField::Touch}, index,
@@ -190,7 +192,7 @@ private:
 
 std::optional<analysis::PathPattern> as_path(const Query& query, const std::string& home) {
     const std::vector<TextPattern>& texts = query.texts.wanted;
-    if (texts.size() != 1 || !texts[0].is_literal() || contains(texts[0].source(), " ") || !query.roots.empty()) {
+    if (texts.size() != 1 || !texts[0].is_literal() || contains(texts[0].source(), " ") || !query.fields.empty()) {
         return std::nullopt;
     }
     return analysis::PathPattern(texts[0].source(), "", home);

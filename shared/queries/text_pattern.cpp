@@ -37,16 +37,16 @@ public:
         if (text.size() < lower_.size()) {
             return kNowhere;
         }
-        const std::size_t roots = text.size() - lower_.size() + 1;
+        const std::size_t starts = text.size() - lower_.size() + 1;
         const Block first = Block{} + static_cast<signed char>(lower_[first_] | kCaseBit);
         const Block second = Block{} + static_cast<signed char>(lower_[second_] | kCaseBit);
-        if (roots < sizeof(Block)) {
-            return find_between(text, 0, roots);
+        if (starts < sizeof(Block)) {
+            return find_between(text, 0, starts);
         }
         const char* const firsts = text.data() + first_;
         const char* const seconds = text.data() + second_;
-        for (std::size_t next = 0; next < roots; next += sizeof(Block)) {
-            const std::size_t start = std::min(next, roots - sizeof(Block));  // the last block overlaps
+        for (std::size_t next = 0; next < starts; next += sizeof(Block)) {
+            const std::size_t start = std::min(next, starts - sizeof(Block));  // the last block overlaps
             const Block both = (folded(firsts + start) == first) & (folded(seconds + start) == second);
             const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(both);
             if ((halves[0] | halves[1]) != 0) [[unlikely]] {

@@ -5,6 +5,7 @@
 #include "base/lines.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "ingest/repeated_reads.h"
 #include "record/chain.h"
 
 namespace aftertrace::queries {
@@ -97,6 +98,11 @@ bool may_match_record(const TextPattern& pattern, std::string_view line) {
     return !parts || pattern.may_match(parts->body) || record::peek_head(line, "call") == pattern.source();
 }
 
+/// Such a record may hold whatever an earlier one does.
+bool may_repeat_text(std::string_view line) {
+    return record::peek_head(line, "kind") == name_of(record::Kind::Result) && contains(line, ingest::kSameTextKey);
+}
+
 }  // namespace
 
 Result<Candidates> Candidates::scan(const store::Store& store, const std::string& session, const Query& query,
@@ -112,7 +118,7 @@ Result<Candidates> Candidates::scan(const store::Store& store, const std::string
     std::size_t lines = 0;
     const auto visit = [&](std::string_view line, std::uint64_t offset) {
         for (std::size_t text = 0; text < texts.size(); ++text) {
-            if (may_match_record(texts[text], line)) {
+            if (may_match_record(texts[text], line) || (!candidates.offsets_[text].empty() && may_repeat_text(line))) {
                 candidates.offsets_[text].push_back(offset);
             }
         }

@@ -12,7 +12,7 @@ std::string stored_key(std::string key) {
     const bool is_ours =
         is_one_of(key, {"event", "input", "output", "text", "secrets", "repairs", "line", "inherited_from", "workspace",
                         "initiator", "ran", "rewritten", "corrects", "after_restart", "input_digest", "forked_from",
-                        "started_agent", "earlier_file"});
+                        "started_agent", "earlier_file", "same_text"});
     return is_ours ? "payload_" + key : std::move(key);
 }
 

@@ -13,19 +13,12 @@ namespace {
 
 /// Holds an empty file for each pruned session, which needs no disk block. Its date is how far the prune reaches.
 constexpr const char* kPrunedIds = "pruned";
-/// No session's id starts so.
-constexpr std::string_view kLeavingPrefix = ".pruned-";
+/// No session has this name. It is always the same, so what an interrupted prune left is found without a listing.
+constexpr const char* kLeaving = ".pruned";
 
-/// Also those that an interrupted prune left.
 Status remove_leaving(const Directory& sessions) {
-    ASSIGN_OR_RETURN(const auto entries, sessions.list());
-    for (const std::string& name : entries) {
-        // A hook that had the folder open can add a file once more.
-        if (name.starts_with(kLeavingPrefix) && !sessions.remove(name)) {
-            RETURN_IF_ERROR(sessions.remove(name));
-        }
-    }
-    return {};
+    // A hook that had the folder open can add a file once more.
+    return sessions.remove(kLeaving) ? Status() : sessions.remove(kLeaving);
 }
 
 }  // namespace
@@ -53,9 +46,9 @@ Status Store::remove_session(const std::string& id) const {
     ASSIGN_OR_RETURN(const Directory sessions, root_.child(kSessionsFolder, IfMissing::Fail));
     RETURN_IF_ERROR(forget_cached(id));
     clear_losses(root_.path(), id);
+    RETURN_IF_ERROR(remove_leaving(sessions));
     // In one step, so that a hook finds either all of the session or none of it.
-    const std::string leaving = fmt::format("{}{}-{}", kLeavingPrefix, now(), id);
-    if (renameat(sessions.descriptor(), id.c_str(), sessions.descriptor(), leaving.c_str()) != 0) {
+    if (renameat(sessions.descriptor(), id.c_str(), sessions.descriptor(), kLeaving) != 0) {
         return sessions.remove(id);  // even a new name can need a free block
     }
     return remove_leaving(sessions);

@@ -50,9 +50,16 @@ def forks_of_one_session(home, forks):
     return {"import, s": timed(lambda: home.run("import")), "search, s": timed(lambda: home.run("search", "ls"))}
 
 
+def short_sessions(home, sessions):
+    for index in range(sessions):
+        Transcript(home, f"s{index}").prompt("hello").call("ls").save()
+    return {"import, s": timed(lambda: home.run("import")),
+            "prune, s": timed(lambda: home.run("prune", "--older-than", "1s", "--yes"))}
+
+
 def main():
     worst = 0
-    for case, size in ((a_subagent_each_turn, 40), (forks_of_one_session, 10)):
+    for case, size in ((a_subagent_each_turn, 40), (forks_of_one_session, 10), (short_sessions, 300)):
         runs = []
         for count in (size, 10 * size):
             with tempfile.TemporaryDirectory() as folder:

@@ -156,3 +156,24 @@ def test_a_file_with_numbered_lines_is_stored_as_hooks_see_it(shop, home, shown,
         assert output == shown
     else:
         assert (output["file"]["content"], output["file"]["startLine"]) == (content, 9)
+
+
+def test_a_file_that_is_read_again_is_stored_once_and_found_each_time(shop, home):
+    work = Work(shop, numbered(500))
+    reads = [work.read(), work.read()]
+    edit = work.edit("line 7\n", "seven\n")
+    home.run("import")
+    assert home.log().read_text().count("line 499") == 1
+    assert [call["output"]["file"]["content"] for call in home.json("show", "s1")["calls"][:2]] == [numbered(500)] * 2
+    assert sorted(hit["call"] for hit in home.json("search", '"line 499"')) == reads
+    assert home.json("search", '"line 501"') == []
+    assert file_before(shop, edit) == numbered(500)
+
+
+def test_each_read_of_a_secret_is_a_sighting(shop, home):
+    secret = random_text(32)
+    work = Work(shop, numbered(500) + secret + "\n")
+    work.read(), work.read()
+    Transcript(home, "z").prompt("Go").call("cat .env", f"API_TOKEN={secret}").save()
+    home.run("import")
+    assert [len(body["secrets"]) for body in results(home)] == [1, 1]

@@ -159,7 +159,7 @@ def test_one_call_in_full(home):
 
 def test_the_cache_can_be_deleted_or_damaged(home):
     record_calls(home, ok=2, failed=1)
-    home.event("UserPromptSubmit", prompt="long enough to be cached " * 2000)
+    home.event("UserPromptSubmit", prompt="long enough to be cached " * 6000)
     expected = home.json("show", "s1")
     assert len(list((home.store / "cache").iterdir())) == 2
     for damage in lambda data: data[:len(data) // 2], lambda data: data[:99] + b"\xff" * 9 + data[108:], lambda _: b"":
