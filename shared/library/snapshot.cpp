@@ -130,7 +130,19 @@ const TouchOutline& Snapshot::outline(const Summary& summary) const {
     return listed_from(*contents_, summary.id).front().outline;
 }
 
+Snapshot Snapshot::holding(std::vector<analysis::AnalyzedPtr> sessions) const {
+    Snapshot copy(contents_);
+    copy.held_ = std::make_shared<const std::vector<analysis::AnalyzedPtr>>(std::move(sessions));
+    return copy;
+}
+
 Result<analysis::AnalyzedPtr> Snapshot::analyze(const std::string& id) const {
+    if (held_) {
+        const auto held = std::ranges::find_if(*held_, [&](const auto& each) { return each->session.id == id; });
+        if (held != held_->end()) {
+            return *held;
+        }
+    }
     if (!contents_->context) {
         return no_store();
     }

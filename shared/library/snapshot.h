@@ -54,12 +54,16 @@ public:
     Result<analysis::AnalyzedPtr> analyze(const std::string& id) const;
     Result<Bodies> bodies(const session::Session& session) const;
 
+    /// The same, except that analyze() gives these sessions as they are, rather than a second copy of each.
+    Snapshot holding(std::vector<analysis::AnalyzedPtr> sessions) const;
+
 protected:
     explicit Snapshot(std::shared_ptr<const SnapshotContents> contents) : contents_(std::move(contents)) {}
     void replace(std::shared_ptr<const SnapshotContents> contents) { contents_ = std::move(contents); }
 
 private:
     std::shared_ptr<const SnapshotContents> contents_;
+    std::shared_ptr<const std::vector<analysis::AnalyzedPtr>> held_;
 };
 
 }  // namespace aftertrace::library

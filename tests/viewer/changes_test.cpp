@@ -102,6 +102,14 @@ private Q_SLOTS:
         QCOMPARE(files(), after);
     }
 
+    void a_query_shares_the_open_session() {
+        record_two_turns();
+        const Driver app(home_->locations());
+        const viewer::OpenSessions& open = *app.state.workspace.sessions();
+        QVERIFY(open.held_by(*open.snapshot).analyze("s1").value() == open.loaded.front());
+        QVERIFY(open.snapshot->analyze("s1").value() != open.loaded.front());
+    }
+
     void a_tick_outlasts_the_window_but_not_another_change() {
         record_two_turns();
         const auto is_ticked = [](const Driver& app) {

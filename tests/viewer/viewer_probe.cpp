@@ -174,10 +174,13 @@ public:
             app_.settle();
             for (int count = 0; count < 9; ++count) {
                 story->scroll_to_edge(true);
-                const int before = story->rows().size();
+                const auto prompts_shown = [story] {
+                    return story->rows().sessions()->loaded.at(0)->session.prompts.size();
+                };
+                const std::size_t before = prompts_shown();
                 const double began = wall();
                 Agent{session}.prompt(fmt::format("Prompt {}", began));
-                wait_until([&] { return story->rows().size() > before; }, "the new prompt");
+                wait_until([&] { return prompts_shown() > before; }, "the new prompt");
                 story->viewport()->repaint();
                 delays.emplace_back(wall() - began);
                 app_.settle();

@@ -47,9 +47,10 @@ void SecretWatch::ask() {
     }
     job_.run(
         Cause::NewData,
-        [catalog, ids = workspace_.sessions()->ids](const Ticket& ticket) {
-            return std::make_shared<Flows>(
-                queries::secret_flows(*catalog->snapshot, {.sessions = ids}, ticket.progress()).value);
+        [catalog, sessions = workspace_.sessions()](const Ticket& ticket) {
+            return std::make_shared<Flows>(queries::secret_flows(sessions->held_by(*catalog->snapshot),
+                                                                 {.sessions = sessions->ids}, ticket.progress())
+                                               .value);
         },
         [this, began = steady_now()](SecretsPtr flows) {
             last_took_ = steady_now() - began;

@@ -58,6 +58,9 @@ struct OpenSessions {
     bool loading = false;
     std::map<std::string, CallMarks> marks;  ///< of each session that has loaded whole
 
+    /// For a query that would otherwise load these sessions again.
+    library::Snapshot held_by(const library::Snapshot& store) const { return loading ? store : store.holding(loaded); }
+
     bool tests_failed_in(const std::string& id, session::Index call) const {
         const auto own = marks.find(id);
         return own != marks.end() &&

@@ -38,31 +38,36 @@ Columns ChangeRows::columns() {
     return {{"", "M"}, {"File", nullptr}, {"", "+000", true}, {"", "−000", true}, {"", "Undo", true}};
 }
 
-ChangeRows::ChangeRows(OpenSessionsPtr sessions, const TimeRange& range, const Focus& only_call,
+ChangeRows::ChangeRows(OpenSessionsPtr sessions, const Catalog& catalog, const TimeRange& range, const Focus& only_call,
                        const QStringList* viewed, const Progress& progress)
     : sessions_(std::move(sessions)), viewed_(viewed) {
     const std::vector<analysis::AnalyzedPtr>& loaded = sessions_->loaded;
+    if (loaded.empty()) {
+        return;
+    }
+    // Only the catalog's knows what other sessions have done since.
+    const library::Snapshot snapshot = sessions_->held_by(catalog.snapshot ? *catalog.snapshot : *sessions_->snapshot);
     for (std::size_t at = 0; at < loaded.size() && progress(at, loaded.size()); ++at) {
         const Index call = session::find_call(loaded[at]->session, only_call.key);
         if (!only_call) {
-            add_session(loaded[at], {.session = loaded[at]->session.id, .since = range.since, .until = range.until},
-                        progress);
+            add_session(snapshot, loaded[at],
+                        {.session = loaded[at]->session.id, .since = range.since, .until = range.until}, progress);
         } else if (loaded[at]->session.id == only_call.session && call != kNone) {
-            add_session(loaded[at], {only_call.session, call}, progress);
+            add_session(snapshot, loaded[at], {only_call.session, call}, progress);
         }
     }
 }
 
-void ChangeRows::add_session(const analysis::AnalyzedPtr& analyzed, queries::ChangeScope scope,
-                             const Progress& progress) {
-    Result<queries::SessionChanges> changes = queries::changes_of(*sessions_->snapshot, scope);
+void ChangeRows::add_session(const library::Snapshot& snapshot, const analysis::AnalyzedPtr& analyzed,
+                             queries::ChangeScope scope, const Progress& progress) {
+    Result<queries::SessionChanges> changes = queries::changes_of(snapshot, scope);
     if (!changes) {
         notes_.push_back(changes.error().message);
         return;
     }
     const std::vector<queries::Overwrite> overwrites =
         changes->files.empty() ? std::vector<queries::Overwrite>()
-                               : queries::overwrites_of(*sessions_->snapshot, analyzed->session, progress);
+                               : queries::overwrites_of(snapshot, analyzed->session, progress);
     for (queries::ChangedFile& file : changes->files) {
         scope.path = file.path;
         items_.push_back({analyzed, changes->root, std::move(file), scope});

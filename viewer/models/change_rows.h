@@ -31,8 +31,8 @@ public:
     ChangeRows() = default;
     /// What the calls that began in the range did, or with `only_call` what that did. `viewed` has the keys of the
     /// ticked changes; it must outlive the rows, and is read only when one is worded.
-    ChangeRows(OpenSessionsPtr sessions, const TimeRange& range, const Focus& only_call, const QStringList* viewed,
-               const Progress& progress);
+    ChangeRows(OpenSessionsPtr sessions, const Catalog& catalog, const TimeRange& range, const Focus& only_call,
+               const QStringList* viewed, const Progress& progress);
 
     /// A call stands for the first file that it changed.
     int find(const Focus& target) const override;
@@ -44,7 +44,8 @@ public:
     std::string patch() const;
 
 private:
-    void add_session(const analysis::AnalyzedPtr& analyzed, queries::ChangeScope scope, const Progress& progress);
+    void add_session(const library::Snapshot& snapshot, const analysis::AnalyzedPtr& analyzed,
+                     queries::ChangeScope scope, const Progress& progress);
     bool is_viewed(const ChangeItem& item) const { return viewed_->contains(item.viewed_key()); }
     Row describe(const ChangeItem& item) const override;
 

@@ -6,6 +6,7 @@
 #include <QSplitter>
 #include <QToolButton>
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "panes/live_pane.h"
@@ -59,6 +60,7 @@ public:
             }
         });
         connect(&state.navigator, &Navigator::moved, this, [this](const ViewState& from) { follow_focus(from); });
+        connect(&state.workspace, &Workspace::catalog_changed, this, [this] { look_for_overwrites(); });
         follow_focus({});
     }
 
@@ -67,6 +69,18 @@ private:
         if (!sides_were_moved_) {
             const int list = std::min(width() * 36 / 100, line_height() * 34);
             sides_->setSizes({list, width() - list});
+        }
+    }
+
+    /// An overwrite is a finding of another session, so the rest of their news is of no interest.
+    void look_for_overwrites() {
+        const Catalog& catalog = *state_.workspace.catalog();
+        std::uint64_t findings = 0;
+        for (const analysis::Summary& summary : catalog.summaries) {
+            findings += summary.findings;
+        }
+        if (catalog.snapshot && findings != std::exchange(findings_in_store_, findings)) {
+            invalidate(Cause::NewData);
         }
     }
 
@@ -237,9 +251,9 @@ private:
         }
         job_.run(
             cause,
-            [sessions, viewed = &state_.viewed_changes, range = state_.view().range,
-             call = call_only_->isChecked() ? call_ : Focus()](const Ticket& ticket) {
-                return std::make_shared<ChangeRows>(sessions, range, call, viewed, ticket.progress());
+            [sessions, catalog = state_.workspace.catalog(), viewed = &state_.viewed_changes,
+             range = state_.view().range, call = call_only_->isChecked() ? call_ : Focus()](const Ticket& ticket) {
+                return std::make_shared<ChangeRows>(sessions, *catalog, range, call, viewed, ticket.progress());
             },
             [this, cause](const std::shared_ptr<const ChangeRows>& rows) { show_rows(rows, cause); });
     }
@@ -285,6 +299,7 @@ private:
     ListingView* listing_ = new ListingView("Diff");
     QSplitter* sides_ = split_between(Qt::Horizontal, files_, listing_);
     bool sides_were_moved_ = false;
+    std::uint64_t findings_in_store_ = 0;
     QLabel* totals_ = shrinking(plain_label());
     QLabel* notes_ = plain_label({}, Tone::Muted);
     QToolButton* call_only_ = toggle_button("Selected call only", "Selected call");

@@ -106,9 +106,10 @@ private:
         }
         history_job_.run(
             cause,
-            [target = state_.view().focus, catalog](const Ticket& ticket) {
+            [target = state_.view().focus, catalog, sessions = state_.workspace.sessions()](const Ticket& ticket) {
                 const auto gather = target.kind == Kind::File ? file_page : secret_page;
-                return std::make_shared<Page>(gather(*catalog->snapshot, target.key, ticket.progress()));
+                return std::make_shared<Page>(
+                    gather(sessions->held_by(*catalog->snapshot), target.key, ticket.progress()));
             },
             [this](const std::shared_ptr<const Page>& page) { show_page(page); });
     }

@@ -67,8 +67,8 @@ public:
         layout->addStretch();
         secrets_->hide();
         // So that their columns line up, whichever of them scrolls.
-        attention_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
-        secrets_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+        keep_room_for_scroll_bar(attention_);
+        keep_room_for_scroll_bar(secrets_);
         sessions_->set_placeholder("None.");
         setFocusProxy(attention_);
         connect(&state.workspace, &Workspace::catalog_changed, this, [this] { invalidate(Cause::NewData); });
@@ -134,8 +134,8 @@ private:
         if (catalog->snapshot) {
             secrets_job_.run(
                 cause,
-                [catalog, dates](const Ticket& ticket) {
-                    return rotation_rows(*catalog->snapshot, dates, ticket.progress());
+                [catalog, dates, sessions = state_.workspace.sessions()](const Ticket& ticket) {
+                    return rotation_rows(sessions->held_by(*catalog->snapshot), dates, ticket.progress());
                 },
                 [this](const RowsPtr& rows) {
                     secrets_->set_rows(rows);

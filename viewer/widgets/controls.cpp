@@ -9,6 +9,7 @@
 #include <QMenu>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QScrollBar>
 #include <QSplitter>
 #include <QStyle>
 #include <QToolButton>
@@ -142,6 +143,14 @@ QBoxLayout* scrolling_column_in(QBoxLayout* parent) {
     scroll->setWidget(sheet);
     parent->addWidget(scroll);
     return layout;
+}
+
+void keep_room_for_scroll_bar(QAbstractScrollArea* area) {
+    area->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    QScrollBar* bar = area->verticalScrollBar();
+    bar->setEnabled(bar->minimum() < bar->maximum());
+    QObject::connect(bar, &QScrollBar::rangeChanged, bar,
+                     [bar](int least, int most) { bar->setEnabled(least < most); });
 }
 
 QSplitter* split_between(Qt::Orientation orientation, QWidget* first, QWidget* second) {

@@ -6,6 +6,7 @@
 
 #include "models/look.h"
 
+class QAbstractScrollArea;
 class QBoxLayout;
 class QLabel;
 class QLineEdit;
@@ -36,6 +37,8 @@ QLabel* heading_label(const QString& text);
 
 /// Adds a scroll area to `parent`, and returns the layout inside it.
 QBoxLayout* scrolling_column_in(QBoxLayout* parent);
+/// So that its width never changes. With nothing to scroll, the room is blank.
+void keep_room_for_scroll_bar(QAbstractScrollArea* area);
 QSplitter* split_between(Qt::Orientation orientation, QWidget* first, QWidget* second);
 /// With no margins or spacing.
 QBoxLayout* column_in(QWidget* parent);

@@ -62,7 +62,7 @@ StoryView::StoryView(Worker& worker) : job_(worker), filling_(worker) {
     set_names(this, "Story");
     setFrameShape(NoFrame);
     setFocusPolicy(Qt::StrongFocus);
-    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    keep_room_for_scroll_bar(this);
     viewport()->setMouseTracking(true);
 }
 
