@@ -36,6 +36,11 @@ std::vector<Stretch> stretches_of(std::span<const FileEdit> edits) {
     return stretches;
 }
 
+/// A transcript does not say who could read a file.
+std::uint32_t private_mode(std::string_view bytes) {
+    return S_IFREG | (bytes.starts_with("#!") ? 0700U : 0600U);
+}
+
 struct Setback {
     UndoResult result = UndoResult::Conflict;
     std::string reason;
@@ -94,7 +99,8 @@ private:
             return Setback{UndoResult::Unavailable, bytes.error().message};
         }
         const bool is_same_type = (state.mode & S_IFMT) == (before.version.mode & S_IFMT);
-        state = {is_same_type ? state.mode : mode_of(before), *std::move(bytes)};
+        const std::uint32_t mode = before.is_reported() ? private_mode(*bytes) : mode_of(before);
+        state = {is_same_type ? state.mode : mode, *std::move(bytes)};
         return std::nullopt;
     }
 

@@ -110,6 +110,14 @@ def test_an_import_gives_what_its_transcript_allows(shop, home):
     assert (shop.text("run"), shop.text("long.txt")) == ("x\nperson\n", numbered(3000))
 
 
+def test_a_file_that_an_import_brings_back_is_private(shop):
+    imported(shop, edit(shop, "notes", "x", "y", originalFile="x\n"),
+             edit(shop, "deploy", "x", "y", originalFile="#!/bin/sh\nx\n"),
+             ("Bash", {"command": "rm notes deploy"}, {"stdout": ""}))
+    shop.undo()
+    assert [(shop.path / name).stat().st_mode & 0o777 for name in ("notes", "deploy")] == [0o600, 0o700]
+
+
 def test_an_imported_edit_whose_place_is_unclear_is_not_guessed(shop):
     shop.write("run", "y\ny\n")
     imported(shop, edit(shop, "run", "x", "y"))
