@@ -80,7 +80,7 @@ Tone integrity_tone(Integrity integrity) {
 std::string proof_text(const Verification& verification) {
     std::string text =
         verification.mode == evidence::Mode::Dev
-            ? "Dev mode: this catches damage, and any edit to the log single_session. The agent's user can read the "
+            ? "Dev mode: this catches damage, and any edit to the log alone. The agent's user can read the "
               "key, so it "
               "proves nothing against that agent."
             : "System mode: another user holds the key, so the agent's user cannot change a signed record or forge an "
