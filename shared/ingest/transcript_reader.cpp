@@ -59,8 +59,10 @@ void TranscriptReader::resume_from_log() {
         }
         return !cursor || cursor->body["partial"].is_true();
     });
+    // Some sessions never had more than their subagents' files.
+    const bool has_lost_main = positions_[""].offset > 0 && !stamp_of(files_.main).exists();
     // Only an import has the time for it.
-    if (reading_ < kReading && source_ == record::Source::Import && stamp_of(files_.main).exists()) {
+    if (reading_ < kReading && source_ == record::Source::Import && !has_lost_main) {
         for (auto& [name, position] : positions_) {
             position = {.moved = true};
         }

@@ -326,3 +326,14 @@ def test_a_store_from_1_0_0_gains_the_rest_at_its_next_import_with_nothing_doubl
     assert home.json("import")["sessions_changed"] == 1
     assert answers() == fresh
     assert home.json("import")["sessions_changed"] == 0
+
+
+def test_so_does_a_session_that_has_only_a_subagents_file(home):
+    """Release 1.0.0 made this log too. It did not note that the response was never finished."""
+    home.write(".claude/projects/shop/agent-a1.jsonl", (UPGRADE / "agent-a1.jsonl").read_bytes())
+    home.write(".aftertrace/sessions/s1/events.ndjson", (UPGRADE / "agent-only.ndjson").read_bytes())
+    (before,) = home.json("list")
+    assert home.json("import")["sessions_changed"] == 1
+    (after,) = home.json("list")
+    assert (before["cost_complete"], after["cost_complete"], after["tokens"]) == (True, False, before["tokens"])
+    assert home.json("import")["sessions_changed"] == 0
