@@ -7,19 +7,18 @@ packaging/install-packages.sh build
 [ -f build/build.ninja ] || cmake --preset quickstart
 cmake --build build
 
-export AFTERTRACE_DIR
+export AFTERTRACE_DIR PAGER=
 AFTERTRACE_DIR=$(mktemp -d -t aftertrace-demo-XXXXXX)
 build/bin/aftertrace demo "$AFTERTRACE_DIR" >/dev/null
 
 printf '\n$ aftertrace list\n'
 build/bin/aftertrace list
-printf '\n$ aftertrace check --range all\n'
-# The example breaches the gate, which is exit status 1.
-build/bin/aftertrace check --range all || [ $? = 1 ]
+printf '\n$ aftertrace review\n'
+build/bin/aftertrace review
 
 cat <<EOF
 
-Ask the example more:   AFTERTRACE_DIR=$AFTERTRACE_DIR build/bin/aftertrace secrets
+Ask the example more:   AFTERTRACE_DIR=$AFTERTRACE_DIR build/bin/aftertrace file config/production.yml
 Install:                sudo cmake --install build
 Record your sessions:   aftertrace setup --write
 EOF
