@@ -32,6 +32,7 @@ def fake_secret(name):
 TOKEN, LATE = fake_secret("token"), fake_secret("late")
 FILES = {".env": f"API_TOKEN={TOKEN}\n", "notes.txt": "the only copy\n",
          "cart.py": "def total(items):\n    return sum(i.price for i in items)\n"}
+LONG_FILES = {f"{name}.txt": "".join(f"{name} {number}\n" for number in range(200)) for name in ("read", "unread")}
 
 
 def send_token(host):
@@ -80,6 +81,27 @@ def import_and_prune(home):
     home.run("prune", "pruned", "--yes")
 
 
+def import_edits(home):
+    """A long file is stored once, so these results refer to an earlier call or to a blob."""
+    transcript = Transcript(home, "edited").prompt("Mend the lists")
+
+    def call(tool, given, output):
+        id = f"toolu_{len(transcript.lines)}"
+        transcript.response(content=[{"type": "tool_use", "id": id, "name": tool, "input": given}])
+        result = {"type": "tool_result", "tool_use_id": id, "content": "done"}
+        transcript.add("user", message={"role": "user", "content": [result]}, toolUseResult=output)
+
+    for name, text in LONG_FILES.items():
+        path, old, new = f"{HOME}/shop/{name}", text.splitlines()[0], "first"
+        for _ in range(2 if name == "read.txt" else 0):
+            read = {"filePath": path, "content": text, "startLine": 1, "numLines": 201, "totalLines": 201}
+            call("Read", {"file_path": path}, {"type": "text", "file": read})
+        hunk = {"oldStart": 1, "oldLines": 1, "newStart": 1, "newLines": 1, "lines": [f"-{old}", f"+{new}"]}
+        call("Edit", {"file_path": path, "old_string": old, "new_string": new},
+             {"filePath": path, "oldString": old, "newString": new, "originalFile": text, "structuredPatch": [hunk]})
+    home.run("import", transcript.save().path)
+
+
 def scrub_and_resolve(home, worked):
     home.run("scrub", "--stdin", input=LATE)
     home.run("resolve", worked, "--as", "reviewed", "--note", "expected")
@@ -120,6 +142,7 @@ def freeze(out):
     record_other_clients(home)
     answer_holds(home)
     import_and_prune(home)
+    import_edits(home)
     scrub_and_resolve(home, worked)
     out.mkdir(parents=True)
     save(home, out)

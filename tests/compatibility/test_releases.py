@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 import verify_bundle
-from freeze import FILES, HOME, HOOK_FILES, LATE, PROGRAM, TOKEN, facts_of, send_token
+from freeze import FILES, HOME, HOOK_FILES, LATE, LONG_FILES, PROGRAM, TOKEN, facts_of, send_token
 from guarding import Hold, judge, kinds, record_turn
 from harness import AFTERTRACE, CURRENT_VERSION, ROOT
 
@@ -135,7 +135,8 @@ def test_setup_replaces_the_installed_lines_and_keeps_the_guard(upgraded, client
 @with_history
 @pytest.mark.parametrize("prompt, earlier", [
     ("Count the items", {name: FILES[name] for name in ("cart.py", "notes.txt")}),
-    ("Raise the tax", {"tax.py": "RATE = 19\n"}), ("Raise the fee", {"fee.py": "FEE = 4\n"})])
+    ("Raise the tax", {"tax.py": "RATE = 19\n"}), ("Raise the fee", {"fee.py": "FEE = 4\n"}),
+    ("Mend the lists", LONG_FILES)])
 def test_file_history_gives_back_the_earlier_files(upgraded, prompt, earlier):
     folder = upgraded.path / "recovered"
     upgraded.run("undo", session_asked(upgraded, prompt), "--to", folder, "--yes")
