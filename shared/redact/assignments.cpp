@@ -162,7 +162,9 @@ bool Assignment::take_operator(std::size_t at) {
     }
     std::string_view symbol = listed_prefix(rest(at), "===|!==|==|!=|:=|=>|?=|+=|<-|??|::|:-|=|:|or ");
     const bool is_in_arn = lead_ == ':' && name_.text == "secret" && contains(text_before(), "arn:");
-    if (symbol.empty() || symbol == "::" || rest(at).starts_with("://") || is_in_arn) {
+    // The next attribute of a tag: v-model="password" :label="…"
+    const bool is_attribute = symbol == ":" && kQuotes.has(lead_) && letter(at - 1) == ' ' && is_alpha(letter(at + 1));
+    if (is_attribute || symbol.empty() || symbol == "::" || rest(at).starts_with("://") || is_in_arn) {
         return false;
     }
     if (lead_ == '{' && letter(place_.begin - 2) == '$') {

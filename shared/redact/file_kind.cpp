@@ -75,7 +75,7 @@ bool is_credential(std::string_view path, const FileName& name) {
     if (has_word_of(name.whole, "pub|public|publickey|pubkey|readme|gitignore|gitkeep")) {
         return false;
     }
-    if (is_listed(name.extension, "key|secrets") || is_secret_name(name.extension)) {
+    if (is_listed(name.extension, "key|keys|keyfile|secrets") || is_secret_name(name.extension)) {
         return true;
     }
     if (!name.extension.empty() && !is_listed(name.extension, "txt|hex|b64|dat")) {

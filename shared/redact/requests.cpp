@@ -47,7 +47,7 @@ constexpr WordList kOtherVerbs = "delete|remove|rm|revoke|describe|test|logs|ins
 constexpr WordList kSetters = "set|put|add|insert|create|store|update";
 constexpr WordList kUnwrappers =
     "value|values|strip|trim|decode|text|json|read|txt|string|tostring|str|raw|data|payload|p|print|r|utf|base|d|"
-    "empty|end|n";
+    "empty|end|n|nf|nr";
 
 constexpr std::string_view kPickingOptions = "query field fields format template extract jq xpath o output f";
 constexpr std::size_t kMaxExpressionLength = 1024;
@@ -81,7 +81,7 @@ std::vector<std::string_view> plain_words(const shell::Command& command) {
         } else if (std::ranges::count(text, '.') > 1 && is_secret_name(text.substr(0, text.find('.')))) {
             // A setting for one host, as gitlab-token.example.com is.
             words.push_back(text.substr(0, text.find('.')));
-        } else if (is_asking_flag(text) || (!text.starts_with('-') && !contains_listed(text, " |=|://"))) {
+        } else if (is_asking_flag(text) || (!text.starts_with('-') && !contains_listed(text, " |=|(|://"))) {
             // A colon parts subcommands, as in key:generate, and the last part of a path names what is there.
             std::ranges::copy(split(file_name_of(text), ':'), std::back_inserter(words));
         }
@@ -167,8 +167,8 @@ Expectation answer_to_download(const shell::Command& command) {
     for (const shell::Word& word : command.arguments) {
         const std::string_view url = std::string_view(word.text).substr(0, word.text.find('?'));
         if (contains(url, "/") && !contains_listed(url, " |@") && !url.starts_with('/') && !url.starts_with('~') &&
-            is_secret_name(file_name_of(url))) {
-            return {.reach = Reach::Lone};
+            (is_secret_name(file_name_of(url)) || is_bare_noun(file_name_of(url)))) {
+            return {.reach = is_bare_noun(file_name_of(url)) ? Reach::Brief : Reach::Lone};
         }
     }
     return {};
@@ -180,7 +180,9 @@ bool has_argument(const shell::Command& command, std::string_view words) {
 }
 
 bool opens_store(const shell::Command& command) {
-    const SecretStore* store = NameIndex<kSecretStores>::find(command.program);
+    const bool runs_module = command.arguments.size() > 1 && command.arguments[0].text == "-m";
+    const SecretStore* store =
+        NameIndex<kSecretStores>::find(runs_module ? std::string_view(command.arguments[1].text) : command.program);
     const bool is_named_store = contains_listed(command.program, "vault|secret|keyring|keychain|creds|credential") &&
                                 has_argument(command, "get read show reveal decrypt");
     return (store != nullptr && (store->verbs.empty() || has_argument(command, store->verbs))) || is_named_store ||
@@ -226,7 +228,8 @@ Pick pick_by_printing(std::string_view source) {
     for (std::size_t begin = 0; begin < source.size();) {
         const std::string_view statement = slice(source, begin, kStatementEnds.find(source, begin));
         begin += statement.size() + 1;
-        if (!contains_listed(statement, "print|console.log|puts |echo |stdout.write")) {
+        if (!contains_listed(statement, "print|console.log|puts |echo |stdout.write") ||
+            starts_with_listed(trim(statement), "import |from ")) {
             continue;
         }
         ++prints;
@@ -293,7 +296,7 @@ Pick pick_of(std::string_view expression) {
 bool only_talks(const shell::Command& command) {
     const std::string_view program = command.program;
     return has_argument(command, "pubkey -pubout dgst md5 sha1 sha256 x509 fingerprint") ||
-           has_word(kTalkers, program) || (program == "git" && !has_argument(command, "config credential")) ||
+           has_word(kTalkers, program) || (program == "git" && !has_argument(command, "config credential secret")) ||
            has_argument(command, "user.signingkey") ||
            (has_word("npm pnpm yarn pip", program) && has_argument(command, "view show ls")) ||
            (program == "gh" && has_argument(command, "pr issue run repo search release workflow")) ||
@@ -311,7 +314,7 @@ Expectation answer_to(const shell::Command& command) {
     Pick pick;
     if (has_word("psql mysql mariadb sqlite3 duckdb clickhouse-client sqlcmd", program)) {
         pick = pick_by_query(program_text(command));
-    } else if (is_interpreter(program) || has_argument(command, "console shell repl")) {
+    } else if (is_interpreter(program) || has_argument(command, "console shell repl -e --eval")) {
         const std::string source = program_text(command);
         const bool prints_result = program == "mongosh" || has_argument(command, "-p --print console");
         pick = prints_result ? pick_of(source) : pick_by_printing(source);
@@ -340,7 +343,7 @@ Expectation answer_to_tool(std::string_view server_and_tool) {
         contains_listed(to_lower(words.front()), "vault|1password|onepassword|bitwarden|keychain|keeper");
     std::vector<std::string_view> asked(words.begin() + 1, words.end());
     // The verb may come last, as in secrets_get.
-    if (!asked.empty() && ends_with_listed(asked.front(), "_get|_read|_reveal|_access")) {
+    if (!asked.empty() && ends_with_listed(asked.front(), "_get|_read|_reveal|_access|_version")) {
         asked.push_back(asked.front().substr(0, asked.front().rfind('_')));
     }
     Expectation answer = answer_to_words(asked);

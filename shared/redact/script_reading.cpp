@@ -158,7 +158,9 @@ private:
         const Printed substituted = take(command.substituted);
         const std::string_view program = command.program;
         if (program.empty() || has_word("export local declare readonly", program)) {
-            assign(program.empty() ? command.assignments : command.arguments, both(substituted, files_fed(command)));
+            const Printed value = both(substituted, files_fed(command));
+            assign(program.empty() ? command.assignments : command.arguments,
+                   value ? value : of_variables(command.variables));
             return program.empty() ? files_fed(command) : std::nullopt;
         }
         if (has_word("echo printf print Write-Output Write-Host", program) ||
@@ -402,6 +404,9 @@ Expectation expect_of_file(std::string_view path, const Provenance& provenance) 
     }
     if (kind == FileKind::Secrets && is_env_file(path)) {
         return {Reach::Anywhere, kind};
+    }
+    if (contains(file_name_of(path), "pub") && names_no_secret(file_name_of(path))) {
+        return {Reach::None, kind};
     }
     // Such a file has ids and certificates too.
     const bool is_sensitive = kind == FileKind::Secrets || (kind >= FileKind::Other && provenance.has_random_word &&

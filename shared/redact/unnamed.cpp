@@ -274,7 +274,8 @@ private:
         if (!expected_.is_prompt) {
             const bool is_brief =
                 place.begin - line_.begin <= kMaxLabelLength && kAlnum.find(text_, place.end) >= line_.end;
-            return (is_brief || expected_.reach > Reach::Brief) && is_lone_secret(value);
+            return ((is_brief || expected_.reach > Reach::Brief) && is_lone_secret(value)) ||
+                   (has_own_line(place) && !expected_.name.empty() && is_plainly_password(value));
         }
         const std::string lead = lead_of(place);
         const std::string rest = to_lower(slice(text_, place.end, place.end + kMaxLabelLength));
@@ -377,8 +378,8 @@ std::size_t end_of_setting(std::string_view line, std::size_t value) {
 }  // namespace
 
 bool has_random_word(std::string_view text) {
-    constexpr std::size_t kLongestRead = 16 * 1024;
-    if (text.size() > kLongestRead) {
+    constexpr std::size_t kMaxBytesRead = 16 * 1024;
+    if (text.size() > kMaxBytesRead) {
         return true;
     }
     AnchorFinder finder(text);

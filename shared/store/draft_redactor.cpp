@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "base/word_list.h"
 #include "clients/client.h"
 #include "effects/effects.h"
 #include "redact/file_kind.h"
@@ -117,7 +118,8 @@ std::string DraftRedactor::edited_lines(const record::Draft& draft, const call::
         return {};
     }
     const std::string& path = request.files.front().path;
-    const bool is_settings = redact::kind_of_file(path) >= redact::FileKind::Config;
+    const bool is_settings = redact::kind_of_file(path) >= redact::FileKind::Config ||
+                             contains_listed(file_name_of(path), "config|settings");
     if (!is_settings && !(has_random_word && draft.head.kind == Kind::Call)) {
         return {};
     }

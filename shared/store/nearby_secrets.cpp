@@ -28,7 +28,8 @@ bool may_be_secret_variable(std::string_view name, std::string_view value) {
     if (value.size() < sizeof(std::uint64_t) || value.starts_with('/') || name.size() > redact::kMaxKeyLength) {
         return false;
     }
-    if (ends_with_listed(name, "_STRING|_DSN|_HEADER|_HEADERS|_OPTS|_JSON") && redact::has_name_keyword(value)) {
+    if (ends_with_listed(name, "_STRING|_DSN|_URL|_URI|_HEADER|_HEADERS|_OPTS|_JSON") &&
+        contains_listed(to_lower(value), "password=|pwd=|key=|token=|secret=|bearer |\"private_key|\"token")) {
         return true;
     }
     return (contains(value, "://") && (contains(value, "@") || contains(name, "HOOK"))) ||
