@@ -42,7 +42,7 @@ const Expectation& PlaceScanner::expectation_for(std::string_view field) {
     }
     const bool shows_files =
         is_file_text(provenance_, field) || field == "output" || (field == "input" && provenance_.input_shows_files);
-    if (of_files_ && shows_files && reading_->output.reach == Reach::None) {
+    if (of_files_ && shows_files && (field == "input" || reading_->output.reach == Reach::None)) {
         return *of_files_;
     }
     if (field == "output") {

@@ -120,8 +120,8 @@ Expectation answer_to_words(const std::vector<std::string_view>& words) {
         const bool may_list_ids = to_lower(name).starts_with("key") || (is_bare_noun(name) && has_verb(words, "list"));
         answer.reach = may_list_ids ? Reach::Lone : Reach::OwnLine;
     } else if (!is_bare_noun(name) && !has_verb(words, kSetters)) {
-        // As the last word it is what is asked for, as in `make token`.
-        answer.reach = words.size() > 1 && name == words.back() ? Reach::OwnLine : Reach::Lone;
+        // As the program or the last word it is what is asked for, as in `make token`.
+        answer.reach = name == words.front() || name == words.back() ? Reach::OwnLine : Reach::Lone;
     }
     return answer;
 }
@@ -201,7 +201,7 @@ Pick pick_by_option(const shell::Command& command) {
         }
         const bool takes_next = equals == kNowhere && index + 1 < command.arguments.size();
         const std::string_view value = takes_next ? command.arguments[index + 1].text : slice(word, equals);
-        if (has_word("o output f", slice(word, begin, equals)) && !contains(value, "{") && value != "name") {
+        if (has_word("o output f", slice(word, begin, equals)) && !contains_listed(value, "{|:.") && value != "name") {
             continue;
         }
         pick = pick_of(value);
@@ -283,7 +283,8 @@ Pick pick_of(std::string_view expression) {
         const std::string_view name = last_name_in(part);
         named += name.empty() ? 0U : 1U;
         pick.has_others = named > 1;
-        if (is_secret_name(name)) {
+        // Azure gives each resource two keys.
+        if (is_secret_name(name) || is_listed(name, "primaryKey|secondaryKey")) {
             pick.kind = Pick::Kind::Secret;
             pick.name = name;
         } else if (parts.size() == 1 && !name.empty() && names_no_secret(name)) {

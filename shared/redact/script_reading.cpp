@@ -20,7 +20,7 @@ using Printed = std::optional<Expectation>;
 
 constexpr std::string_view kQuietPrograms =
     "cd pushd popd source . set unset test [ [[ true false : mkdir chmod chown rm ln touch sleep wc pwd ls "
-    "which exit umask pbcopy xclip";
+    "which exit umask direnv pbcopy xclip";
 constexpr std::string_view kCopiers =
     "cat head tail less more bat tac nl strings tr sort uniq rev fold column paste base64 xxd od hexdump tee cut "
     "Get-Content diff";

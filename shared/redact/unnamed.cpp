@@ -137,7 +137,9 @@ private:
             offer_cells({at, word_end});
         }
         const std::string_view word = slice(text_, at, word_end);
-        if (!is_listed(word, "is|was|of|=") && word != "|") {
+        // "The hash of …" is a hash, but "the password of …" is its owner.
+        const bool is_link = is_listed(word, "is|was|=") || word == "|" || (word == "of" && !is_secret_name(previous_));
+        if (!is_link) {
             previous_ = kLetters.spells(word) ? word : std::string_view();
         }
         return word_end;
