@@ -43,13 +43,13 @@ struct MarkMemory {
     bool paired = false;  ///< both a hook and the transcript have told of it
 };
 
-/// What the fold must remember between records, beside the session itself.
 /// A call that only one of hook and transcript has told of so far, and that no id will join to the other.
 struct UnpairedCall {
     std::uint64_t input_digest = 0;
     Index call = kNone;
 };
 
+/// What the fold must remember between records, beside the session itself.
 struct FoldMemory {
     IdIndex lines;  ///< the transcript lines taken so far
     IdIndex agents;
