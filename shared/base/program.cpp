@@ -97,7 +97,10 @@ Result<Pipe> pipe_for(std::string_view program) {
 /// The reading end of a pipe that holds the input, and then ends.
 Result<Fd> pipe_holding(std::string_view input, std::string_view program) {
     ASSIGN_OR_RETURN(Pipe pipe, pipe_for(program));
-    RETURN_IF_ERROR(write_all(pipe.writing_end.get(), input));
+    // Nobody reads yet, so a full pipe would block for ever. A user who has many pipes gets only small ones.
+    if (fcntl(pipe.writing_end.get(), F_SETFL, O_NONBLOCK) != 0 || !write_all(pipe.writing_end.get(), input)) {
+        return fail("cannot run {}: its input does not fit in a pipe", program);
+    }
     return std::move(pipe.reading_end);
 }
 
@@ -143,13 +146,6 @@ Result<std::string> first_line_from(std::vector<std::string> command, Millis tim
         return no_answer_from(command[0], timeout);
     }
     return text->substr(0, text->find('\n'));
-}
-
-Status run_with_input(std::vector<std::string> command, std::vector<std::string> environment, std::string_view input) {
-    ASSIGN_OR_RETURN(const Fd given, pipe_holding(input, command[0]));
-    ASSIGN_OR_RETURN(const pid_t child, spawn(command, argv_of(environment).data(), {.input = given.get()}));
-    wait_for(child);
-    return {};
 }
 
 Result<std::string> output_of(std::vector<std::string> command, std::vector<std::string> environment,

@@ -10,6 +10,7 @@
 #include "base/lines.h"
 #include "base/moment.h"
 #include "base/path.h"
+#include "base/program.h"
 #include "base/shared_vector.h"
 #include "base/text.h"
 #include "base/unicode.h"
@@ -152,6 +153,12 @@ private Q_SLOTS:
         QCOMPARE(for_each_line(file.get(), 0, collect).value_or(0), text.size() - 5);
         lines.pop_back();
         QVERIFY(seen == lines);
+    }
+
+    void a_program_is_not_given_more_than_a_pipe_holds() {
+        const std::vector<std::string> cat{find_program("cat")};
+        QVERIFY(output_of(cat, {}, "short", kMinute).value_or("") == "short");
+        QVERIFY(!output_of(cat, {}, std::string(8'000'000, 'x'), kMinute));
     }
 
     void a_snapshot_does_not_see_later_edits() {
