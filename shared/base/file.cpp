@@ -154,6 +154,11 @@ Result<std::string> read_if_present(const std::string& path) {
     return !text && (text.error().code == ENOENT || text.error().code == ENOTDIR) ? std::string() : text;
 }
 
+std::string read_start(const std::string& path, std::uint64_t max_bytes) {
+    const Result<Fd> file = open_regular_file(path);
+    return file ? read_at(file->get(), 0, std::min(stamp_of(file->get()).size, max_bytes)).value_or("") : "";
+}
+
 Status replace_file(const std::string& path, std::string_view content) {
     const std::string target = final_target(path);
     struct stat before {};

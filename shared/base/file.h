@@ -48,7 +48,7 @@ FileStamp stamp_at(int directory, const std::string& name);
 /// Holds an flock, which the kernel drops if the process dies.
 class FileLock {
 public:
-    /// Gives up after `patience`, so that a stopped process cannot hang the others.
+    /// Gives up after `timeout`, so that a stopped process cannot hang the others.
     static Result<FileLock> acquire(int descriptor, Millis timeout);
 
     FileLock(FileLock&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
@@ -73,6 +73,9 @@ Status write_all(int descriptor, std::string_view bytes);
 Result<std::string> read_file(const std::string& path);
 /// A missing file reads as empty.
 Result<std::string> read_if_present(const std::string& path);
+
+/// At most `max_bytes` from the start of a file; empty if it cannot be read.
+std::string read_start(const std::string& path, std::uint64_t max_bytes);
 
 /// Atomic and synced. Writes through a symlink, and keeps an existing file's mode; a new file gets 0600.
 Status replace_file(const std::string& path, std::string_view content);

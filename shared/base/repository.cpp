@@ -12,8 +12,7 @@ namespace {
 /// What follows the prefix in one of git's one-line files; empty if the file does not start so.
 std::string git_file_value(const std::string& path, std::string_view prefix) {
     constexpr std::size_t kMaxLineLength = 4096;
-    const Result<Fd> file = open_regular_file(path);
-    const std::string text = file ? read_at(file->get(), 0, kMaxLineLength).value_or("") : "";
+    const std::string text = read_start(path, kMaxLineLength);
     return text.starts_with(prefix) ? std::string(trim(std::string_view(text).substr(prefix.size()))) : "";
 }
 

@@ -11,15 +11,14 @@
 namespace aftertrace::history {
 namespace {
 
-std::string git_file(const std::string& path, std::uint64_t max_bytes = 64 * 1024) {
-    const auto file = open_regular_file(path);
-    return file ? read_at(file->get(), 0, std::min(stamp_of(file->get()).size, max_bytes)).value_or("") : "";
+std::string git_file(const std::string& path) {
+    return read_start(path, 64 * 1024);
 }
 
 /// The packed refs whose names start with `prefix`, or are it if it does not end in a slash.
 std::vector<GitId> packed_refs(const std::string& common, std::string_view prefix) {
     std::vector<GitId> ids;
-    const std::string text = git_file(common + "/packed-refs", 256 * kMegabyte);
+    const std::string text = read_start(common + "/packed-refs", 256 * kMegabyte);
     for (const std::string_view line : split(text, '\n')) {
         const std::size_t space = line.find(' ');
         const std::string_view name = line.substr(space + 1);

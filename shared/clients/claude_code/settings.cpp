@@ -4,6 +4,7 @@
 
 #include "base/directory.h"
 #include "base/path.h"
+#include "base/repository.h"
 #include "base/text.h"
 #include "clients/claude_code/client.h"
 
@@ -88,21 +89,6 @@ std::vector<std::string> managed_paths() {
     return paths;
 }
 
-/// The main checkout of the repository around a folder, even from a linked worktree; empty if there is none.
-std::string repository_root(std::string_view folder) {
-    constexpr std::string_view kLink = "gitdir: ";
-    for (; folder.size() > 1; folder = parent_of(folder)) {
-        const std::string entry = resolve_path(folder, ".git");
-        if (stamp_of(entry).exists()) {
-            const std::string link = read_file(entry).value_or("");
-            const std::size_t end = link.rfind("/.git/worktrees/");
-            const bool linked = link.starts_with(kLink) && end != std::string::npos;
-            return linked ? resolve_path(folder, link.substr(kLink.size(), end - kLink.size())) : std::string(folder);
-        }
-    }
-    return "";
-}
-
 }  // namespace
 
 std::string user_settings_path(const Locations& locations) {
@@ -128,7 +114,7 @@ Settings Settings::load(const Locations& locations, const std::string& project, 
         }
         settings.add_file(SettingsScope::Local, resolve_path(project, kLocalFile), version);
         // Claude Code itself reads this one too, though the Agent SDK's resolveSettings() does not.
-        const std::string root = version.value_or(kFirstModern) > kLastStrict ? repository_root(project) : "";
+        const std::string root = version.value_or(kFirstModern) > kLastStrict ? repository_at(project).main : "";
         if (!root.empty() && root != project && root != locations.home) {
             settings.add_file(SettingsScope::Local, resolve_path(root, kLocalFile), version);
         }

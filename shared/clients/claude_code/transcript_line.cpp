@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "base/unicode.h"
 #include "clients/claude_code/client.h"
 #include "json/parse.h"
 
@@ -58,9 +59,8 @@ void copy_member(const json::Value& from, std::string_view key, json::Value& to,
 }
 
 bool LineParser::read(std::string_view text, Drafts& drafts) {
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
     ++lines_needed_;
-    text = trim(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+    text = trim(without_byte_order_mark(text));
     return text.empty() || is_plainly_useless(text) || read_one(text, drafts) || read_joined(text, drafts);
 }
 

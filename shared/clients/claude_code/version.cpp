@@ -1,9 +1,8 @@
 #include "clients/claude_code/version.h"
 
-#include <algorithm>
-
 #include "base/program.h"
 #include "base/text.h"
+#include "base/word_list.h"
 
 namespace aftertrace::clients::claude_code {
 namespace {
@@ -27,26 +26,7 @@ constexpr std::array kReleases{
             "UserPromptExpansion PreModelSwitch PostModelSwitch MessageDisplay"},
 };
 
-bool lists(std::string_view events, std::string_view event) {
-    const auto words = split(events, ' ');
-    return std::find(words.begin(), words.end(), event) != words.end();
-}
-
-Result<Version> installed_version() {
-    constexpr Millis kTimeout = 8 * kSecond;
-    const std::string program = find_program("claude");
-    if (program.empty()) {
-        return fail("there is no `claude` on PATH");
-    }
-    ASSIGN_OR_RETURN(const std::string line, first_line_from({program, "--version"}, kTimeout));
-    if (const auto version = parse_version(line)) {
-        return *version;
-    }
-    return fail("{} --version printed no version", program);
-}
-
-}  // namespace
-
+/// Reads "2.1.100" or "2.1.100 (Claude Code)".
 std::optional<Version> parse_version(std::string_view text) {
     constexpr std::int64_t kLargestPart = 1'000'000;
     text = trim(text);
@@ -64,6 +44,21 @@ std::optional<Version> parse_version(std::string_view text) {
     }
     return version;
 }
+
+Result<Version> installed_version() {
+    constexpr Millis kTimeout = 8 * kSecond;
+    const std::string program = find_program("claude");
+    if (program.empty()) {
+        return fail("there is no `claude` on PATH");
+    }
+    ASSIGN_OR_RETURN(const std::string line, first_line_from({program, "--version"}, kTimeout));
+    if (const auto version = parse_version(line)) {
+        return *version;
+    }
+    return fail("{} --version printed no version", program);
+}
+
+}  // namespace
 
 std::string to_string(const Version& version) {
     return fmt::format("{}.{}.{}", version.parts[0], version.parts[1], version.parts[2]);
@@ -97,7 +92,7 @@ std::vector<std::string_view> recorded_events(const Version& version) {
 
 Acceptance acceptance_of(std::string_view event, const Version& version) {
     for (const Release& release : kReleases) {
-        if (lists(release.recorded, event) || lists(release.others, event)) {
+        if (has_word(release.recorded, event) || has_word(release.others, event)) {
             return release.version <= version ? Acceptance::Accepted : Acceptance::Uncertain;
         }
         if (version <= release.version) {

@@ -27,8 +27,6 @@ inline constexpr Version kLastStrict{{2, 1, 100}};
 /// The first known to take `args` and `onFailure` in a hook, and `bashEditDiffEnabled`.
 inline constexpr Version kFirstModern{{2, 1, 358}};
 
-/// Reads "2.1.100" or "2.1.100 (Claude Code)".
-std::optional<Version> parse_version(std::string_view text);
 std::string to_string(const Version& version);
 
 /// The one given with --claude-version, or else that of the `claude` on PATH. Warns if it cannot be found out.

@@ -27,8 +27,7 @@ constexpr EventShape kEventShapes[] = {
 /// A command's payload names the folder that the model chose for it, so only the rollout tells the project.
 std::string folder_of_session(const std::string& rollout) {
     constexpr std::size_t kFront = 4096;
-    const auto file = open_regular_file(rollout);
-    const std::string front = file ? read_at(file->get(), 0, kFront).value_or("") : "";
+    const std::string front = read_start(rollout, kFront);
     const std::string_view folder = salvage_field(front, "cwd");
     return std::string(contains(folder, "\\") ? "" : folder);
 }

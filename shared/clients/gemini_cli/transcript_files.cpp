@@ -18,8 +18,7 @@ struct ChatHeading {
 /// Both forms of chat begin with these members.
 ChatHeading heading_of(const std::string& path) {
     constexpr std::size_t kFront = 512;
-    const auto file = open_regular_file(path);
-    const std::string front = file ? read_at(file->get(), 0, kFront).value_or("") : "";
+    const std::string front = read_start(path, kFront);
     if (salvage_field(front, "projectHash").empty()) {
         return {};
     }
