@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "base/path.h"
+#include "clients/client.h"
 
 namespace aftertrace::test {
 
@@ -17,8 +18,12 @@ ScratchHome::ScratchHome() {
     for (const char* name : {"HOME", "TMPDIR"}) {
         setenv(name, home.c_str(), 1);
     }
-    for (const char* name : {"AFTERTRACE_DIR", "XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "CLAUDECODE"}) {
+    for (const char* name : {"AFTERTRACE_DIR", "XDG_CONFIG_HOME"}) {
         unsetenv(name);
+    }
+    for (const clients::Client* client : clients::all_clients()) {
+        unsetenv(client->profile().files.folder_variable);
+        unsetenv(client->profile().processes.agent_variable);
     }
     locations_ = Locations::from_environment();
 }
