@@ -91,6 +91,7 @@ private:
     void take_back() {
         const queries::ResolveRequest request = reversals_.back();
         reversals_.pop_back();
+        enable_actions();
         resolve(request, std::nullopt);
     }
 
