@@ -15,6 +15,7 @@
 
 #include "app/background_tasks.h"
 #include "app/top_bar.h"
+#include "app/welcome.h"
 #include "panes/panes.h"
 #include "report/text/units.h"
 #include "timeline/timeline_view.h"
