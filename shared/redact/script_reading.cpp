@@ -171,7 +171,7 @@ private:
             note_kept(command, piped);
             return std::nullopt;
         }
-        if (const Printed kept = program == "tee" ? target_of(command) : std::nullopt) {
+        if (Printed kept = program == "tee" ? target_of(command) : std::nullopt) {
             return kept;
         }
         if (program == "printenv" && !command.arguments.empty()) {
