@@ -10,10 +10,12 @@ namespace aftertrace {
 std::string compressed(std::string_view bytes, Effort effort) {
     const std::size_t room = ZSTD_compressBound(bytes.size());
     const auto frame = std::make_unique_for_overwrite<char[]>(room);
+    thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+    const int level = effort == Effort::Usual ? 3 : -3;
     const std::size_t size =
-        ZSTD_compress(frame.get(), room, bytes.data(), bytes.size(), effort == Effort::Usual ? 3 : -3);
+        context ? ZSTD_compressCCtx(context.get(), frame.get(), room, bytes.data(), bytes.size(), level) : 0;
     // With that much room, only memory can run out.
-    if (ZSTD_isError(size) != 0) {
+    if (!context || ZSTD_isError(size) != 0) {
         throw std::bad_alloc();
     }
     return {frame.get(), size};
@@ -25,7 +27,10 @@ std::optional<std::string> decompressed(std::string_view frame, std::size_t max_
         return std::nullopt;
     }
     std::string bytes(size, '\0');
-    if (ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) != size) {
+    // Making one takes a third as long as unpacking a session's cache.
+    thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+    if (!context ||
+        ZSTD_decompressDCtx(context.get(), bytes.data(), bytes.size(), frame.data(), frame.size()) != size) {
         return std::nullopt;
     }
     return bytes;

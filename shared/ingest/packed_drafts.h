@@ -7,7 +7,7 @@
 
 namespace aftertrace::ingest {
 
-/// Drafts that wait, in about a tenth of the memory. They are not redacted, so this must never reach a disk.
+/// Drafts that wait, in a fraction of their memory. They are not redacted, so this must never reach a disk.
 class PackedDrafts {
 public:
     void add(const record::Draft& draft);

@@ -131,8 +131,10 @@ Status SessionLoader::fold_again_if_moved(int log, std::uint64_t generation, Sec
         return {};
     }
     effects::Roots roots = folded_->analyzer.analyzed.roots;
+    const std::uint64_t pruned = folded_->pruned;
     transcript_.reset();
     folded_ = start_folding(id_, context_->locations, generation);
+    folded_->pruned = pruned;
     folded_->analyzer.reader_roots = std::exchange(folded_->analyzer.analyzed.roots, std::move(roots));
     folded_->analyzer.roots_known = true;
     Status folded = fold_with_progress(log, mask, {}, false);

@@ -65,6 +65,16 @@ def test_an_empty_log_is_not_old(home):
     assert kinds(home.json("verify")["notes"]) == []
 
 
+def test_in_system_mode_pruned_records_are_no_gap_when_a_folder_is_added_later():
+    with running_machine() as machine:
+        agent = machine.agent
+        record_turn(agent)
+        agent.run("prune", "s1", "--yes")
+        agent.bash("cat /elsewhere/notes.txt")
+        agent.event("DirectoryAdded", directory="/elsewhere")
+        assert [each["gaps"] for each in agent.json("list")] == [0]
+
+
 def test_in_system_mode_a_pruned_session_goes_on_with_its_chain():
     with running_machine() as machine:
         agent, word = machine.agent, random_text(8)

@@ -204,3 +204,13 @@ def test_recorded_text_never_drives_the_terminal(home):
 def test_a_url_password_is_named_by_its_variable(home):
     home.bash("cat .env", f"DATABASE_URL=postgres://shop:{random_text(18)}@db.internal/shop")
     assert "DATABASE_URL (password" in home.run("secrets").stdout
+
+
+def test_file_counts_sessions_that_never_name_the_file(home):
+    home.bash("sed -i s/5/0/ deep/config/app.yml")
+    home.bash("sed -i s/a/b/ deep/*/*", session="by-glob")
+    home.bash("mv deep elsewhere", session="by-folder")
+    home.bash("rm -r other; ./script", session="unrelated")
+    assert [touch["session"] for touch in home.json("file", "app.yml")] == ["s1", "by-glob", "by-folder"]
+    done = home.run("file", "app.yml")
+    assert "1 command" in done.stdout + done.stderr
