@@ -1,8 +1,10 @@
 #include "record/entry.h"
 
+#include "base/text.h"
 #include "base/unicode.h"
 #include "json/write.h"
 #include "redact/limits.h"
+#include "redact/marker.h"
 
 namespace aftertrace::record {
 namespace {
@@ -34,6 +36,22 @@ void append_member(std::string& line, std::string_view key, std::string_view tex
     }
 }
 
+/// Release 1.0.0 took the names in `go test -v` for passwords. They are nothing to rotate.
+void mark_test_names(std::vector<SecretUse>& uses, const json::Value& body) {
+    std::string text;
+    for (SecretUse& use : uses) {
+        if (use.sighting.name != "PASS") {
+            continue;
+        }
+        if (text.empty()) {
+            text = json::write(body);
+        }
+        if (contains(text, "--- PASS: " + redact::make_marker(use.sighting.kind, use.sighting.fingerprint))) {
+            use.sighting.look = redact::Look::StandIn;
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<SecretUse> secrets_of(const json::Value& body) {
@@ -44,6 +62,7 @@ std::vector<SecretUse> secrets_of(const json::Value& body) {
         uses.push_back({{text("kind"), text("fingerprint"), text("name"), text("field"), text("file"), look},
                         item["from_file"].is_true()});
     }
+    mark_test_names(uses, body);
     return uses;
 }
 

@@ -45,3 +45,7 @@ def test_it_goes_once_it_is_named_as_a_secret(home, values):
     home.bash(f"export API_TOKEN={values['commit']}")
     sweep(home, "s1")
     assert values["commit"].encode() not in home.stored_bytes()
+
+
+def test_a_test_s_name_is_nothing_to_rotate(home, values):
+    assert [secret["rank"] for secret in home.json("secrets") if secret["name"] == "PASS"] == ["unlikely"]
