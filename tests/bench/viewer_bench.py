@@ -67,6 +67,10 @@ def huge_store_rows(folder, scale, idle_seconds):
     runs = {
         "store, cold": probe(home, "latest", cold=True),
         "store": probe(home, "latest"),
+    }
+    # A real log names its home folder from the start. Learning it while being followed would analyse it all again.
+    home.event("UserPromptSubmit", huge, prompt="Carry on")
+    runs |= {
         "huge session, cold": probe(home, huge, cold=True),
         "huge session": probe(home, huge, idle_seconds=idle_seconds),
     }
