@@ -98,6 +98,8 @@ private Q_SLOTS:
         QCOMPARE(open_findings(), before - 1);
 
         app.table("findings")->setFocus();
+        // A second press, before the first is carried out, must do no harm.
+        QTest::keyClick(QGuiApplication::focusWindow(), Qt::Key_Z, Qt::ControlModifier);
         app.press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(app.rows("findings").filter("outside the sandbox").size(), 1);
         QCOMPARE(open_findings(), before);

@@ -6,7 +6,6 @@
 
 namespace aftertrace::viewer {
 
-/// Kept apart from the rows, so that opening a folder does not count every touch again.
 using queries::FileTrees;
 
 struct FileItem {
@@ -19,6 +18,7 @@ class FileRows : public RowsOf<FileItem> {
 public:
     static Columns columns();
 
+    /// The trees are kept apart, so that opening a folder does not count every touch again.
     FileRows(std::shared_ptr<const FileTrees> trees, const Folds& folds, bool changed_only);
 
     int find(const Focus& target) const override;

@@ -19,8 +19,7 @@ struct StoryOptions {
 
 struct StoryItem {
     /// A Dialogue is a call that is shown as its todos, plan or questions, and a Refusal one that is shown with what
-    /// the
-    /// person said to it. A Run stands for the steps that it folds.
+    /// the person said to it. A Run stands for the steps that it folds.
     enum class Kind : std::uint8_t { Session, Prompt, Reply, Thinking, Dialogue, Refusal, Call, Mark, Run };
 
     Kind kind = Kind::Call;

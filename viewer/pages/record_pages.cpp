@@ -44,6 +44,21 @@ Span attempt_span(analysis::Attempt attempt) {
     return {attempt == analysis::Attempt::Unknown ? "  no result" : "  only attempted", Tone::Warning};
 }
 
+/// What the agent said before a call, under the heading "Why". Nothing if it said nothing.
+void add_reason(Page& page, const std::string& session, const queries::Quote& reason) {
+    if (reason.index == kNone) {
+        return;
+    }
+    page.add(Style::Heading, {page.link("Why", {Kind::Message, session, {}, reason.index})});
+    // The last words of a long reply are those that lead to the call.
+    const std::string_view tail = utf8_tail(trim(reason.text), kMaxReasonBytes);
+    if (tail.size() == trim(reason.text).size()) {
+        page.markdown(tail);
+    } else {
+        page.recorded(Style::Text, "…" + std::string(tail));
+    }
+}
+
 /// Builds one page from one session.
 class RecordPage {
 public:
@@ -262,20 +277,6 @@ private:
 };
 
 }  // namespace
-
-void add_reason(Page& page, const std::string& session, const queries::Quote& reason) {
-    if (reason.index == kNone) {
-        return;
-    }
-    page.add(Style::Heading, {page.link("Why", {Kind::Message, session, {}, reason.index})});
-    // The last words of a long reply are those that lead to the call.
-    const std::string_view tail = utf8_tail(trim(reason.text), kMaxReasonBytes);
-    if (tail.size() == trim(reason.text).size()) {
-        page.markdown(tail);
-    } else {
-        page.recorded(Style::Text, "…" + std::string(tail));
-    }
-}
 
 Page record_page(const OpenSessions& sessions, const Focus& target, Form form) {
     Page page;

@@ -161,13 +161,8 @@ private:
         QMenu* menu = button->menu();
         QAction* file = menu->addAction("This &File…", this, [this] { undo_file(); });
         QAction* call = menu->addAction("The Selected &Call…", this, [this] { undo(scope_of_call()); });
-        QAction* range = menu->addAction("This &Prompt or Time Range…", this, [this] {
-            const TimeRange& shown = state_.view().range;
-            undo(queries::ChangeScope{
-                .session = shown_file()->scope.session, .since = shown.since, .until = shown.until});
-        });
-        QAction* whole = menu->addAction("The Whole &Session…", this,
-                                         [this] { undo(queries::ChangeScope{shown_file()->analyzed->session.id}); });
+        QAction* range = menu->addAction("This &Prompt or Time Range…", this, [this] { undo_in(state_.view().range); });
+        QAction* whole = menu->addAction("The Whole &Session…", this, [this] { undo_in({}); });
         menu->addSeparator();
         menu->addAction("&Redo…", this, [this] { open_undo(state_, std::nullopt, window()); });
         connect(menu, &QMenu::aboutToShow, this, [=, this] {
@@ -205,6 +200,13 @@ private:
     void undo(const std::optional<queries::ChangeScope>& scope) {
         if (scope) {
             open_undo(state_, scope, window());
+        }
+    }
+
+    /// Of the shown file's session. The rows may have been replaced while the menu was open.
+    void undo_in(const TimeRange& range) {
+        if (const ChangeItem* shown = shown_file()) {
+            undo(queries::ChangeScope{.session = shown->scope.session, .since = range.since, .until = range.until});
         }
     }
 
