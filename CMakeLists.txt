@@ -7,7 +7,7 @@ option(AFTERTRACE_VIEWER "Build the desktop viewer (needs Qt 6)" ON)
 cmake_dependent_option(AFTERTRACE_RECORDER "Build the process recorder behind `aftertrace run`" ON
                        "CMAKE_SYSTEM_NAME STREQUAL Linux" OFF)
 option(AFTERTRACE_TESTS "Build the tests (needs Qt 6)" ${AFTERTRACE_VIEWER})
-option(AFTERTRACE_UNITY "Compile each folder as one unit: quicker from cold, slower after one edit" ON)
+option(AFTERTRACE_UNITY "Compile whole folders as one unit: quicker from cold, slower after one edit" ON)
 option(AFTERTRACE_WERROR "Treat compiler warnings as errors" OFF)
 set(AFTERTRACE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

@@ -1,4 +1,4 @@
-aftertrace_library(aftertrace_hook FOLDERS hook LINK aftertrace_shared)
+aftertrace_library(aftertrace_hook UNITS hook LINK aftertrace_shared)
 target_include_directories(aftertrace_hook PUBLIC .)
 
 # Each cli/commands/NAME.cpp defines NAME_command(), so adding a command is adding a file.
@@ -14,7 +14,8 @@ std::vector<Command> all_commands() { return {@calls@}; }
 }
 ]])
 
-aftertrace_library(aftertrace_cli FOLDERS cli LINK aftertrace_hook)
+aftertrace_library(aftertrace_cli UNITS cli LINK aftertrace_hook aftertrace_report)
+aftertrace_optimise_less(aftertrace_cli)
 target_sources(aftertrace_cli PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp")
 
 aftertrace_capture_executable(aftertrace SOURCES main.cpp LINK aftertrace_cli)

@@ -1,9 +1,14 @@
-aftertrace_library(aftertrace_shared FOLDERS .
+aftertrace_library(aftertrace_shared
+                   UNITS "base platform json crypto config record call" redact "shell effects rules" clients
+                         "store ingest importer" history "session analysis" "evidence approvals" "library queries"
                    LINK aftertrace_resources Boost::headers deps::expected deps::fmt deps::re2 deps::sodium
                         deps::toml deps::zstd Threads::Threads)
 target_include_directories(aftertrace_shared PUBLIC .)
 # Each of these compiles a library's implementation, whose macros must reach no other file.
 set_source_files_properties(base/fmt_library.cpp config/toml.cpp json/parse.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+aftertrace_library(aftertrace_report UNITS "doctor report" LINK aftertrace_shared)
+aftertrace_optimise_less(aftertrace_report)
 
 # Each folder of clients/ defines client(), so adding a client is adding a folder.
 file(GLOB clients CONFIGURE_DEPENDS clients/*/client.h)

@@ -1,4 +1,4 @@
-aftertrace_library(aftertrace_test_support FOLDERS support LINK aftertrace_shared)
+aftertrace_library(aftertrace_test_support UNITS support LINK aftertrace_report)
 target_include_directories(aftertrace_test_support PUBLIC .)
 
 # One Qt Test executable for each *_test.cpp in a folder.

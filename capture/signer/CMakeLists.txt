@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-aftertrace_capture_executable(aftertrace-signer SOURCES ${sources} LINK aftertrace_shared)
-aftertrace_unity(aftertrace-signer)
+aftertrace_capture_executable(aftertrace-signer LINK aftertrace_shared)
+aftertrace_units(aftertrace-signer .)
+aftertrace_optimise_less(aftertrace-signer)
 target_include_directories(aftertrace-signer PRIVATE ..)

@@ -1,24 +1,28 @@
 # The shapes of target that the project repeats.
 
-# Compiles each folder of a target as one unit. Our files are small, so nearly all of their cost is in the headers.
-function(aftertrace_unity target)
+# Adds every .cpp file under some folders. Each further argument names folders that are compiled as one unit, since our
+# files are small, and most of their cost is in the headers and templates that they share.
+function(aftertrace_units target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${AFTERTRACE_UNITY} UNITY_BUILD_MODE GROUP)
-    get_target_property(sources ${target} SOURCES)
-    foreach(source IN LISTS sources)
-        cmake_path(GET source PARENT_PATH folder)
-        cmake_path(GET folder FILENAME group)
-        set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+    foreach(unit IN LISTS ARGN)
+        string(REPLACE " " "/*.cpp;" patterns "${unit}/*.cpp")
+        file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+        string(MAKE_C_IDENTIFIER "${unit}" group)
+        set_source_files_properties(${sources} PROPERTIES UNITY_GROUP "${group}")
+        target_sources(${target} PRIVATE ${sources})
     endforeach()
 endfunction()
 
-# A static library of every .cpp file under the given folders.
 function(aftertrace_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LINK")
-    list(TRANSFORM arg_FOLDERS APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
-    add_library(${name} STATIC ${sources})
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "UNITS;LINK")
+    add_library(${name} STATIC)
+    aftertrace_units(${name} ${arg_UNITS})
     target_link_libraries(${name} PUBLIC ${arg_LINK})
-    aftertrace_unity(${name})
+endfunction()
+
+# For code that does little work for each record. It compiles in two thirds of the time.
+function(aftertrace_optimise_less target)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()
 
 # A Qt-free executable. Loading libstdc++ and RE2 takes longer than the hook's whole job, so release builds are static.

@@ -84,7 +84,7 @@ private:
     SecretsPtr flows_;
 };
 
-Focus focus_of(const queries::SearchHit& hit) {
+Focus focus_of_hit(const queries::SearchHit& hit) {
     const auto own = [&](Focus::Kind kind) { return Focus{kind, hit.origin.session, {}, hit.index}; };
     switch (hit.place) {
         case queries::SearchField::Prompt:
@@ -94,7 +94,7 @@ Focus focus_of(const queries::SearchHit& hit) {
         case queries::SearchField::Process:
             return own(Focus::Kind::Process);
         default:
-            return viewer::focus_of(hit.origin);
+            return focus_of(hit.origin);
     }
 }
 
@@ -175,7 +175,7 @@ RowsPtr search_rows(const queries::SearchHits& found, const Catalog& catalog) {
     add_file_rows(*rows, found);
     std::set<std::pair<std::string, Index>> calls_listed;
     for (const queries::SearchHit& hit : found.hits) {
-        const Focus target = focus_of(hit);
+        const Focus target = focus_of_hit(hit);
         if (target.kind == Focus::Kind::Call && !calls_listed.emplace(hit.origin.session, hit.origin.call).second) {
             continue;
         }

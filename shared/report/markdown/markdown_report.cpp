@@ -18,8 +18,8 @@ using session::Index;
 using session::kNone;
 
 constexpr std::size_t kMaxOutputBytes = 4000;
-constexpr std::uint32_t kDeepestIndent = 20;
-constexpr std::size_t kCommandColumns = 300;
+constexpr std::uint32_t kDeepestListIndent = 20;
+constexpr std::size_t kMarkdownCommandColumns = 300;
 
 /// A colleague may be in another zone.
 std::string utc(Millis moment) {
@@ -113,8 +113,8 @@ std::string processes(const session::ProcessLog& log) {
     std::string text;
     for (const auto& [index, depth] : process_tree(log)) {
         const session::Process& process = log.processes[index];
-        text += fmt::format("{}{} {}{}\n", std::string(std::size_t{2} * std::min(depth, kDeepestIndent), ' '),
-                            process.pid, one_line(process.command, kCommandColumns),
+        text += fmt::format("{}{} {}{}\n", std::string(std::size_t{2} * std::min(depth, kDeepestListIndent), ' '),
+                            process.pid, one_line(process.command, kMarkdownCommandColumns),
                             remark(process.ended == 0 ? "" : fmt::format("exit {}", process.exit_status)));
     }
     return section("Processes", text.empty() ? "" : code_block(text));

@@ -15,7 +15,7 @@ using session::ProcessEvent;
 constexpr std::size_t kFoldersInFrame = 12;
 constexpr std::size_t kNamesInRow = 6;
 constexpr std::size_t kLargeText = 256 << 10;
-constexpr std::size_t kCommandColumns = 1000;
+constexpr std::size_t kLiveCommandColumns = 1000;
 constexpr std::size_t kDefaultColumns = 100;
 
 std::string json_line(const ProcessEvent& event) {
@@ -68,7 +68,7 @@ std::string subject_of(const ProcessEvent& event) {
             break;
     }
     if (!event.argv.empty()) {
-        return one_line(session::command_line(event.argv), kCommandColumns);
+        return one_line(session::command_line(event.argv), kLiveCommandColumns);
     }
     return event.target() + (event.to.empty() ? "" : " -> " + event.to) + (event.via.empty() ? "" : " as " + event.via);
 }
