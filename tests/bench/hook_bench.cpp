@@ -1,5 +1,5 @@
 // hook_bench [RUNS [EARLIER]]: the hook's time from spawn to exit, as medians of runs interleaved with /bin/true.
-// EARLIER is the path of another release's aftertrace, to compare a turn's end with.
+// EARLIER is the path of another release's aftertrace, to compare with.
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -127,7 +127,7 @@ void measure_turn_end(std::size_t runs, const test::ScratchHome& home, const std
         }
     }
     for (Case& timed : cases) {
-        fmt::print("{:28}{:9.3f} ms; nothing new / this {:.2f}x\n", timed.name, timed.median(),
+        fmt::print("{:36}{:9.3f} ms; nothing new / this {:.2f}x\n", timed.name, timed.median(),
                    cases[0].median() / timed.median());
     }
 }
@@ -178,7 +178,7 @@ void measure_clients(std::size_t runs, const test::ScratchHome& home, const std:
         std::ranges::for_each(cases, time_once);
     }
     for (Case& timed : cases) {
-        fmt::print("{:28}{:9.3f} ms {:8.2f}x /bin/true\n", timed.name, timed.median(),
+        fmt::print("{:36}{:9.3f} ms {:8.2f}x /bin/true\n", timed.name, timed.median(),
                    timed.median() / cases[0].median());
     }
 }
@@ -213,8 +213,17 @@ int measure(std::size_t runs, const std::string& earlier) {
                             {"an allowed call, guarded", guarded, file("call", "")},
                             {"1 MB of source", into("secrets"), file("large", megabyte), 10},
                             {"10 MB of source", into("secrets"), file("huge", ten_megabytes), 50}};
+    if (!earlier.empty()) {
+        for (const std::size_t index : {1U, 3U, 4U, 5U}) {
+            Case same = cases[index];
+            same.name = "  earlier: " + same.name;
+            same.command[0] = earlier;
+            same.command[3] += "-earlier";
+            cases.push_back(std::move(same));
+        }
+    }
     for (std::size_t round = 0; round < runs; ++round) {
-        // Whoever runs after a large case finds cold caches, so the order turns.
+        // Whoever runs after a large case finds cold caches, so the order turns. The number of cases must be prime.
         for (std::size_t turn = 0; turn < cases.size(); ++turn) {
             if (Case& next = cases[(turn * (round % (cases.size() - 1) + 1)) % cases.size()]; round % next.every == 0) {
                 time_once(next);
@@ -222,7 +231,7 @@ int measure(std::size_t runs, const std::string& earlier) {
         }
     }
     for (Case& timed : cases) {
-        fmt::print("{:28}{:9.3f} ms {:8.2f}x /bin/true\n", timed.name, timed.median(),
+        fmt::print("{:36}{:9.3f} ms {:8.2f}x /bin/true\n", timed.name, timed.median(),
                    timed.median() / cases[0].median());
     }
     fmt::print("full store / empty store {:.2f}x; 10 MB / 1 MB {:.2f}x\n", cases[2].median() / cases[1].median(),

@@ -31,7 +31,8 @@ def hooks(project):
              ("gemini-cli", "run_shell_command", grep, {"llmContent": TEXT}),
              ("claude-code", "Read", {"file_path": edited}, {"file": {"content": TEXT}}),
              ("claude-code", "Edit", edit, {"originalFile": TEXT}),
-             ("claude-code", "Bash", {"command": "./generate"}, {"stdout": ""})]
+             ("claude-code", "Bash", {"command": "./generate"}, {"stdout": ""}),
+             ("claude-code", "Bash", grep, {"stdout": f"{TEXT}GITHUB_TOKEN=ghp_{secrets.token_hex(18)}"})]
     for number, (guard, (client, tool, tool_input, response)) in enumerate(product([[], ["--guard"]], calls)):
         before, after = ("BeforeTool", "AfterTool") if client == "gemini-cli" else ("PreToolUse", "PostToolUse")
         call = {"session_id": client, "cwd": str(project), "transcript_path": str(project / "none.jsonl"),
