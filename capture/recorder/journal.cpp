@@ -92,6 +92,7 @@ Status Journal::begin() {
     ProcessEvent start{.argv = command_};
     limit_arguments(start);
     json::Value body = json::Object{{"cwd", roots_.project}, {"argv", json::array_of(start.argv)}};
+    body.set("workspace", json::Object{{"home", roots_.home}});
     if (policy_.confines()) {
         body.set("policy", policy_json(policy_));
     }

@@ -92,7 +92,7 @@ private:
     bool has_room(const SnapshotHead& head) const { return head.copied_bytes < keeper_.settings().max_store_bytes / 2; }
 
     void list_tree(int root) {
-        constexpr std::size_t kBatch = 256;
+        constexpr std::size_t kBatch = 1024;
         constexpr std::size_t kWorthThreads = 8;
         tasks_.push_back({});
         while (!tasks_.empty()) {

@@ -62,6 +62,12 @@ def test_every_kind_of_file_change(lab):
     assert len({event["pid"] for event in events}) == 1
 
 
+def test_a_run_says_whose_home_it_had(lab):
+    """Without it, a reader guesses the home from the folder, and is wrong where HOME is set to another."""
+    lab.shell("true")
+    assert lab.records(lab.session().name)[0]["body"]["workspace"] == {"home": lab.env["HOME"]}
+
+
 def test_symlinks_hide_nothing(lab):
     (lab.path / "notes").symlink_to(".ssh/id_ed25519")
     (lab.path / "keys").symlink_to(lab.path / ".ssh")
