@@ -1,16 +1,31 @@
 #include "json/parse.h"
 
 #include <algorithm>
+#include <array>
 #include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/src.hpp>
 #include <cmath>
+#include <cstring>
 
+#include "base/unicode.h"
+#include "json/plain_text.h"
 #include "json/repair.h"
 
 namespace aftertrace::json {
 namespace {
 
 namespace boost_json = boost::json;
+
+/// For the letter after a backslash, what the two stand for, or NUL.
+constexpr auto kEscapeMeanings = [] {
+    constexpr std::string_view kSpelt = "\"\\/bfnrt";
+    constexpr std::string_view kMeant = "\"\\/\b\f\n\r\t";
+    std::array<char, 256> meanings{};
+    for (std::size_t index = 0; index < kSpelt.size(); ++index) {
+        meanings[static_cast<unsigned char>(kSpelt[index])] = kMeant[index];
+    }
+    return meanings;
+}();
 
 /// Builds a Value from Boost's events. Finished children wait on a stack, so each container is allocated once.
 class Builder {
@@ -29,6 +44,39 @@ public:
     }
 
     Value take() { return std::move(values_.back()); }
+
+    /// Goes on with the string that Boost is in, and returns where Boost must take over: before the closing quote,
+    /// a \u escape, a fault, or the last few bytes of the text.
+    std::size_t continue_string(std::string_view text, std::size_t at) {
+        std::array<char, 4096> buffer;
+        std::size_t filled = 0;
+        while (at + kPlainBlock < text.size()) {
+            if (filled + 2 * kPlainBlock > buffer.size()) {
+                hold({buffer.data(), std::exchange(filled, 0)});
+            }
+            std::memcpy(&buffer[filled], &text[at], kPlainBlock);
+            const std::size_t plain = plain_in_block(&text[at]);
+            if (plain == kPlainBlock) {
+                at += kPlainBlock;
+                filled += kPlainBlock;
+                continue;
+            }
+            at += plain;
+            filled += plain;
+            if (const char meant = kEscapeMeanings[static_cast<unsigned char>(text[at + 1])];
+                text[at] == '\\' && meant != '\0') {
+                buffer[filled++] = meant;
+                at += 2;
+            } else if (const CodePoint point = decode_utf8(text.substr(at)); point.valid && point.value > '~') {
+                filled += text.copy(&buffer[filled], point.length, at);
+                at += point.length;
+            } else {
+                break;
+            }
+        }
+        hold({buffer.data(), filled});
+        return at;
+    }
 
     static bool on_document_begin(Code&) { return true; }
     static bool on_document_end(Code&) { return true; }
@@ -115,21 +163,40 @@ Failure failure_at(std::string_view text, std::size_t offset, std::string_view c
                 before.size() - (before.rfind('\n') + 1) + 1, cause);
 }
 
+/// Just after the next two-letter escape, or the end of the text if too little is left to be worth a pause.
+std::size_t next_pause(std::string_view text, std::size_t from) {
+    constexpr std::size_t kShortestRest = 512;
+    const std::string_view front = text.substr(0, text.size() - std::min(text.size(), kShortestRest));
+    for (std::size_t at = front.find('\\', from); at != std::string_view::npos; at = front.find('\\', at + 2)) {
+        if (text[at + 1] != 'u') {
+            return at + 2;
+        }
+    }
+    return text.size();
+}
+
 }  // namespace
 
+// From a string's first escape on, Boost reads a byte at a time. So it is paused there, having checked that this is
+// inside a string, and does not see what continue_string() can take.
 Result<Value> parse(std::string_view text) {
     boost_json::parse_options options;
     options.max_depth = kMaxDepth;
     boost_json::basic_parser<Builder> parser(options, text.size());
     boost_json::error_code code;
-    const std::size_t used = parser.write_some(false, text.empty() ? "" : text.data(), text.size(), code);
-    if (code) {
-        return failure_at(text, used, code.message());
+    for (std::size_t at = 0;; at = parser.handler().continue_string(text, at)) {
+        const std::size_t end = next_pause(text, at);
+        at += parser.write_some(end < text.size(), text.empty() ? "" : text.data() + at, end - at, code);
+        if (code) {
+            return failure_at(text, at, code.message());
+        }
+        if (at < end) {
+            return failure_at(text, at, "extra text after the value");
+        }
+        if (end == text.size()) {
+            return parser.handler().take();
+        }
     }
-    if (used < text.size()) {
-        return failure_at(text, used, "extra text after the value");
-    }
-    return parser.handler().take();
 }
 
 Result<Repaired> parse_repairing(std::string_view text) {

@@ -5,17 +5,23 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
+#include "json/plain_text.h"
 
 namespace aftertrace::json {
 namespace {
 
-constexpr auto kPlain = [] {
-    std::array<bool, 256> plain{};
-    for (std::size_t byte = 0x20; byte < 0x7F; ++byte) {
-        plain[byte] = byte != '"' && byte != '\\';
+std::size_t plain_length(std::string_view text) {
+    std::size_t length = 0;
+    for (; length + kPlainBlock <= text.size(); length += kPlainBlock) {
+        if (const std::size_t plain = plain_in_block(&text[length]); plain < kPlainBlock) {
+            return length + plain;
+        }
     }
-    return plain;
-}();
+    while (length < text.size() && is_special(static_cast<signed char>(text[length])) == 0) {
+        ++length;
+    }
+    return length;
+}
 
 void append_unit(std::string& out, char32_t unit) {
     out.append("\\u").append(
@@ -115,10 +121,7 @@ private:
 void append_string(std::string& out, std::string_view text) {
     out += '"';
     while (!text.empty()) {
-        std::size_t plain = 0;
-        while (plain < text.size() && kPlain[static_cast<unsigned char>(text[plain])]) {
-            ++plain;
-        }
+        const std::size_t plain = plain_length(text);
         out.append(text.data(), plain);
         text.remove_prefix(plain);
         if (!text.empty()) {

@@ -180,6 +180,28 @@ private Q_SLOTS:
         QVERIFY(!json::parse("{} {}") && !json::parse(""));
     }
 
+    void json_reads_long_strings_as_it_does_short_ones() {
+        const std::string padding(600, ' ');
+        for (const std::string_view piece :
+             {"", "\\\"\\\\\\/\\b\\f\\n\\r\\t", "\\\\u0041\\u00e9\\ud83d\\ude00", "é€😀\x7f", "\\x", "\\ud83d\\n", "\t",
+              "\xc0\x80", "\xed\xa0\x80", "\xe2\x82", "\",\\n\""}) {
+            for (std::size_t shift = 0; shift < 40; ++shift) {
+                const std::string inside = std::string(shift, 'a').append(piece);
+                const std::string text = fmt::format("{{\"\\n{0}\":[1,\"\\t{0}\\n{0}\"],\"b\":\"c\"}}", inside);
+                const auto expected = json::parse(text);
+                const auto padded = json::parse(text + padding);
+                QCOMPARE(padded.has_value(), expected.has_value());
+                QVERIFY(!expected || *padded == *expected);
+            }
+        }
+        std::string lines;
+        for (std::size_t length = 0; length < 400; ++length) {
+            lines.append(length, 'a').append("é\"\n");
+        }
+        QVERIFY(json::parse(json::write(lines)).value().string() == lines);
+        QVERIFY(!json::parse("{} \\n" + padding) && !json::parse("[\"\\n" + padding));
+    }
+
     void a_broken_config_keeps_its_sound_lines() {
         const test::ScratchHome home;
         const auto salvaged =
