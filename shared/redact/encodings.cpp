@@ -35,8 +35,49 @@ constexpr Encoding kBase64Encoding =
                   "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_");
 constexpr Encoding kHexEncoding = make_encoding(4, 2, "0123456789abcdef", "0123456789ABCDEF");
 
-bool is_text_byte(unsigned byte) {
+constexpr bool is_text_byte(unsigned byte) {
     return (byte >= ' ' && byte <= '~') || byte == '\n' || byte == '\r' || byte == '\t';
+}
+
+constexpr Alphabet kBetweenDigits = kLineEnds.with("=");
+
+// Nearly every run is an id or a hash, whose bytes are text or not by chance. These two rule such runs out by counting,
+// where decoding would take the wrong branch every few bytes.
+
+bool has_enough_digits(std::string_view letters, const Encoding& encoding) {
+    // A stretch may start with bits that were left over.
+    const std::size_t enough = (kAnchorLength - 1) * kByteBits / encoding.bits;
+    std::size_t streak = 0;
+    for (std::size_t at = 0; at < letters.size() && streak < enough; ++at) {
+        const auto digit =
+            static_cast<std::size_t>(encoding.digits[static_cast<unsigned char>(letters[at])] != kNoDigit);
+        streak = (streak + digit) * (digit | static_cast<std::size_t>(kBetweenDigits.has(letters[at])));
+    }
+    return streak >= enough;
+}
+
+bool has_enough_text(std::string_view letters, const Encoding& encoding) {
+    static constexpr auto kTextBytes = [] {
+        std::array<std::uint8_t, 256> table{};
+        for (unsigned byte = 0; byte < table.size(); ++byte) {
+            table[byte] = is_text_byte(byte) ? 1 : 0;
+        }
+        return table;
+    }();
+    unsigned pending = 0;
+    unsigned bits = 0;
+    std::size_t streak = 0;
+    for (std::size_t at = 0; at < letters.size() && streak < kAnchorLength; ++at) {
+        if (const std::uint8_t digit = encoding.digits[static_cast<unsigned char>(letters[at])]; digit != kNoDigit) {
+            pending = pending << encoding.bits | digit;
+            bits += encoding.bits;
+        }
+        if (bits >= kByteBits) {
+            bits -= kByteBits;
+            streak = (streak + 1) * kTextBytes[pending >> bits & 0xFFU];
+        }
+    }
+    return streak >= kAnchorLength;
 }
 
 /// Reads from `run.begin` on, and keeps each stretch of text that is long enough to hold a secret.
@@ -56,7 +97,7 @@ void decode_aligned(std::string_view text, Extent run, const Encoding& encoding,
     for (std::size_t at = run.begin; at < run.end; ++at) {
         const std::uint8_t digit = encoding.digits[static_cast<unsigned char>(text[at])];
         if (digit == kNoDigit) {
-            if (!kLineEnds.has(text[at]) && text[at] != '=') {
+            if (!kBetweenDigits.has(text[at])) {
                 close(at);
                 start = at + 1;
             }
@@ -117,11 +158,14 @@ Extent encoded_run(std::string_view text, std::size_t at, std::size_t from) {
 std::vector<Decoded> decode_run(std::string_view text, Extent run) {
     std::vector<Decoded> found;
     for (const Encoding* encoding : {&kBase64Encoding, &kHexEncoding}) {
-        if ((run.end - run.begin) * encoding->bits < kAnchorLength * kByteBits) {
+        if ((run.end - run.begin) * encoding->bits < kAnchorLength * kByteBits ||
+            !has_enough_digits(slice(text, run.begin, run.end), *encoding)) {
             continue;
         }
         for (std::size_t shift = 0; shift < encoding->alignments; ++shift) {
-            decode_aligned(text, {run.begin + shift, run.end}, *encoding, found);
+            if (has_enough_text(slice(text, run.begin + shift, run.end), *encoding)) {
+                decode_aligned(text, {run.begin + shift, run.end}, *encoding, found);
+            }
         }
     }
     return found;

@@ -156,8 +156,10 @@ void PlaceScanner::scan(Scan& scan, std::string_view field, std::string_view key
         return;
     }
     const Expectation& expectation = expectation_for(field);
-    const bool may_show_secrets = expectation.reach != Reach::None || expectation.file >= FileKind::Config ||
-                                  (field == "output" && contains_listed(scan.text(), ".env|.key:|.key\n|secrets/"));
+    // A list stops at each first letter of its words, which for a common letter is slow in a long output.
+    const bool may_show_secrets =
+        expectation.reach != Reach::None || expectation.file >= FileKind::Config ||
+        (field == "output" && (contains_listed(scan.text(), ".env|.key:|.key\n") || contains(scan.text(), "secrets/")));
     // A tool's own members, such as ids and paths, are no part of what it shows.
     if (may_show_secrets && !names_no_secret(key)) {
         scan_lines(scan, expectation);
