@@ -52,9 +52,26 @@ Status ArchiveWriter::finish() {
     return status_;
 }
 
+std::uint64_t ArchiveReader::get_long_number() {
+    std::uint64_t number = 0;
+    // The writer never parts a number between blocks.
+    const std::string_view bytes = (!rest_.empty() || next_block()) ? rest_ : std::string_view();
+    std::size_t used = 0;
+    for (unsigned shift = 0; shift < 64 && used < bytes.size(); shift += 7) {
+        const auto byte = static_cast<unsigned char>(bytes[used++]);
+        number |= std::uint64_t{byte & 0x7FU} << shift;
+        if (byte < 0x80) {
+            break;
+        }
+    }
+    rest_.remove_prefix(used);
+    return number;
+}
+
 void ArchiveReader::get_bytes(std::uint64_t length, std::string& bytes) {
     if (length <= rest_.size()) {
-        bytes.assign(rest_.data(), length);
+        // Quicker than assign(), which allows for overlap and grows in steps.
+        bytes = std::string(rest_.data(), length);
         rest_.remove_prefix(length);
         return;
     }

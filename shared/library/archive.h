@@ -58,18 +58,27 @@ class ArchiveReader {
 public:
     ArchiveReader(int descriptor, Packing packing) : descriptor_(descriptor), packing_(packing) {}
 
+    // Inline by force: a session has tens of thousands of fields, most of one byte, and a call costs more than that.
     template <class T>
-    void get(T& value) {
+    requires(std::is_scalar_v<T> || std::is_same_v<T, std::string>) [[gnu::always_inline]] void get(T& value) {
         if constexpr (std::is_same_v<T, std::string>) {
-            get_bytes(get_number(), value);
+            if (const std::uint64_t length = get_number(); length > 0 || !value.empty()) {
+                get_bytes(length, value);
+            }
         } else if constexpr (std::is_same_v<T, double>) {
             value = std::bit_cast<double>(get_number());
         } else if constexpr (std::is_same_v<T, std::uint32_t>) {
             value = static_cast<T>(get_number() - 1);
-        } else if constexpr (std::is_scalar_v<T>) {
+        } else {
             value = static_cast<T>(get_number());
-        } else if constexpr (std::is_aggregate_v<T>) {
-            boost::pfr::for_each_field(value, [this](auto& field) { this->get(field); });
+        }
+    }
+
+    template <class T>
+    void get(T& value) {
+        if constexpr (std::is_aggregate_v<T>) {
+            boost::pfr::for_each_field(
+                value, [this](auto& field) __attribute__((always_inline)) { this->get(field); });
         } else {
             for (std::uint64_t left = get_number(); left > 0 && sound_; --left) {
                 typename T::value_type item{};
@@ -82,19 +91,16 @@ public:
     bool is_sound() const { return sound_; }
 
 private:
-    std::uint64_t get_number() {
-        std::uint64_t number = 0;
-        for (unsigned shift = 0; shift < 64 && (!rest_.empty() || next_block()); shift += 7) {
-            const auto byte = static_cast<unsigned char>(rest_[0]);
-            rest_.remove_prefix(1);
-            number |= std::uint64_t{byte & 0x7FU} << shift;
-            if (byte < 0x80) {
-                break;
-            }
+    [[gnu::always_inline]] std::uint64_t get_number() {
+        if (rest_.empty() || static_cast<unsigned char>(rest_[0]) >= 0x80) {
+            return get_long_number();
         }
+        const auto number = static_cast<unsigned char>(rest_[0]);
+        rest_.remove_prefix(1);
         return number;
     }
 
+    std::uint64_t get_long_number();
     void get_bytes(std::uint64_t length, std::string& bytes);
     bool next_block();
 

@@ -5,6 +5,7 @@
 #include "base/lines.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "clients/client.h"
 #include "ingest/repeated_reads.h"
 #include "record/chain.h"
 
@@ -98,9 +99,16 @@ bool may_match_record(const TextPattern& pattern, std::string_view line) {
     return !parts || pattern.may_match(parts->body) || record::peek_head(line, "call") == pattern.source();
 }
 
-/// Such a record may hold whatever an earlier one does.
+/// Only the text that a read returned is ever left out of a later record.
+bool is_about_read(std::string_view line) {
+    const clients::Client& client = clients::client_named(record::peek_head(line, "client"));
+    return client.request(record::peek_head(line, "tool"), {}).kind == call::ToolKind::Read;
+}
+
+/// Such a record may hold whatever an earlier read does.
 bool may_repeat_text(std::string_view line) {
-    return record::peek_head(line, "kind") == name_of(record::Kind::Result) && contains(line, ingest::kSameTextKey);
+    static const TextPattern key = *TextPattern::literal(ingest::kSameTextKey);
+    return key.may_match(line) && record::peek_head(line, "kind") == name_of(record::Kind::Result);
 }
 
 }  // namespace
@@ -116,10 +124,12 @@ Result<Candidates> Candidates::scan(const store::Store& store, const std::string
     candidates.offsets_.resize(texts.size());
     candidates.wanted_ = query.texts.wanted.size();
     std::size_t lines = 0;
+    std::vector<bool> was_read(texts.size());
     const auto visit = [&](std::string_view line, std::uint64_t offset) {
         for (std::size_t text = 0; text < texts.size(); ++text) {
-            if (may_match_record(texts[text], line) || (!candidates.offsets_[text].empty() && may_repeat_text(line))) {
+            if (may_match_record(texts[text], line) || (was_read[text] && may_repeat_text(line))) {
                 candidates.offsets_[text].push_back(offset);
+                was_read[text] = was_read[text] || is_about_read(line);
             }
         }
         return ++lines % kLinesBetweenChecks != 0 || keep_going();

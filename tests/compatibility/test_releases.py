@@ -63,6 +63,12 @@ def test_the_store_opens_whole_and_verifies(upgraded):
     assert "pruned" in kinds(answer["notes"])
 
 
+@with_history
+def test_search_finds_a_text_that_was_read_twice_and_stored_once(upgraded):
+    assert '"same_text"' in upgraded.log("edited").read_text()
+    assert upgraded.run("search", "read 150").stdout.count("output: read 150") == 2
+
+
 def test_every_session_goes_on_recording(upgraded):
     for session, facts in upgraded.facts["sessions"].items():
         if facts["client"] == "claude-code":
