@@ -1,6 +1,7 @@
 """What each release left on a user's machine goes on working. freeze.py made the fixtures, which never change."""
 
 import json
+import os
 import shlex
 import shutil
 import subprocess
@@ -95,7 +96,9 @@ def test_known_secrets_and_allowed_hosts_are_remembered(upgraded):
     with Hold(upgraded, send_token("denied.example")) as hold:
         assert hold.shown["rule"] == "secret-sent"
     upgraded.configure("[guard]\nhold_seconds = 0.1\n")
-    assert judge(upgraded, send_token("allowed.example")) is None
+    # It holds only for the user to whom it was given.
+    (allowance,) = upgraded.json("approvals", "allowed")
+    assert (judge(upgraded, send_token(allowance["host"])) is None) == (allowance["user"] == f"uid:{os.geteuid()}")
 
 
 def test_a_scrub_leaves_the_evidence_sound(upgraded):

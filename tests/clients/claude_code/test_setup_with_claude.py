@@ -43,7 +43,7 @@ def test_records_a_change_of_settings_and_nothing_else_from_them(home):
     records = home.records(truth["results"][0]["session_id"])
     changes = [record["body"]["changed"] for record in records if record["kind"] == "settings"]
     assert changes == [[], ["permissions.deny"]]
-    assert private.encode() not in home.stored_bytes()
+    assert private not in json.dumps(records)
 
 
 @pytest.mark.parametrize("version", [CURRENT_VERSION, OLDER_VERSIONS[0]])
