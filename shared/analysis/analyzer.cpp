@@ -368,6 +368,7 @@ private:
         touch.outside_project =
             !roots.project.empty() && !holds_it(roots.project) && std::ranges::none_of(roots.added, holds_it);
         touch.sensitive = !rules_.sensitive_kind(touch.effect.path, roots).empty();
+        touch.effect.path.shrink_to_fit();
         analyzed_.touches.push_back(std::move(touch));
     }
 

@@ -16,9 +16,9 @@ enum class InputSource : std::uint8_t { None, Repeat, Transcript, Correction, Ho
 /// What the fold keeps about a call until no more records can come.
 struct CallMemory {
     CallEvidence evidence;
-    InputSource input_source = InputSource::None;
     std::uint64_t subject_digest = 0;  ///< of what Call::input does
     std::uint32_t input_secrets = 0;
+    InputSource input_source = InputSource::None;
     bool output_is_repeat = false;
     bool rewritten = false;  ///< the transcript says so
 };

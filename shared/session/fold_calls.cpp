@@ -95,7 +95,8 @@ void settle(const FoldContext& step, Index index) {
     Call& call = step.session.calls.edit(index);
     const CallMemory& known = step.memory.calls[index];
     settle_outcome(call, known.evidence);
-    call.input_unknown = known.rewritten && !call.requested_input.exists() && !known.evidence.hook.given;
+    call.input_unknown =
+        known.rewritten && !call.requested_input.exists() && !known.evidence.from(Reporter::Hook).given;
 }
 
 /// The call that a request for permission is about: the latest like it that was waiting at the time.
@@ -142,7 +143,7 @@ void start_task(const FoldContext& step, Index call, std::string_view id) {
     Task& task = step.memory.tasks.edit(task_named(step.memory, id));
     task.call = call;
     step.session.calls.edit(call).in_background = true;
-    step.memory.calls.edit(call).evidence.task_end = task.end;
+    step.memory.calls.edit(call).evidence.set(Reporter::TaskEnd, task.end);
 }
 
 void link_started_agent(const FoldContext& step, const Call& call, const call::Response& response) {
@@ -173,11 +174,10 @@ Report report_of(const FoldContext& step, const call::Response& response) {
 
 void take_report(const FoldContext& step, Index index, const call::Response& response) {
     CallMemory& known = step.memory.calls.edit(index);
-    CallEvidence& evidence = known.evidence;
-    Report& live = response.is_repeat ? evidence.repeat : evidence.hook;
-    Report& copied = step.body.has("corrects") ? evidence.correction : evidence.transcript;
-    if (Report& report = step.is_live() ? live : copied; !report.given) {
-        report = report_of(step, response);
+    const Reporter live = response.is_repeat ? Reporter::Repeat : Reporter::Hook;
+    const Reporter copied = step.body.has("corrects") ? Reporter::Correction : Reporter::Transcript;
+    if (const Reporter reporter = step.is_live() ? live : copied; !known.evidence.from(reporter).given) {
+        known.evidence.set(reporter, report_of(step, response));
     }
     known.rewritten = known.rewritten || step.body["rewritten"].is_true();
     if (step.body["after_restart"].is_true()) {
@@ -245,7 +245,7 @@ FoldResult fold_call(const FoldContext& step) {
     describe_call(step, added.call);
     const Call& call = step.session.calls.edit(added.call);
     if (step.head.kind == Kind::CallStart) {
-        step.memory.calls.edit(added.call).evidence.started = true;
+        step.memory.calls.edit(added.call).evidence.set_started();
     } else if (step.head.kind == Kind::Call) {
         take_input(step, false, added);
         retry_early_requests(step, call);
@@ -295,8 +295,8 @@ Index fold_guard(const FoldContext& step) {
         call.released = std::max(call.released, step.head.time);
     }
     if (step.head.outcome == Outcome::Denied) {
-        step.memory.calls.edit(index).evidence.guard = {
-            .given = true, .outcome = Outcome::Denied, .ran = Ran::No, .time = step.head.time};
+        step.memory.calls.edit(index).evidence.set(
+            Reporter::Guard, {.given = true, .outcome = Outcome::Denied, .ran = Ran::No, .time = step.head.time});
     }
     settle(step, index);
     return index;
@@ -310,7 +310,7 @@ void end_task(const FoldContext& step, std::string_view task, Outcome outcome) {
     }
     known.end = {.given = true, .outcome = outcome, .time = step.head.time};
     if (known.call != kNone) {
-        step.memory.calls.edit(known.call).evidence.task_end = known.end;
+        step.memory.calls.edit(known.call).evidence.set(Reporter::TaskEnd, known.end);
         settle(step, known.call);
     }
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "session/session.h"
 
 // The one place that decides how a call ended, and whether it ran.
@@ -14,15 +16,28 @@ struct Report {
     Millis time = 0;
 };
 
-/// Each source has a place of its own, so the order in which they are read makes no difference.
+/// Who tells of a call's end. A later one dates it better.
+enum class Reporter : std::uint8_t {
+    Repeat,  ///< a hook event that has only the text which the model was given
+    Transcript,
+    Correction,  ///< the transcript, read again by a later release
+    Hook,
+    TaskEnd,
+    Guard,
+};
+
+/// Each reporter has a place of its own, so the order in which they are read makes no difference.
+/// It is packed, since one is kept for every call.
 struct CallEvidence {
-    Report repeat;  ///< a hook event that has only the text which the model was given
-    Report hook;
-    Report transcript;
-    Report correction;  ///< the transcript, read again by a later release
-    Report guard;
-    Report task_end;
-    bool started = false;
+    std::uint64_t bits = 0;  ///< a byte for each reporter, and one more for whether the call started
+    Millis time = 0;         ///< by the best reporter but TaskEnd
+    Millis task_time = 0;    ///< apart, since a call that starts another task takes this report back
+
+    /// Its time is right only for the best reporter, and for TaskEnd.
+    Report from(Reporter reporter) const;
+    void set(Reporter reporter, const Report& report);
+    bool has_started() const;
+    void set_started();
 };
 
 /// Sets the call's `outcome`, `ran` and `ended`.
