@@ -109,6 +109,15 @@ std::optional<bool> committed_by_head(const ChangedFile& file, const std::vector
     return is_still_there || std::ranges::any_of(edits, is_earlier) ? std::optional(false) : std::nullopt;
 }
 
+/// Leaves what settle_committed() looks at: the first and the last edit, and those whose earlier content is known.
+void keep_known_contents(std::vector<FileEdit>& edits) {
+    if (edits.size() > 2) {
+        const auto is_unknown = [](const FileEdit& edit) { return !edit.observed && !edit.before.text; };
+        edits.erase(std::remove_if(edits.begin() + 1, edits.end() - 1, is_unknown), edits.end() - 1);
+    }
+    edits.shrink_to_fit();
+}
+
 void settle_committed(SessionChanges& changes, const history::FileEdits& files, history::Reader& reader) {
     constexpr std::size_t kMaxCommitsTried = 20;
     std::vector<std::string> commits{""};
@@ -153,7 +162,8 @@ void settle_pushed(SessionChanges& changes, history::Reader& reader) {
 }  // namespace
 
 Result<SessionChanges> changes_of(const library::Snapshot& snapshot, const ChangeScope& scope) {
-    ASSIGN_OR_RETURN(SessionEdits edits, edits_in(snapshot, scope));
+    ASSIGN_OR_RETURN(PartlyReadEdits found, partly_read_edits_in(snapshot, scope));
+    SessionEdits& edits = found.read;
     ASSIGN_OR_RETURN(history::Reader reader, history::Reader::open(snapshot.locations()));
     SessionChanges changes{.root = std::move(edits.root),
                            .branch = std::move(edits.branch),
@@ -167,14 +177,22 @@ Result<SessionChanges> changes_of(const library::Snapshot& snapshot, const Chang
             doubted.size() == 1 ? "" : fmt::format(" and {} more", doubted.size() - 1)));
     }
     std::map<std::string, std::string> old_names = history::follow_moves(edits.files);
+    for (const std::string& path : found.unread_paths) {
+        edits.files.try_emplace(path);
+    }
     std::erase_if(edits.files, [&](const auto& file) {
         return !is_in_scope(scope, file.first) && !is_in_scope(scope, old_names[file.first]);
     });
     reader.prefetch(edits.files);
     for (auto& [path, file_edits] : edits.files) {
+        found.read_rest(path, file_edits);
+        if (file_edits.empty()) {
+            continue;
+        }
         if (auto file = changed_file({.path = path, .renamed_from = old_names[path]}, file_edits, reader)) {
             changes.files.push_back(*std::move(file));
         }
+        keep_known_contents(file_edits);
     }
     settle_committed(changes, edits.files, reader);
     settle_pushed(changes, reader);
