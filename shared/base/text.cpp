@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -19,11 +20,16 @@ std::optional<Number> parse_whole(std::string_view text) {
     return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(value) : std::nullopt;
 }
 
+/// By a table, since the digits of a hash defeat branch prediction.
 int hex_value(char digit) {
-    if (is_digit(digit)) {
-        return digit - '0';
-    }
-    return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
+    static constexpr auto kValues = [] {
+        std::array<std::uint8_t, 256> one_more{};
+        for (std::uint8_t value = 0; value < 16; ++value) {
+            one_more[static_cast<unsigned char>(kHexDigits[value])] = static_cast<std::uint8_t>(value + 1);
+        }
+        return one_more;
+    }();
+    return kValues[static_cast<unsigned char>(digit)] - 1;
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {

@@ -1,6 +1,8 @@
 #include "library/folded_log.h"
 
 #include <cerrno>
+#include <future>
+#include <vector>
 
 #include "base/lines.h"
 #include "record/chain.h"
@@ -9,6 +11,23 @@ namespace aftertrace::library {
 namespace {
 
 constexpr std::uint64_t kBytesBetweenQuestions = 512 * 1024;
+constexpr std::uint64_t kBatchBytes = 230 * 1024;
+/// With more than this to read, a second thread parses while the first analyses.
+constexpr std::uint64_t kBytesWorthAThread = 4 * 1024 * 1024;
+
+struct ParsedLine {
+    std::uint64_t offset = 0;
+    std::uint64_t length = 0;
+    bool is_torn = false;  ///< if it is no record, it is the start of one
+    std::optional<std::string> masked;
+    Result<record::Record> record;
+};
+
+struct LineBatch {
+    std::vector<ParsedLine> lines;  ///< without the empty ones
+    Result<std::uint64_t> end;
+    bool is_last = true;
+};
 
 std::string bytes_before(int log, std::uint64_t offset) {
     const std::uint64_t length = std::min<std::uint64_t>(offset, 80);
@@ -20,15 +39,29 @@ bool is_start_of_record(std::string_view bytes) {
     return bytes.starts_with('{') && bytes.find('\0') == std::string_view::npos;
 }
 
-/// False at a line that this version must not guess at.
-bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, SecretMask& mask, std::string_view line,
-               std::uint64_t offset) {
-    session::Session& session = folded.session();
-    if (line.empty()) {
-        return true;
-    }
+ParsedLine parse_line(SecretMask& mask, std::string_view line, std::uint64_t offset) {
     std::optional<std::string> masked = mask.apply(line);
-    const auto record = record::parse_record(masked ? *masked : line);
+    auto record = record::parse_record(masked ? *masked : line);
+    const bool is_torn = !record && is_start_of_record(line);
+    return {offset, line.size(), is_torn, std::move(masked), std::move(record)};
+}
+
+LineBatch parse_batch(int log, std::uint64_t start, SecretMask& mask) {
+    LineBatch batch;
+    batch.end = for_each_line(log, start, [&](std::string_view line, std::uint64_t offset) {
+        batch.is_last = offset - start < kBatchBytes;
+        if (batch.is_last && !line.empty()) {
+            batch.lines.push_back(parse_line(mask, line, offset));
+        }
+        return batch.is_last;
+    });
+    return batch;
+}
+
+/// False at a line that this version must not guess at.
+bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, const ParsedLine& line) {
+    session::Session& session = folded.session();
+    const Result<record::Record>& record = line.record;
     if (!record && record.error().code == ENOTSUP) {
         session.problem = record.error().message;
         return false;
@@ -36,9 +69,9 @@ bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, SecretMask& mask,
     const bool after_bad_line = std::exchange(folded.after_bad_line, !record);
     std::uint64_t& damaged = folded.analyzer.analyzed.damaged_lines;
     if (!record) {
-        damaged += is_start_of_record(line) ? 0U : 1U;
+        damaged += line.is_torn ? 0U : 1U;
         add_gap(folded.analyzer, rules, session.last_activity,
-                json::Object{{"reason", "torn_line"}, {"bytes", line.size()}});
+                json::Object{{"reason", "torn_line"}, {"bytes", line.length}});
         return true;
     }
     const bool follows_prune = folded.last_seq == 0 && record->seq == folded.pruned + 1;
@@ -52,11 +85,44 @@ bool fold_line(FoldedLog& folded, const rules::RuleSet& rules, SecretMask& mask,
     // The next writer notes the same torn line.
     if (!after_bad_line || record->body["reason"].string() != "torn_line") {
         damaged += after_bad_line ? 1U : 0U;
-        const session::RecordRef in_log{offset, static_cast<std::uint32_t>(line.size()), false,
+        const session::RecordRef in_log{line.offset, static_cast<std::uint32_t>(line.length), false,
                                         static_cast<std::uint16_t>(record->seq)};
-        analyze_record(folded.analyzer, rules, *record, masked ? keep_in_memory(session, *std::move(masked)) : in_log);
+        analyze_record(folded.analyzer, rules, *record, line.masked ? keep_in_memory(session, *line.masked) : in_log);
     }
     return true;
+}
+
+/// Moves the offset past the whole lines that it takes. False if `keep_going` said no.
+Result<bool> fold_lines(FoldedLog& folded, int log, const rules::RuleSet& rules, SecretMask& mask,
+                        const std::function<bool()>& keep_going) {
+    const bool is_long = stamp_of(log).size > folded.offset + kBytesWorthAThread;
+    const auto policy = is_long ? std::launch::async | std::launch::deferred : std::launch::deferred;
+    std::uint64_t last_asked = folded.offset;
+    for (LineBatch batch = parse_batch(log, folded.offset, mask);;) {
+        RETURN_IF_ERROR(batch.end);
+        std::future<LineBatch> next;
+        if (!batch.is_last) {
+            next = std::async(policy, [log, start = *batch.end, &mask] { return parse_batch(log, start, mask); });
+        }
+        for (const ParsedLine& line : batch.lines) {
+            folded.offset = line.offset;
+            if (keep_going && line.offset - last_asked > kBytesBetweenQuestions) {
+                last_asked = line.offset;
+                if (!keep_going()) {
+                    return false;
+                }
+            }
+            if (!fold_line(folded, rules, line)) {
+                return true;
+            }
+        }
+        folded.offset = *batch.end;
+        if (batch.is_last) {
+            return true;
+        }
+        batch.lines.clear();
+        batch = next.get();
+    }
 }
 
 /// What follows the last newline is being written if a writer holds the lock. Otherwise it is all there will be.
@@ -67,7 +133,7 @@ void settle_tail(FoldedLog& folded, int log, const rules::RuleSet& rules, Secret
         return;
     }
     const std::string tail = read_at(log, folded.offset, folded.stamp.size - folded.offset).value_or("");
-    if (record::parse_record(tail) && fold_line(folded, rules, mask, tail, folded.offset)) {
+    if (record::parse_record(tail) && fold_line(folded, rules, parse_line(mask, tail, folded.offset))) {
         folded.offset += tail.size();
     } else {
         folded.torn_tail = tail.size();
@@ -99,16 +165,8 @@ Result<bool> fold_rest(FoldedLog& folded, int log, const rules::RuleSet& rules, 
     if (stamp == folded.stamp) {
         return true;
     }
-    bool wanted = true;
-    std::uint64_t last_asked = folded.offset;
     folded.stamp = {.inode = stamp.inode};
-    ASSIGN_OR_RETURN(folded.offset, for_each_line(log, folded.offset, [&](std::string_view line, std::uint64_t offset) {
-                         if (keep_going && offset - last_asked > kBytesBetweenQuestions) {
-                             last_asked = offset;
-                             wanted = keep_going();
-                         }
-                         return wanted && fold_line(folded, rules, mask, line, offset);
-                     }));
+    ASSIGN_OR_RETURN(const bool wanted, fold_lines(folded, log, rules, mask, keep_going));
     folded.torn_tail = 0;
     folded.tail_is_damaged = false;
     if (wanted) {

@@ -102,12 +102,17 @@ struct Library::State {
         return found != entries.end() && found->summary.id == id ? &*found : nullptr;
     }
 
+    /// A session that is followed must not be loaded a second time.
+    SessionLoader& loader_of(const std::string& id, SessionLoader& otherwise) {
+        const auto follower = followed.find(id);
+        return follower == followed.end() ? otherwise : follower->second;
+    }
+
     /// Nothing for a session that is gone.
     std::optional<CatalogEntry> make_entry(const std::string& id) {
         const CatalogEntry* known = entry_of(id);
         SessionLoader once(*context, id);
-        const auto follower = followed.find(id);
-        SessionLoader& loader = follower == followed.end() ? once : follower->second;
+        SessionLoader& loader = loader_of(id, once);
         LoadHints hints = hints_for(id);
         const auto analyzed = loader.update(hints);
         if (!analyzed && (analyzed.error().code == ENOENT || analyzed.error().code == ENOTDIR)) {
@@ -294,7 +299,8 @@ struct Library::State {
         }
         if (const Millis since = std::exchange(new_trails_since, INT64_MAX); since != INT64_MAX && context) {
             const auto load = [this](const std::string& id) {
-                return SessionLoader(*context, id).update(hints_for(id)).value_or(nullptr);
+                SessionLoader once(*context, id);
+                return loader_of(id, once).update(hints_for(id)).value_or(nullptr);
             };
             RETURN_IF_ERROR(rebuild(update_clobbers(entries, since, context->store, load), {}));
         }

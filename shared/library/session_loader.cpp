@@ -104,7 +104,7 @@ Status SessionLoader::read_log(std::uint64_t generation, SecretMask& mask, const
     RETURN_IF_ERROR(log);
     if (folded_ && can_go_on(*folded_, log->get(), generation, mask)) {
         RETURN_IF_ERROR(fold_with_progress(log->get(), mask, on_progress, false));
-        return fold_again_if_moved(log->get(), generation, mask);
+        return fold_again_if_moved(log->get(), generation, mask, on_progress);
     }
     transcript_.reset();
     folded_ = start_folding(id_, context_->locations, generation);
@@ -118,7 +118,7 @@ Status SessionLoader::read_log(std::uint64_t generation, SecretMask& mask, const
         folded_ = std::move(cached);
     }
     RETURN_IF_ERROR(fold_with_progress(log->get(), mask, on_progress, false));
-    RETURN_IF_ERROR(fold_again_if_moved(log->get(), generation, mask));
+    RETURN_IF_ERROR(fold_again_if_moved(log->get(), generation, mask, on_progress));
     // Now, before any transcript line is mixed in; and only when it saves more than it costs.
     if (folded_->offset - cached_offset > std::max(cached_offset / 32, kShortLog)) {
         context_->cache.write_log(id_, *folded_);
@@ -126,7 +126,8 @@ Status SessionLoader::read_log(std::uint64_t generation, SecretMask& mask, const
     return {};
 }
 
-Status SessionLoader::fold_again_if_moved(int log, std::uint64_t generation, SecretMask& mask) {
+Status SessionLoader::fold_again_if_moved(int log, std::uint64_t generation, SecretMask& mask,
+                                          const OnPartial& on_progress) {
     if (!folded_->analyzer.roots_moved) {
         return {};
     }
@@ -137,7 +138,7 @@ Status SessionLoader::fold_again_if_moved(int log, std::uint64_t generation, Sec
     folded_->pruned = pruned;
     folded_->analyzer.reader_roots = std::exchange(folded_->analyzer.analyzed.roots, std::move(roots));
     folded_->analyzer.roots_known = true;
-    Status folded = fold_with_progress(log, mask, {}, false);
+    Status folded = fold_with_progress(log, mask, on_progress, false);
     folded_->analyzer.roots_known = false;
     return folded;
 }

@@ -46,7 +46,7 @@ public:
 private:
     Status read_log(std::uint64_t generation, SecretMask& mask, const OnPartial& on_progress);
     /// For a log that tells its home or its project only after calls that were judged without them.
-    Status fold_again_if_moved(int log, std::uint64_t generation, SecretMask& mask);
+    Status fold_again_if_moved(int log, std::uint64_t generation, SecretMask& mask, const OnPartial& on_progress);
     Status fold_with_progress(int log, SecretMask& mask, const OnPartial& on_progress, bool first_rows_only);
     Sources present_sources() const;
     void read_transcript();

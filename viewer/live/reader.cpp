@@ -162,8 +162,11 @@ void Reader::follow(const std::vector<std::string>& ids, const Publish<OpenSessi
     OpenSessions sessions{.ids = ids, .setup = setup_, .loading = true};
     Throttle throttle;
     bool cancelled = false;
+    std::uint64_t records_read = 0;
     const auto on_progress = [&](const analysis::AnalyzedPtr& partial) {
-        if (first_load && throttle.due()) {
+        // When a log is read again from its start, the window must let go of the first reading, or both are held.
+        const bool began_again = partial->session.records < std::exchange(records_read, partial->session.records);
+        if (first_load && (throttle.due() || began_again)) {
             OpenSessions so_far = sessions;
             so_far.loaded.push_back(partial);
             so_far.snapshot = source->snapshot();
@@ -173,6 +176,7 @@ void Reader::follow(const std::vector<std::string>& ids, const Publish<OpenSessi
         return !cancelled;
     };
     for (const std::string& id : ids) {
+        records_read = 0;
         const Result<analysis::AnalyzedPtr> analyzed = source->follow(id, on_progress);
         if (cancelled || (analyzed && &id != &ids.back() && !on_progress(*analyzed))) {
             return;

@@ -14,6 +14,15 @@ namespace {
 /// Of each kind: selected, recent and new. The system limits watches, and a store has thousands of sessions.
 constexpr std::size_t kMaxWatched = 32;
 
+/// Each thread has a heap of its own, so what the threads of a long refresh have freed is of no use to the others.
+void release_memory_after(Millis took) {
+    if (took > kSecond) {
+#ifdef __GLIBC__
+        malloc_trim(0);
+#endif
+    }
+}
+
 }  // namespace
 
 Workspace::Workspace() : watcher_([this](const Watcher::Changes& changes) { catch_up(changes); }) {
@@ -113,6 +122,7 @@ void Workspace::set_sessions(const OpenSessionsPtr& fresh) {
 
 void Workspace::read_catalog() {
     catalog_job_.start(Cause::NewData, [this, reader = reader_](const Ticket& ticket) {
+        const Millis began = steady_now();
         const bool finished = reader->refresh([&](Catalog next) {
             ticket.deliver([this, fresh = worker(Lane::Quick).freed_here(std::make_shared<Catalog>(std::move(next)))] {
                 const bool first_whole = catalog_->loading && !fresh->loading;
@@ -126,6 +136,7 @@ void Workspace::read_catalog() {
             });
             return !ticket.cancelled();
         });
+        release_memory_after(steady_now() - began);
         if (!finished) {
             ticket.deliver([this] { read_catalog(); });
         }
