@@ -6,11 +6,30 @@
 namespace aftertrace::session {
 namespace {
 
+/// Stable. A lane is a few lists end to end, each nearly always in order already.
+void sort_by_time(std::vector<Step>& steps) {
+    constexpr int kMaxMerges = 8;
+    const auto earlier = [](const Step& a, const Step& b) { return a.time < b.time; };
+    auto sorted = std::is_sorted_until(steps.begin(), steps.end(), earlier);
+    for (int merges = 1; sorted != steps.end(); ++merges) {
+        auto end = std::is_sorted_until(sorted, steps.end(), earlier);
+        if (merges == kMaxMerges) {
+            end = steps.end();
+            std::stable_sort(sorted, end, earlier);
+        }
+        std::inplace_merge(steps.begin(), sorted, end, earlier);
+        sorted = end;
+    }
+}
+
 class Storyteller {
 public:
     explicit Storyteller(const Session& session) : session_(session), lanes_(session.agents.size() + 1) {}
 
     std::vector<Step> tell(Thoughts thoughts) && {
+        const std::size_t most = session_.marks.size() + session_.prompts.size() + session_.thoughts.size() +
+                                 session_.messages.size() + session_.calls.size();
+        lane_of(kNone).reserve(most);
         for (Index index = 0; index < session_.marks.size(); ++index) {
             if (session_.marks[index].call == kNone) {
                 lane_of(kNone).push_back({Step::Kind::Mark, index, session_.marks[index].time});
@@ -42,6 +61,11 @@ public:
                 lane_of(kNone).push_back(step);
             }
         }
+        if (first_started_by(kNone) == started_by_.begin()) {
+            sort_by_time(lane_of(kNone));
+            return std::move(lane_of(kNone));
+        }
+        story_.reserve(most);
         tell_lane(kNone, 0);
         // Only agents that claim to have started each other are left.
         for (Index agent = 0; agent < session_.agents.size(); ++agent) {
@@ -68,7 +92,7 @@ private:
     void tell_lane(Index agent, std::uint32_t depth) {
         constexpr std::uint32_t kDeepest = 64;
         std::vector<Step> steps = std::exchange(lane_of(agent), {});
-        std::stable_sort(steps.begin(), steps.end(), [](const Step& a, const Step& b) { return a.time < b.time; });
+        sort_by_time(steps);
         for (Step& step : steps) {
             step.depth += depth;
             story_.push_back(step);

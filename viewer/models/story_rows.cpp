@@ -15,7 +15,6 @@ namespace {
 
 using ItemKind = StoryItem::Kind;
 
-constexpr std::size_t kMaxCallsNamed = 4;
 constexpr std::size_t kGistColumns = 28;
 constexpr std::size_t kRuleColumns = 40;
 constexpr std::uint32_t kMaxStoryDepth = 4;
@@ -62,11 +61,18 @@ ItemKind item_kind_of(const session::Session& session, const session::Step& step
 }
 
 std::vector<StoryItem> steps_of(const session::Session& session, std::uint32_t owner, const TimeRange& range) {
+    const std::vector<session::Step> story = session::story_of(session, session::Thoughts::Include);
     std::vector<StoryItem> items;
+    items.reserve(story.size());
     std::uint32_t number = 0;
-    for (const session::Step& step : session::story_of(session, session::Thoughts::Include)) {
+    for (const session::Step& step : story) {
+        const bool is_typed =
+            step.kind == session::Step::Kind::Call && session.calls[step.index].initiator == session::Initiator::User;
         const StoryItem item{item_kind_of(session, step),
-                             static_cast<std::uint8_t>(std::min(step.depth, kMaxStoryDepth)), owner, ++number,
+                             static_cast<std::uint8_t>(std::min(step.depth, kMaxStoryDepth)),
+                             is_typed,
+                             owner,
+                             ++number,
                              step.index};
         const bool is_shown =
             item.kind != ItemKind::Mark || mark_cell(session.marks[step.index].kind).glyph != Glyph::None;
@@ -102,9 +108,8 @@ std::vector<bool> standing_steps(const session::Session& session, std::span<cons
             continue;
         }
         // What the person ran at the client's prompt is theirs, like a prompt.
-        const bool is_typed =
-            step.kind == ItemKind::Call && session.calls[step.index].initiator == session::Initiator::User;
-        stands[at] = is_typed || (step.kind != ItemKind::Call && step.kind != ItemKind::Thinking);
+        stands[at] = (step.is_typed && step.kind == ItemKind::Call) ||
+                     (step.kind != ItemKind::Call && step.kind != ItemKind::Thinking);
     }
     return stands;
 }
@@ -185,15 +190,15 @@ void StoryRows::Run::count(const session::Session& session, const StoryItem& ite
     const call::DialogueKind dialogue = dialogue_kind_of(session, item.index);
     const bool is_todo = dialogue == call::DialogueKind::TodoList || dialogue == call::DialogueKind::TodoUpdate;
     ++(is_todo ? todos : calls[static_cast<std::size_t>(call.kind)]);
-    if (!is_todo && !stays_in_view && others.size() < kMaxCallsNamed) {
-        others.push_back(item.index);
+    if (!is_todo && !stays_in_view && !others.is_full()) {
+        others.add(item.index);
     }
     failed += call.outcome == record::Outcome::Failed ? 1 : 0;
     denied += call.outcome == record::Outcome::Denied ? 1 : 0;
     const bool changes = call.kind == call::ToolKind::Edit || call.kind == call::ToolKind::Write;
-    if (changes && call.outcome == record::Outcome::Ok && edits.size() < kMaxCallsNamed &&
-        std::ranges::none_of(edits, [&](Index edit) { return session.calls[edit].summary == call.summary; })) {
-        edits.push_back(item.index);
+    if (changes && call.outcome == record::Outcome::Ok && !edits.is_full() &&
+        std::ranges::none_of(edits.all(), [&](Index edit) { return session.calls[edit].summary == call.summary; })) {
+        edits.add(item.index);
     }
 }
 
@@ -210,50 +215,66 @@ void StoryRows::add_session(std::uint32_t owner, const StoryOptions& options) {
     const analysis::AnalyzedSession& analyzed = *sessions_->loaded[owner];
     const std::vector<StoryItem> steps = steps_of(analyzed.session, owner, options.range);
     const std::vector<bool> stands = standing_steps(analyzed.session, steps, options.level);
+    const std::size_t calls = analyzed.session.calls.size();
+    Flags flags{std::vector<bool>(calls), std::vector<bool>(calls)};
+    if (const auto own = sessions_->marks.find(analyzed.session.id); own != sessions_->marks.end()) {
+        for (const auto& [call, findings] : own->second.worst_open) {
+            flags.has_finding[call] = true;
+        }
+        for (const Index call : own->second.failed_tests) {
+            flags.failed_tests[call] = true;
+        }
+    }
+    const auto is_trouble = [&](Index call) {
+        const record::Outcome outcome = analyzed.session.calls[call].outcome;
+        return outcome == record::Outcome::Failed || outcome == record::Outcome::Denied || flags.has_finding[call] ||
+               flags.failed_tests[call];
+    };
     std::size_t run_start = 0;
     for (std::size_t at = 0; at < steps.size(); ++at) {
-        if (steps[at].is_call() && is_trouble(steps[at])) {
+        if (steps[at].is_call() && is_trouble(steps[at].index)) {
             troubles_.push_back(steps[at]);
         }
         if (stands[at]) {
-            add_run(std::span(steps).subspan(run_start, at - run_start), options);
+            add_run(std::span(steps).subspan(run_start, at - run_start), flags, options);
             items_.push_back(steps[at]);
             run_start = at + 1;
         }
     }
-    add_run(std::span(steps).subspan(run_start), options);
+    add_run(std::span(steps).subspan(run_start), flags, options);
 }
 
-void StoryRows::add_run(std::span<const StoryItem> steps, const StoryOptions& options) {
+std::string StoryRows::fold_key_of(const StoryItem& first) const {
+    return fmt::format("{}:{}:{}", owner_of(first).session.id, static_cast<int>(first.kind), first.index);
+}
+
+void StoryRows::add_run(std::span<const StoryItem> steps, const Flags& flags, const StoryOptions& options) {
     if (steps.empty() || (steps.size() == 1 && steps.front().kind == ItemKind::Call)) {
         items_.insert(items_.end(), steps.begin(), steps.end());
         return;
     }
     const StoryItem& first = steps.front();
     const analysis::AnalyzedSession& analyzed = owner_of(first);
-    Run run{.time = time_of_item(analyzed.session, first)};
-    run.key = fmt::format("{}:{}:{}", analyzed.session.id, static_cast<int>(first.kind), first.index);
-    run.fold = options.folds.state(run.key, options.level == StoryLevel::Everything);
+    Run run{.first = first, .fold = options.folds.state(fold_key_of(first), options.level == StoryLevel::Everything)};
     if (options.reveal && run.fold == Fold::Closed &&
         std::ranges::any_of(steps, matcher_of(*sessions_, options.reveal))) {
         run.fold = Fold::Open;
-        revealed_fold_ = run.key;
+        revealed_fold_ = fold_key_of(first);
     }
-    items_.push_back({ItemKind::Run, 0, first.owner, first.step, static_cast<Index>(runs_.size())});
+    items_.push_back({ItemKind::Run, 0, false, first.owner, first.step, static_cast<Index>(runs_.size())});
     const Millis present = now();
     for (StoryItem step : steps) {
         const bool stays_in_view =
-            step.is_call() &&
-            (step.kind == ItemKind::Refusal || sessions_->open_finding_of(analyzed.session.id, step.index) != nullptr ||
-             queries::is_running(analyzed.session, analyzed.session.calls[step.index], present));
+            step.is_call() && (step.kind == ItemKind::Refusal || flags.has_finding[step.index] ||
+                               queries::is_running(analyzed.session, analyzed.session.calls[step.index], present));
         run.count(analyzed.session, step, stays_in_view);
-        run.failed_tests += step.is_call() && sessions_->tests_failed_in(analyzed.session.id, step.index) ? 1U : 0U;
+        run.failed_tests += step.is_call() && flags.failed_tests[step.index] ? 1U : 0U;
         if (run.fold == Fold::Open || stays_in_view) {
             ++step.depth;
             items_.push_back(step);
         }
     }
-    runs_.push_back(std::move(run));
+    runs_.push_back(run);
 }
 
 int StoryRows::find(const Focus& target) const {
@@ -286,14 +307,6 @@ Focus StoryRows::trouble_after(int row) const {
                (trouble.position() == item(row).position() && item(row).kind == ItemKind::Run);
     });
     return next == troubles_.end() ? Focus() : focus_of(*next);
-}
-
-bool StoryRows::is_trouble(const StoryItem& item) const {
-    const analysis::AnalyzedSession& analyzed = owner_of(item);
-    const record::Outcome outcome = analyzed.session.calls[item.index].outcome;
-    return outcome == record::Outcome::Failed || outcome == record::Outcome::Denied ||
-           sessions_->open_finding_of(analyzed.session.id, item.index) != nullptr ||
-           sessions_->tests_failed_in(analyzed.session.id, item.index);
 }
 
 Focus StoryRows::focus_of(const StoryItem& item) const {
@@ -342,20 +355,21 @@ Row StoryRows::describe_run(const StoryItem& item) const {
     add_count(troubles, run.failed_tests, "failed test run", "failed test runs");
     add_count(troubles, run.denied, "denied", "denied");
     // What it changed, or failing that what it began with.
-    const std::vector<Index>& named = run.edits.empty() ? run.others : run.edits;
+    const bool has_edits = run.edits.count > 0;
+    const std::span<const Index> named = (has_edits ? run.edits : run.others).all();
     QStringList gists;
     for (const Index index : named) {
         const QString gist = gist_of(owner_of(item).session, index);
-        gists << (named.size() > 1 && run.edits.empty() ? shortened(gist, kGistColumns) : gist);
+        gists << (named.size() > 1 && !has_edits ? shortened(gist, kGistColumns) : gist);
     }
     gists.removeDuplicates();
-    const Cell subject = run.edits.empty() ? code(gists.join(" · "), Tone::Muted) : code(gists.join(", "), Tone::Edit);
+    const Cell subject = has_edits ? code(gists.join(", "), Tone::Edit) : code(gists.join(" · "), Tone::Muted);
     return {.cells = {muted(parts.isEmpty() ? "other steps" : parts.join(", ")),
                       subject,
                       {troubles.join(", "), run.failed + run.failed_tests > 0 ? Tone::Danger : Tone::Warning},
-                      muted(text_of(format_local(run.time, "%H:%M")))},
+                      muted(text_of(format_local(time_of_item(owner_of(item).session, run.first), "%H:%M")))},
             .fold = run.fold,
-            .fold_key = run.key};
+            .fold_key = fold_key_of(run.first)};
 }
 
 Row StoryRows::describe(const StoryItem& item) const {

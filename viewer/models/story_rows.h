@@ -24,6 +24,7 @@ struct StoryItem {
 
     Kind kind = Kind::Call;
     std::uint8_t depth = 0;
+    bool is_typed = false;    ///< a call that the person made at the client's prompt
     std::uint32_t owner = 0;  ///< into OpenSessions::loaded
     std::uint32_t step = 0;   ///< its place in its session's story, which folding does not change
     Index index = kNone;      ///< into the session's list of its kind, or into the runs
@@ -62,6 +63,22 @@ public:
 private:
     static constexpr std::size_t kToolKinds = static_cast<std::size_t>(call::ToolKind::Other) + 1;
 
+    /// The first few calls of some sort.
+    struct Few {
+        std::array<Index, 4> calls{};
+        std::uint32_t count = 0;
+
+        std::span<const Index> all() const { return std::span(calls).first(count); }
+        bool is_full() const { return count == calls.size(); }
+        void add(Index call) { calls[count++] = call; }
+    };
+
+    /// By call, for one session: a look-up for each of a million steps would be too slow.
+    struct Flags {
+        std::vector<bool> has_finding;
+        std::vector<bool> failed_tests;
+    };
+
     struct Run {
         std::array<std::uint32_t, kToolKinds> calls{};  ///< by kind
         std::uint32_t todos = 0;
@@ -70,18 +87,17 @@ private:
         std::uint32_t failed = 0;
         std::uint32_t failed_tests = 0;  ///< in calls that ended well
         std::uint32_t denied = 0;
-        std::vector<Index> edits;   ///< the first few that were made and differ
-        std::vector<Index> others;  ///< the first few calls, without todo updates and those that stay in view
-        Millis time = 0;
+        Few edits;   ///< that were made and differ
+        Few others;  ///< without todo updates and those that stay in view
+        StoryItem first;
         Fold fold = Fold::Closed;
-        std::string key;
 
         void count(const session::Session& session, const StoryItem& item, bool stays_in_view);
     };
 
     void add_session(std::uint32_t owner, const StoryOptions& options);
-    void add_run(std::span<const StoryItem> steps, const StoryOptions& options);
-    bool is_trouble(const StoryItem& item) const;
+    void add_run(std::span<const StoryItem> steps, const Flags& flags, const StoryOptions& options);
+    std::string fold_key_of(const StoryItem& first) const;
     Focus focus_of(const StoryItem& item) const;
     Row describe(const StoryItem& item) const override;
     Row describe_call(const StoryItem& item) const;

@@ -63,13 +63,17 @@ void stack_bars(Timeline::Lane& lane) {
     if (lane.tracks.empty()) {
         return;
     }
-    std::vector<Timeline::Bar> bars = std::move(lane.tracks.front());
-    sort_by(bars, &Timeline::Bar::from);
-    lane.tracks.assign(1, {});
-    lane.tracks.front().reserve(bars.size());
-    for (Timeline::Bar bar : bars) {
-        auto track = std::find_if(lane.tracks.begin(), lane.tracks.end(),
-                                  [&](const auto& each) { return each.empty() || each.back().reach <= bar.from; });
+    // Nearly all stay in the first track, so that is thinned out in place.
+    std::vector<Timeline::Bar> first = std::move(lane.tracks.front());
+    sort_by(first, &Timeline::Bar::from);
+    std::size_t kept = 0;
+    for (Timeline::Bar bar : first) {
+        if (kept == 0 || first[kept - 1].reach <= bar.from) {
+            first[kept++] = bar;
+            continue;
+        }
+        auto track = std::find_if(lane.tracks.begin() + 1, lane.tracks.end(),
+                                  [&](const auto& each) { return each.back().reach <= bar.from; });
         if (track == lane.tracks.end() && lane.tracks.size() < kMaxTracks) {
             track = lane.tracks.emplace(track);
         } else if (track == lane.tracks.end()) {
@@ -78,6 +82,8 @@ void stack_bars(Timeline::Lane& lane) {
         }
         track->push_back(bar);
     }
+    first.resize(kept);
+    lane.tracks.front() = std::move(first);
 }
 
 /// Parallel calls can begin in the same millisecond, so a position alone does not order bars.
@@ -143,13 +149,18 @@ void Timeline::add_lanes(const analysis::AnalyzedPtr& analyzed) {
     const std::size_t main_lane = lanes_.size();
     lanes_.push_back({analyzed, title_of(session), main_lane, sessions_->number_of(session.id)});
     std::vector<std::size_t> agent_lanes(session.agents.size(), main_lane);
+    std::size_t own_calls = 0;
     for (const session::Call& call : session.calls) {
+        own_calls += call.agent == kNone ? 1 : 0;
         if (call.agent != kNone && agent_lanes[call.agent] == main_lane) {
             const session::Agent& agent = session.agents[call.agent];
             agent_lanes[call.agent] = lanes_.size();
             lanes_.push_back(
                 {analyzed, agent.description.empty() ? agent_name(agent) : line_of(agent.description), main_lane});
         }
+    }
+    if (own_calls > 0) {
+        lanes_[main_lane].tracks.emplace_back().reserve(own_calls);
     }
     lanes_[main_lane].agent_lanes = std::move(agent_lanes);
     lanes_[main_lane].process_lane = main_lane;
