@@ -239,6 +239,22 @@ private Q_SLOTS:
         VERIFY_HAS(app.rows("calls").front(), "echo helper");
     }
 
+    void calls_are_filtered_by_a_file_with_a_quote_in_its_name() {
+        agent_.bash("cat /srv/shop/other.txt");
+        agent_.bash("cat '/srv/shop/5\" disk.txt'");
+        Driver app(home_->locations());
+        app.click_tab(Pane::Calls);
+        app.click_row("calls", "disk.txt");
+        for (QAction* action : app.window.findChildren<QAction*>()) {
+            if (action->text() == "Filter by This F&ile") {
+                action->trigger();
+            }
+        }
+        app.settle();
+        QCOMPARE(app.rows("calls").size(), 1);
+        VERIFY_HAS(app.rows("calls").front(), "disk.txt");
+    }
+
     void an_approver_is_named() {
         QCOMPARE(viewer::with_user_names("by uid:0, not uid:3999999999 or uid:x"),
                  "by root, not user 3999999999 or uid:x");

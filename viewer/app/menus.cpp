@@ -14,6 +14,7 @@
 #include "app/help.h"
 #include "app/main_window.h"
 #include "base/resources.h"
+#include "base/text.h"
 #include "pages/sessions_page.h"
 #include "panes/panes.h"
 #include "report/text/units.h"
@@ -245,7 +246,8 @@ void MainWindow::filter_by_selection(FilterBy by) {
     }
     state_.navigator.show_pane(Pane::Calls);
     constexpr std::array kFilterNames{"tool", "path", "agent"};
-    state_.navigator.set_filter(fmt::format("{}:\"{}\"", kFilterNames[static_cast<std::size_t>(by)], value));
+    const std::string escaped = replace_all(value, "\"", "\\\"");
+    state_.navigator.set_filter(fmt::format("{}:\"{}\"", kFilterNames[static_cast<std::size_t>(by)], escaped));
 }
 
 analysis::AnalyzedPtr MainWindow::current_session() const {
