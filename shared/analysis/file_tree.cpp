@@ -103,26 +103,9 @@ void FileTreeBuilder::add(const AnalyzedSession& analyzed, bool single_session) 
     }
 }
 
-void FileTreeBuilder::merge(const FileTreeBuilder& other) {
-    for (const auto& [path, entry] : other.inside_) {
-        inside_[path] += entry;
-    }
-    for (const auto& [path, entry] : other.outside_) {
-        outside_[path] += entry;
-    }
-    unknown_commands_ += other.unknown_commands_;
-    folded_ += other.folded_;
-}
-
 FileTree FileTreeBuilder::build(Part part) const {
-    std::map<std::string_view, Entry, TreeOrder> ordered;
-    for (const Entries* entries : {&inside_, &outside_}) {
-        if (part == Part::All || (part == Part::Inside) == (entries == &inside_)) {
-            for (const auto& [path, entry] : *entries) {
-                ordered[path] += entry;
-            }
-        }
-    }
+    const Entries& entries = part == Part::Inside ? inside_ : outside_;
+    const std::map<std::string_view, Entry, TreeOrder> ordered(entries.begin(), entries.end());
     std::vector<FileNode> nodes{{.name = "/", .path = "/", .folder = true}};
     std::vector<Index> open{0};  // from the root down to the latest node
     const auto open_node = [&](std::string_view path) {

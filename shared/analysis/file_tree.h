@@ -41,7 +41,7 @@ struct FileTree {
 };
 
 /// Touches by where they lie from their own session's project.
-enum class Part : std::uint8_t { All, Inside, Outside };
+enum class Part : std::uint8_t { Inside, Outside };
 
 /// Takes sessions one at a time, so that none has to stay in memory. A rename counts at both ends.
 class FileTreeBuilder {
@@ -50,8 +50,7 @@ public:
 
     /// With `single_session`, what a run shares with an agent's session counts too.
     void add(const AnalyzedSession& analyzed, bool single_session = false);
-    void merge(const FileTreeBuilder& other);
-    FileTree build(Part part = Part::All) const;
+    FileTree build(Part part) const;
 
 private:
     struct Entry {

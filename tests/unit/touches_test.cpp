@@ -82,8 +82,7 @@ private Q_SLOTS:
         QCOMPARE(qt(outline(builder.build(Part::Outside))), "/:1(/etc/a:1)");
         FileTreeBuilder later({.since = 15});
         later.add(analyzed);
-        later.merge(FileTreeBuilder(later));
-        QCOMPARE(qt(outline(later.build())), "/:4(/etc/a:2 /w/p/a:2)");
+        QCOMPARE(qt(outline(later.build(Part::Inside))), "/:1(/w/p/a:1)");
     }
 
     void aChangeThatRunAndHistoryBothSawCountsOnce() {
@@ -97,7 +96,7 @@ private Q_SLOTS:
         analyzed.touches.push_back({.effect = change, .time = 10, .call = 0});
         FileTreeBuilder builder;
         builder.add(analyzed);
-        QCOMPARE(qt(outline(builder.build())), "/:1(/p/a:1)");
+        QCOMPARE(qt(outline(builder.build(Part::Inside))), "/:1(/p/a:1)");
         QCOMPARE(touches_of(analyzed).touches.size(), 1U);
     }
 };
