@@ -78,8 +78,14 @@ void Workspace::catch_up(const Watcher::Changes& changes) {
 
 void Workspace::reload() {
     reader_->mark_all_changed();
-    read_catalog();
-    read_sessions(Cause::NewData);
+    // The first listing may take long, so the selection goes before it, and is read again when it ends.
+    if (catalog_->loading) {
+        read_sessions(Cause::NewData);
+        read_catalog();
+    } else {
+        read_catalog();
+        read_sessions(Cause::NewData);
+    }
     read_held_calls();
 }
 
