@@ -337,3 +337,14 @@ def test_so_does_a_session_that_has_only_a_subagents_file(home):
     (after,) = home.json("list")
     assert (before["cost_complete"], after["cost_complete"], after["tokens"]) == (True, False, before["tokens"])
     assert home.json("import")["sessions_changed"] == 0
+
+
+def test_a_call_ran_though_the_line_that_says_so_came_before_its_prompt(home):
+    transcript = Transcript(home, "crashed").add("call-started", toolUseId="toolu_1").prompt("Crash")
+    transcript.response(content=[{"type": "tool_use", "id": "toolu_1", "name": "Bash", "input": {"command": "make"}}])
+    result = {"type": "tool_result", "tool_use_id": "toolu_1", "content": "interrupted", "is_error": True}
+    transcript.add("user", message={"role": "user", "content": [result]}, toolDenialKind="interrupted",
+                   toolCallEnded="end_unknown")
+    home.run("import", transcript.save().path)
+    [call] = home.json("show", "crashed")["calls"]
+    assert (call["outcome"], call["ran"]) == ("cancelled", True)

@@ -143,8 +143,9 @@ void LineParser::begin_turn(const json::Value& line, Drafts& drafts) {
         flush(drafts);
     }
     flush_usage(drafts);
+    // The line that says a call has started can overtake even its prompt's.
+    std::erase_if(started_calls_, [this](const std::string& call) { return open_calls_.contains(call); });
     open_calls_.clear();
-    started_calls_.clear();
     running_command_.clear();
     response_.reset();
     add_queued_prompts(INT64_MAX, drafts);
