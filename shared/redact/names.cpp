@@ -26,14 +26,12 @@ constexpr WordList kDescribingEndings =
 constexpr WordList kCredentialQualifiers =
     "api|access|auth|oauth|authentication|authorization|refresh|bearer|bot|client|consumer|secret|private|priv|"
     "signing|encryption|decryption|master|admin|app|application|jwt|hmac|webhook|shared|preshared|preauth|personal|"
-    "deploy|"
-    "subscription|session|cookie|security|github|gitlab|npm|slack|vault|unseal|recovery";
+    "deploy|subscription|session|cookie|security|github|gitlab|npm|slack|vault|unseal|recovery";
 
 constexpr WordList kHarmlessKeys =
     "cache|public|pub|publishable|anon|foreign|sort|partition|range|row|idempotency|idempotence|dedup|object|bucket|"
-    "file|"
-    "hash|lookup|index|unique|routing|translation|message|label|issue|site|host|gpg|pgp|restore|query|lock|thinking|"
-    "commit|git|repo|step|job|build|websocket|socket";
+    "file|hash|lookup|index|unique|routing|translation|message|label|issue|site|host|gpg|pgp|restore|query|lock|"
+    "thinking|commit|git|repo|step|job|build|websocket|socket";
 
 constexpr WordList kHarmlessTokens = "page|next|continuation|pagination|cursor|resume|cancellation|cancel|idempotency";
 

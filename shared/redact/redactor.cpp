@@ -75,7 +75,11 @@ Redacted Redactor::redact(json::Value value, const Provenance& provenance) {
     PlaceScanner places(provenance);
     Knowledge& known = state_->known;
     // Asking the disk for new secrets would take a fair share of the time; a scrub sees to any that are missed.
-    provenance.is_scanned ? known.memory.forget_weak() : known.memory.start_value();
+    if (provenance.is_scanned) {
+        known.memory.forget_weak();
+    } else {
+        known.memory.start_value();
+    }
     return finish(value, Round(known, places, value, provenance.is_scanned ? Seek::Remembered : Seek::All), places);
 }
 

@@ -41,8 +41,7 @@ constexpr std::string_view kTalkers =
 
 constexpr WordList kGetters =
     "get|show|read|print|output|view|lookup|access|reveal|generate|gen|genkey|genpsk|keygen|new|issue|fetch|auth|login|"
-    "list|"
-    "rotate|renew|reset|regenerate|decrypt|export|dump|retrieve|display|refresh|fill|hget|mint";
+    "list|rotate|renew|reset|regenerate|decrypt|export|dump|retrieve|display|refresh|fill|hget|mint";
 constexpr WordList kOtherVerbs = "delete|remove|rm|revoke|describe|test|logs|install|uninstall|info|clean|apply";
 constexpr WordList kSetters = "set|put|add|insert|create|store|update";
 constexpr WordList kUnwrappers =

@@ -56,6 +56,14 @@ void time_once(Case& timed) {
     posix_spawn_file_actions_destroy(&actions);
 }
 
+/// The first case is /bin/true.
+void print_ratios(std::vector<Case>& cases) {
+    for (Case& timed : cases) {
+        fmt::print("{:36}{:9.3f} ms {:8.2f}x /bin/true\n", timed.name, timed.median(),
+                   timed.median() / cases[0].median());
+    }
+}
+
 /// Real code: the C++ library's headers, from the start, as many as it takes.
 std::string source_text(std::size_t size) {
     const std::string folder = fmt::format("/usr/include/c++/{}/bits", entries_of("/usr/include/c++").at(0).name);
@@ -177,10 +185,7 @@ void measure_clients(std::size_t runs, const test::ScratchHome& home, const std:
     for (std::size_t round = 0; round < runs; ++round) {
         std::ranges::for_each(cases, time_once);
     }
-    for (Case& timed : cases) {
-        fmt::print("{:36}{:9.3f} ms {:8.2f}x /bin/true\n", timed.name, timed.median(),
-                   timed.median() / cases[0].median());
-    }
+    print_ratios(cases);
 }
 
 int measure(std::size_t runs, const std::string& earlier) {
@@ -230,10 +235,7 @@ int measure(std::size_t runs, const std::string& earlier) {
             }
         }
     }
-    for (Case& timed : cases) {
-        fmt::print("{:36}{:9.3f} ms {:8.2f}x /bin/true\n", timed.name, timed.median(),
-                   timed.median() / cases[0].median());
-    }
+    print_ratios(cases);
     fmt::print("full store / empty store {:.2f}x; 10 MB / 1 MB {:.2f}x\n", cases[2].median() / cases[1].median(),
                cases[6].median() / cases[5].median());
     measure_turn_end(runs, home, hook, earlier);

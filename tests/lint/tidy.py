@@ -52,8 +52,7 @@ def check(files: list[str], build: Path) -> bool:
     wanted = {ROOT / file for file in files}
     compiled = {Path(entry["file"]) for entry in json.loads((build / "compile_commands.json").read_text())}
     # What moc writes is there only once its target is built.
-    units = {unit: own_files(unit, build) for unit in filter(Path.exists, compiled)
-             if wanted.intersection(own_files(unit, build))}
+    units = {unit: own for unit in filter(Path.exists, compiled) if wanted.intersection(own := own_files(unit, build))}
     missed = wanted.difference(*units.values())
     for file in sorted(missed):
         print(f"{file}: is in no unit of the build")

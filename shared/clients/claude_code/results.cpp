@@ -68,7 +68,7 @@ std::string allowed_by(const json::Value& permission) {
     return reason.empty() ? std::string(source) : fmt::format("{} ({})", source, reason);
 }
 
-std::string_view allowing_rule(const json::Value& permission) {
+std::string_view allowing_rule(const json::Value& permission, std::string_view allowed) {
     constexpr std::pair<std::string_view, std::string_view> kRuleSources[] = {
         {"cliArg", "a rule given on the command line"},
         {"flagSettings", "a rule in the settings given on the command line"},
@@ -78,7 +78,6 @@ std::string_view allowing_rule(const json::Value& permission) {
         {"policySettings", "a rule in the managed settings"},
         {"command", "a rule of a slash command or skill"},
         {"session", "a rule added during the session"}};
-    const std::string allowed = allowed_by(permission);
     for (const auto& [source, words] : kRuleSources) {
         if (allowed.starts_with("a rule") && permission["ruleSource"].string() == source) {
             return words;
@@ -144,9 +143,9 @@ call::Response ClaudeCode::response(std::string_view tool, const json::Value& bo
     const json::Value& output = body["output"];
     call::Response response{.changes = reported_changes(tool, body),
                             .allowed_by = allowed_by(body["permission"]),
-                            .allowing_rule = allowing_rule(body["permission"]),
                             .feedback = std::string(feedback_in(output.string())),
                             .is_repeat = body["event"].string() == kBatchEvent};
+    response.allowing_rule = allowing_rule(body["permission"], response.allowed_by);
     if (body["sandboxed"].is_bool()) {
         response.sandboxed = body["sandboxed"].is_true();
     }

@@ -80,8 +80,7 @@ Tone integrity_tone(Integrity integrity) {
 std::string proof_text(const Verification& verification) {
     std::string text =
         verification.mode == evidence::Mode::Dev
-            ? "Dev mode: this catches damage, and any edit to the log alone. The agent's user can read the "
-              "key, so it "
+            ? "Dev mode: this catches damage, and any edit to the log alone. The agent's user can read the key, so it "
               "proves nothing against that agent."
             : "System mode: another user holds the key, so the agent's user cannot change a signed record or forge an "
               "approval unseen. It cannot prove that a record was true when written, or that every call was recorded.";
