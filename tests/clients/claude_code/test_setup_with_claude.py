@@ -32,6 +32,7 @@ def test_records_from_an_awkward_path_and_deny_rules_still_hold(home, version, g
 
 
 def test_records_a_change_of_settings_and_nothing_else_from_them(home):
+    home.configure("[history]\nenabled = false\n")  # which would keep the project's settings like any other file
     private = random_text(12)
     home.write("changed.json", json.dumps({"permissions": {"deny": ["WebFetch"]}, "env": {"NOTE": private}}))
     turns = [bash("mkdir sub && cd sub"), bash("echo ready")]
@@ -43,7 +44,7 @@ def test_records_a_change_of_settings_and_nothing_else_from_them(home):
     records = home.records(truth["results"][0]["session_id"])
     changes = [record["body"]["changed"] for record in records if record["kind"] == "settings"]
     assert changes == [[], ["permissions.deny"]]
-    assert private not in json.dumps(records)
+    assert private.encode() not in home.stored_bytes()
 
 
 @pytest.mark.parametrize("version", [CURRENT_VERSION, OLDER_VERSIONS[0]])
