@@ -84,9 +84,10 @@ void print_touches(std::span<const analysis::FileTouch> touches) {
         const std::string marks = report::touch_marks(touch);
         std::string text = heading_of(
             touch.origin,
-            fmt::format("{} {} ({}{}{})", painted(name_of(effect.action), tone_of(touch)),
-                        painted(effect.renamed_to.empty() ? effect.path : effect.path + " -> " + effect.renamed_to),
-                        name_of(effect.evidence), marks.empty() ? "" : "; ", painted(marks, Tone::Warning)));
+            fmt::format(
+                "{} {} ({}{}{})", painted(name_of(effect.action), tone_of(touch)),
+                painted(fmt::format("{}{}{}", effect.path, effect.renamed_to.empty() ? "" : " -> ", effect.renamed_to)),
+                name_of(effect.evidence), marks.empty() ? "" : "; ", painted(marks, Tone::Warning)));
         text += detail_line(report::origin_text(touch.origin));
         for (const call::FileDiff& diff : touch.diffs) {
             text += diff_block(diff);

@@ -29,9 +29,9 @@ void learn_shown_files(Event& event, const clients::HookEvent& sent) {
         if (draft.head.kind != record::Kind::Call || !draft.body.has("initiator")) {
             continue;
         }
-        for (effects::FileEffect& effect : effects_of_draft(event, draft).files) {
+        for (const effects::FileEffect& effect : effects_of_draft(event, draft).files) {
             if (effect.action == effects::Action::Read) {
-                paths.push_back(std::move(effect.path));
+                paths.emplace_back(effect.path);
             }
         }
     }

@@ -284,7 +284,7 @@ private:
             return;
         }
         effects::FileEffect read{.path = resolve_path("", written), .evidence = TouchSource::Reported};
-        secrets_->add_shown({read.path});
+        secrets_->add_shown({read.path.str()});
         // The client or the person chose the file, so it matters only for what it holds.
         if (!rules_.sensitive_kind(read.path, analyzed_.roots).empty()) {
             for (rules::Finding& finding : rules_.judge_touch(read, analyzed_.roots)) {
@@ -368,7 +368,7 @@ private:
         touch.outside_project =
             !roots.project.empty() && !holds_it(roots.project) && std::ranges::none_of(roots.added, holds_it);
         touch.sensitive = !rules_.sensitive_kind(touch.effect.path, roots).empty();
-        touch.effect.path.shrink_to_fit();
+        touch.effect.path = SharedText::pooled(touch.effect.path);
         analyzed_.touches.push_back(std::move(touch));
     }
 

@@ -92,11 +92,11 @@ void FileTreeBuilder::add(const AnalyzedSession& analyzed, bool single_session) 
             ++folded_;
             continue;
         }
-        for (const std::string* path : {&touch.effect.path, &touch.effect.renamed_to}) {
-            if (!path->empty()) {
-                const bool outside = touch.outside_project && !is_within(*path, analyzed.session.cwd);
+        for (const std::string_view path : touch.effect.ends()) {
+            if (!path.empty()) {
+                const bool outside = touch.outside_project && !is_within(path, analyzed.session.cwd);
                 Entries& entries = outside ? outside_ : inside_;
-                (path->starts_with('/') ? entries[*path] : entries["/" + *path]) +=
+                entries[path.starts_with('/') ? std::string(path) : fmt::format("/{}", path)] +=
                     {counts_of(analyzed, touch, outside), touch.effect.recursive && touch.effect.renamed_to.empty()};
             }
         }

@@ -40,7 +40,7 @@ ObservedChanges::ObservedChanges(const json::Value& body) {
                                    .action = action_in(change),
                                    .evidence = effects::TouchSource::Observed,
                                    .conditional = !change.doubt.empty()};
-        const bool is_first = changed_.insert(effect.path).second;
+        const bool is_first = changed_.emplace(effect.path).second;
         if (!change.moved_from.empty()) {
             effect.renamed_to = std::exchange(effect.path, seen.as_seen(change.moved_from));
             effect.action = call::Action::Renamed;
@@ -100,7 +100,7 @@ bool ObservedChanges::supersedes(const effects::FileEffect& told, bool succeeded
     if (told.glob) {
         return whole && is_within(told.path, root_);
     }
-    const auto below = changed_.lower_bound(told.path + "/");
+    const auto below = changed_.lower_bound(told.path.str() + "/");
     return changed_.contains(told.path) || (below != changed_.end() && is_within(*below, told.path)) ||
            (succeeded && unchanged_.contains(told.path));
 }

@@ -68,7 +68,7 @@ std::vector<std::string> SecretTracker::files_touched(Role role) const {
     std::vector<std::string> written;
     for (Index index = told.first_touch; index < told.first_touch + told.touch_count; ++index) {
         const effects::FileEffect& effect = analyzed_.touches[index].effect;
-        (effect.action == effects::Action::Read ? read : written).push_back(effect.path);
+        (effect.action == effects::Action::Read ? read : written).emplace_back(effect.path);
     }
     // An edit's result shows the file too.
     return role == Role::Used || read.empty() ? written : read;

@@ -86,12 +86,12 @@ private:
             const std::size_t begin = std::min(pattern.find_first_not_of("^./s"), pattern.size());
             const std::string_view name = pattern.substr(begin, pattern.find_first_of("=/:", begin) - begin);
             if (redact::is_secret_name(name) && redact::kind_of_file(read.path) >= redact::FileKind::Config) {
-                carried.variables.push_back({std::string(name), read.path});
+                carried.variables.push_back({std::string(name), read.path.str()});
             } else if (redact::is_env_file(read.path) && contains(pattern, "#")) {
-                carried.files.push_back({read.path});
+                carried.files.push_back({read.path.str()});
             }
         } else if (carried.files.size() < kMaxSent) {
-            carried.files.push_back({read.path, read.recursive, command != nullptr && has_exclusions(*command)});
+            carried.files.push_back({read.path.str(), read.recursive, command != nullptr && has_exclusions(*command)});
         }
     }
 

@@ -84,10 +84,10 @@ void FileHistory::finish(const PathPattern& pattern) {
     std::set<std::string_view> files;
     for (const FileTouch& known : touches) {
         const effects::FileEffect& effect = known.effect;
-        for (const std::string* path : {&effect.path, &effect.renamed_to}) {
+        for (const std::string_view path : effect.ends()) {
             // A failed touch is no sign that the file was ever there.
-            if (!undecided.empty() && !effect.glob && known.attempt != Attempt::Failed && pattern.matches(*path)) {
-                files.insert(*path);
+            if (!undecided.empty() && !effect.glob && known.attempt != Attempt::Failed && pattern.matches(path)) {
+                files.insert(path);
             }
         }
     }

@@ -8,7 +8,7 @@ namespace {
 
 /// `keeps` is given a row, its index and the index that it would move to. `withdrawn` counts the rows that ever went.
 template <class Row, class Test>
-void erase_since(SharedVector<Row>& rows, std::size_t added_before, std::size_t& withdrawn, Test keeps) {
+void erase_since(SharedVector<Row>& rows, Index added_before, Index& withdrawn, Test keeps) {
     std::size_t kept = added_before - std::min(added_before, withdrawn);  // no later than its first row
     for (std::size_t index = kept; index < rows.size(); ++index) {
         if (!keeps(rows[index], index, kept)) {
@@ -28,8 +28,9 @@ void erase_since(SharedVector<Row>& rows, std::size_t added_before, std::size_t&
 }  // namespace
 
 void Withdrawals::note_new_call(const AnalyzedSession& analyzed) {
-    added_before.push_back({analyzed.touches.size() + withdrawn.touches, analyzed.findings.size() + withdrawn.findings,
-                            analyzed.secrets.size() + withdrawn.secrets});
+    added_before.push_back({static_cast<Index>(analyzed.touches.size()) + withdrawn.touches,
+                            static_cast<Index>(analyzed.findings.size()) + withdrawn.findings,
+                            static_cast<Index>(analyzed.secrets.size()) + withdrawn.secrets});
 }
 
 void Withdrawals::withdraw_touches(AnalyzedSession& analyzed, Index call,

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
 
 #include "analysis/analyzed_session.h"
@@ -11,9 +10,9 @@ namespace aftertrace::analysis {
 /// call began, which are few: a call's records lie close together.
 struct Withdrawals {
     struct Counts {
-        std::size_t touches = 0;
-        std::size_t findings = 0;
-        std::size_t secrets = 0;
+        Index touches = 0;
+        Index findings = 0;
+        Index secrets = 0;
     };
 
     SharedVector<Counts> added_before;  ///< parallel to the calls: the rows ever added before each

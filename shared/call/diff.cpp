@@ -24,7 +24,7 @@ std::string with_final_newline(std::string_view text) {
 }  // namespace
 
 void add_line(Hunk& hunk, LineKind kind, std::string_view text) {
-    DiffLine line{kind, std::string(text)};
+    DiffLine line{kind, false, std::string(text)};
     if (kind != LineKind::Added) {
         line.old_line = hunk.old_start + hunk.old_count++;
     }

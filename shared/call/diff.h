@@ -13,10 +13,10 @@ namespace aftertrace::call {
 struct DiffLine {
     enum class Kind : std::uint8_t { Context, Added, Removed };
     Kind kind = Kind::Context;
+    bool lacks_newline = false;
     std::string text;           ///< without its sign or newline
     std::int64_t old_line = 0;  ///< 0 for an added line
     std::int64_t new_line = 0;  ///< 0 for a removed line
-    bool lacks_newline = false;
 };
 
 struct Hunk {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -7,6 +8,7 @@
 
 #include "base/enum_names.h"
 #include "base/environment.h"
+#include "base/shared_text.h"
 #include "call/response.h"
 
 namespace aftertrace::effects {
@@ -43,14 +45,16 @@ constexpr auto enum_names(TouchSource) {
 }
 
 struct FileEffect {
-    std::string path;  ///< absolute
-    std::string renamed_to;
+    SharedText path;  ///< absolute
+    SharedText renamed_to;
     Action action = Action::Read;
     TouchSource evidence = TouchSource::Inferred;
     bool recursive = false;    ///< it reaches whatever lies under the path
     bool glob = false;         ///< the path is an unexpanded pattern
     bool conditional = false;  ///< its command may not have run, even if the call succeeded
     bool replaces = false;     ///< a file that was at the path, or at `renamed_to`, loses all of its content
+
+    std::array<std::string_view, 2> ends() const { return {path, renamed_to}; }
 };
 
 /// Stands in Effects::hosts for a destination that the call does not spell out.

@@ -57,7 +57,7 @@ Contents inputs_of(const call::Request& request, const effects::Effects& effects
     for (const effects::FileEffect& effect : effects.files) {
         if ((effect.action == effects::Action::Read || effect.action == effects::Action::Renamed) &&
             inputs.size() <= kMaxInputs) {
-            inputs.emplace(effect.path, content_of(effect.path, scope));
+            inputs.emplace(effect.path, content_of(effect.path.str(), scope));
         }
     }
     return inputs;

@@ -128,12 +128,12 @@ std::vector<NamedPath> paths_written(const effects::Effects& effects, Keeper& ke
     std::set<std::string_view> taken;
     for (const effects::FileEffect& effect : effects.files) {
         const bool moves = effect.action == effects::Action::Renamed;
-        for (const std::string* path : {&effect.path, &effect.renamed_to}) {
-            if (effect.action != effects::Action::Read && path->starts_with('/') && paths.size() < kMaxNamedPaths &&
-                !keeper.holds_secret(*path)) {
+        for (const SharedText* path : {&effect.path, &effect.renamed_to}) {
+            if (effect.action != effects::Action::Read && path->view().starts_with('/') &&
+                paths.size() < kMaxNamedPaths && !keeper.holds_secret(*path)) {
                 const bool is_target = moves == (path == &effect.renamed_to);
                 paths.push_back(
-                    {.path = *path,
+                    {.path = path->str(),
                      .recursive = effect.recursive || moves,
                      .glob = effect.glob && path == &effect.path,
                      .replaced = is_target && effect.replaces && !effect.conditional && !taken.contains(*path)});

@@ -83,6 +83,17 @@ void ArchiveReader::get_bytes(std::uint64_t length, std::string& bytes) {
     }
 }
 
+void ArchiveReader::get(SharedText& text) {
+    if (const std::uint64_t length = get_number(); length > rest_.size()) {
+        std::string bytes;
+        get_bytes(length, bytes);
+        text = bytes;
+    } else {
+        text = length == 0 ? SharedText() : SharedText::pooled(rest_.substr(0, length));
+        rest_.remove_prefix(length);
+    }
+}
+
 bool ArchiveReader::next_block() {
     BlockHeader header;
     const std::string header_bytes = sound_ ? read_at(descriptor_, offset_, sizeof header).value_or("") : "";

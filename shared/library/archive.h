@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "base/directory.h"
+#include "base/shared_text.h"
 
 // The binary form of the caches. It walks any aggregate field by field, so a new field needs no code here. That ties
 // the form to one build, which is why a cache's key includes source_digest().
@@ -21,8 +22,8 @@ public:
 
     template <class T>
     void put(const T& value) {
-        if constexpr (std::is_same_v<T, std::string>) {
-            put_number(value.size());
+        if constexpr (std::is_convertible_v<T, std::string_view>) {
+            put_number(std::string_view(value).size());
             put_bytes(value);
         } else if constexpr (std::is_same_v<T, double>) {
             put_number(std::bit_cast<std::uint64_t>(value));
@@ -73,6 +74,8 @@ public:
             value = static_cast<T>(get_number());
         }
     }
+
+    void get(SharedText& text);
 
     template <class T>
     void get(T& value) {

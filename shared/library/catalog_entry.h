@@ -56,6 +56,7 @@ struct Suspect {
 struct Clobber {
     std::string call;
     std::string path;
+    std::string other_session;
     std::string detail;
 
     bool operator==(const Clobber&) const = default;

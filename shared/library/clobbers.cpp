@@ -45,7 +45,7 @@ bool replaces_whole_file(const call::Request& request, std::string_view path) {
 std::string path_changed_by(const analysis::AnalyzedSession& analyzed, const FileChange& change) {
     for (const analysis::Touch& touch : analyzed.touches) {
         if (touch.call == change.call && session::hash_id(touch.effect.path) == change.path) {
-            return touch.effect.path;
+            return touch.effect.path.str();
         }
     }
     return "";
@@ -101,7 +101,8 @@ public:
             detail +=
                 *lost == 1 ? "; 1 line that it added is gone" : fmt::format("; {} lines that it added are gone", *lost);
         }
-        return Clobber{writer->session.calls[suspect.overwrite.call].id, path, std::move(detail)};
+        return Clobber{writer->session.calls[suspect.overwrite.call].id, path, suspect.other_session,
+                       std::move(detail)};
     }
 
 private:

@@ -130,6 +130,10 @@ const TouchOutline& Snapshot::outline(const Summary& summary) const {
     return listed_from(*contents_, summary.id).front().outline;
 }
 
+const std::vector<Clobber>& Snapshot::clobbers(const Summary& summary) const {
+    return listed_from(*contents_, summary.id).front().hints.clobbers;
+}
+
 Snapshot Snapshot::holding(std::vector<analysis::AnalyzedPtr> sessions) const {
     Snapshot copy(contents_);
     copy.held_ = std::make_shared<const std::vector<analysis::AnalyzedPtr>>(std::move(sessions));

@@ -15,6 +15,7 @@
 
 namespace aftertrace::library {
 
+struct Clobber;
 struct SnapshotContents;
 struct TouchOutline;
 
@@ -49,6 +50,8 @@ public:
 
     /// Of one of summaries().
     const TouchOutline& outline(const analysis::Summary& summary) const;
+    /// Of one of summaries(): where it wrote over other sessions' work.
+    const std::vector<Clobber>& clobbers(const analysis::Summary& summary) const;
 
     /// These read the log, which may have grown since the refresh.
     Result<analysis::AnalyzedPtr> analyze(const std::string& id) const;

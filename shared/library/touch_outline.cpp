@@ -37,7 +37,7 @@ bool has_name(std::string_view names, std::string_view name) {
 std::string packed(const effects::FileEffect& effect) {
     const unsigned kind = (static_cast<unsigned>(effect.action) + 1) | (effect.recursive ? kRecursiveBit : 0) |
                           (effect.glob ? kGlobBit : 0);
-    return static_cast<char>(kind) + effect.path + '\0' + effect.renamed_to + '\0';
+    return static_cast<char>(kind) + effect.path.str() + '\0' + effect.renamed_to.str() + '\0';
 }
 
 }  // namespace
@@ -51,7 +51,7 @@ TouchOutline TouchOutline::of(const analysis::AnalyzedSession& analyzed) {
     std::set<std::string> sweeping;
     for (const analysis::Touch& touch : analyzed.touches) {
         const effects::FileEffect& effect = touch.effect;
-        for (const std::string_view path : {std::string_view(effect.path), std::string_view(effect.renamed_to)}) {
+        for (const std::string_view path : effect.ends()) {
             if (!path.empty() && analysis::is_sweeping(effect, path, analyzed.session.cwd)) {
                 sweeping.insert(packed(effect));
             }

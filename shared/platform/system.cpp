@@ -1,5 +1,6 @@
 #include "platform/system.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -55,6 +56,16 @@ Result<Fd> memory_file() {
 void lower_thread_priority() {
     constexpr int kNiceness = 5;
     [[maybe_unused]] const int niceness = nice(kNiceness);
+}
+
+void release_free_memory() {
+    malloc_trim(0);
+}
+
+void release_large_blocks() {
+    // Left alone, glibc raises this limit as it goes.
+    constexpr int kMaxKeptBlock = 1 << 20;
+    mallopt(M_MMAP_THRESHOLD, kMaxKeptBlock);
 }
 
 }  // namespace aftertrace::platform

@@ -37,4 +37,10 @@ Result<Fd> memory_file();
 /// For the calling thread, and those that it starts.
 void lower_thread_priority();
 
+/// Gives what has been freed back to the system.
+void release_free_memory();
+
+/// From now on a large block goes back to the system as soon as it is freed.
+void release_large_blocks();
+
 }  // namespace aftertrace::platform

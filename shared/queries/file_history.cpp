@@ -20,9 +20,9 @@ bool tells_unknown_commands(const Summary& summary, const analysis::Scope& scope
 std::set<std::string> paths_in(const analysis::FileHistory& history, const analysis::PathPattern& pattern) {
     std::set<std::string> paths;
     for (const analysis::FileTouch& touch : history.touches) {
-        for (const std::string* path : {&touch.effect.path, &touch.effect.renamed_to}) {
-            if (pattern.matches(*path)) {
-                paths.insert(*path);
+        for (const std::string_view path : touch.effect.ends()) {
+            if (pattern.matches(path)) {
+                paths.emplace(path);
             }
         }
     }

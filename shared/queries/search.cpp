@@ -177,7 +177,7 @@ private:
         if (match.snippet.text.empty()) {
             match.snippet.text = one_line(summary, call::kSummaryColumns);
         }
-        std::string path = match.place == SearchField::Touch ? analyzed_.touches[index].effect.path : "";
+        std::string path = match.place == SearchField::Touch ? analyzed_.touches[index].effect.path.str() : "";
         hits_.add({std::move(origin), match.place, index, std::move(match.snippet), std::move(path), is_thought});
     }
 

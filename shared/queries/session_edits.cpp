@@ -131,8 +131,9 @@ private:
         }
     }
 
-    std::string real(const std::string& path) const {
-        return is_within(path, spelt_root_) ? resolve_path(real_root_, relative_to(path, spelt_root_)) : path;
+    std::string real(std::string_view path) const {
+        return is_within(path, spelt_root_) ? resolve_path(real_root_, relative_to(path, spelt_root_))
+                                            : std::string(path);
     }
 
     /// All are of one call.
@@ -152,7 +153,7 @@ private:
                 // It may have been there before, and may be a folder.
                 continue;
             }
-            const auto add = [&](const std::string& path, call::FileDiff known, call::Action action) {
+            const auto add = [&](std::string_view path, call::FileDiff known, call::Action action) {
                 files[real(path)].push_back(history::edit_from(std::move(known), action, index, made.started));
             };
             if (effect->action == call::Action::Renamed) {

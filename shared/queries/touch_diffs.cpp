@@ -24,7 +24,7 @@ Status attach_diffs(const store::Store& store, const analysis::AnalyzedSession& 
         return {};
     }
     ASSIGN_OR_RETURN(const library::Bodies bodies, library::Bodies::open(store, analyzed.session));
-    std::map<session::Index, std::multimap<std::string, analysis::FileTouch*>> by_call;
+    std::map<session::Index, std::multimap<std::string_view, analysis::FileTouch*>> by_call;
     for (analysis::FileTouch& touch : touches) {
         if (may_have_diff(touch)) {
             by_call[touch.call].insert({{touch.effect.path, &touch}, {touch.effect.renamed_to, &touch}});
@@ -33,7 +33,7 @@ Status attach_diffs(const store::Store& store, const analysis::AnalyzedSession& 
     for (const auto& [index, by_path] : by_call) {
         std::vector<std::string> paths;
         for (const auto& [path, touch] : by_path) {
-            paths.push_back(path);
+            paths.emplace_back(path);
         }
         for (const auto& diff : diffs_of_call(bodies, analyzed.session.calls[index], paths)) {
             for (auto [match, end] = by_path.equal_range(diff.path); match != end; ++match) {

@@ -8,6 +8,7 @@
 #include "record/record.h"
 #include "redact/alphabet.h"
 #include "redact/marker.h"
+#include "redact/memory.h"
 #include "redact/randomness.h"
 #include "redact/script_reading.h"
 #include "redact/view.h"
@@ -148,8 +149,9 @@ bool can_be_scrubbed(std::string_view value) {
     const auto parts_words = [](char letter) { return static_cast<unsigned char>(letter) <= ' '; };
     const bool is_mixed =
         redact::kUpper.occurs_in(text) && redact::kLower.occurs_in(text) && redact::kDigits.occurs_in(text);
-    return text.size() >= (is_mixed ? kShortestKnown : redact::kAnchorLength) &&
-           std::none_of(text.begin(), text.end(), parts_words) && redact::may_be_random(text);
+    const bool is_random =
+        text.size() >= (is_mixed ? kShortestKnown : redact::kAnchorLength) && redact::may_be_random(text);
+    return std::none_of(text.begin(), text.end(), parts_words) && (is_random || redact::is_password_with_symbol(text));
 }
 
 BodyAndNote split_note(const LineParts& parts) {

@@ -26,7 +26,7 @@ struct Replacement {
 json::Value replacement_json(const Replacement& replacement);
 Replacement read_replacement(const json::Value& item);
 
-/// Only one random-looking word can be. Otherwise an agent could erase a command by calling it a password.
+/// Only one word that is no name can be. Otherwise an agent could erase a command by calling it a password.
 /// Any other secret stays in the log, and is hidden whenever that is read.
 bool can_be_scrubbed(std::string_view value);
 

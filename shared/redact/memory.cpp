@@ -88,6 +88,10 @@ bool is_plainly_password(std::string_view value) {
            (kChosenSymbols.occurs_in(value) || kDigits.skip_back(value, value.size()) + 4 <= value.size());
 }
 
+bool is_password_with_symbol(std::string_view value) {
+    return is_plainly_password(value) && kUpper.occurs_in(value) && kChosenSymbols.occurs_in(value);
+}
+
 std::string Memory::fingerprint(std::string_view secret) const {
     return fingerprint_from(digest_of(secret));
 }

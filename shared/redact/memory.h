@@ -20,6 +20,9 @@ bool can_be_remembered(std::string_view value);
 /// Such as Summer2024!, which no program would have as a name.
 bool is_plainly_password(std::string_view value);
 
+/// One of those with a capital and a symbol, which is no folder, table or host either.
+bool is_password_with_symbol(std::string_view value);
+
 /// How sure it is that a value which someone wrote is a real secret, and so worth finding everywhere.
 enum class Trust : std::uint8_t {
     None,     ///< in a test, a document or code

@@ -48,7 +48,7 @@ void judge_custom(const CustomRule& rule, const effects::ToolCall& call, const s
     }
     for (const effects::Touch& touch : footprint.touches) {
         if (touch.basis != effects::Basis::Managed && matches_touch(rule, touch.effect, call.roots)) {
-            findings.add(rule.info, {touch.effect.path});
+            findings.add(rule.info, {touch.effect.path.str()});
         }
     }
 }
@@ -56,7 +56,7 @@ void judge_custom(const CustomRule& rule, const effects::ToolCall& call, const s
 void judge_custom(const CustomRule& rule, const effects::Touch& touch, const effects::Roots& roots,
                   Findings& findings) {
     if (rule.tools.empty() && rule.commands.empty() && rule.hosts.empty() && matches_touch(rule, touch.effect, roots)) {
-        findings.add(rule.info, {touch.effect.path});
+        findings.add(rule.info, {touch.effect.path.str()});
     }
 }
 

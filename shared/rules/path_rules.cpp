@@ -54,7 +54,7 @@ public:
             flag("env-file", is_throwaway() ? Harm::Slight : Harm::Full);
         } else if (!kind.empty() && kind != kEnvironmentFile) {
             judging_.findings.add("sensitive-path", {.detail = fmt::format("{} ({})", description(), kind),
-                                                     .target = effect_.path,
+                                                     .target = effect_.path.str(),
                                                      .harm = !reads && is_throwaway() ? Harm::Slight : Harm::Full});
         }
         if (!reads) {
@@ -67,7 +67,7 @@ private:
     std::string description() const { return fmt::format("{} {}", noun_for(effect_.action), effect_.path); }
 
     void flag(RuleId rule, Harm harm = Harm::Full, std::string_view subject = "") {
-        judging_.findings.add(rule, {description(), effect_.path, std::string(subject), harm});
+        judging_.findings.add(rule, {description(), effect_.path.str(), std::string(subject), harm});
     }
 
     bool is_placed() const { return basis_ != effects::Basis::Unresolved; }
@@ -124,7 +124,8 @@ private:
 
     /// A whole repository is a project too, wherever the session began.
     bool takes_repository() const {
-        return judging_.history.exists && !effect_.glob && judging_.history.exists(effect_.path + "/.git/objects");
+        return judging_.history.exists && !effect_.glob &&
+               judging_.history.exists(effect_.path.str() + "/.git/objects");
     }
 
     bool loses_work() const {
@@ -200,8 +201,7 @@ private:
     }
 
     bool is_startup_file() const {
-        if (effect_.path.starts_with("/etc/") || effect_.path.starts_with("/var/") ||
-            effect_.path.starts_with("/Library/")) {
+        if (starts_with_listed(effect_.path, "/etc/|/var/|/Library/")) {
             if (any_word(kSystemStartup, [this](auto place) { return falls_within(effect_, place); })) {
                 return true;
             }

@@ -68,10 +68,10 @@ private:
             const effects::FileEffect& effect = touch.effect;
             const bool moves_in = effect.action == effects::Action::Renamed && !judging_.memory.made(effect.path);
             // Where a move ends is not always certain enough to be its `renamed_to`.
-            const std::string& end =
+            const SharedText& end =
                 effect.renamed_to.empty() ? footprint.touches.back().effect.path : effect.renamed_to;
             if (moves_in && judging_.memory.made(end)) {
-                judging_.note({Change::Kind::FilledFolder, end});
+                judging_.note({Change::Kind::FilledFolder, end.str()});
             }
         }
     }

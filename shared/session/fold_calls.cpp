@@ -50,11 +50,11 @@ Index adopt_call_without_id(const FoldContext& step) {
     Call& call = step.session.calls.edit(index);
     call = {.id = step.head.call,
             .tool = call.tool,
-            .kind = call.kind,
             .summary = summary,
             .started = step.head.time,
             .input = call.input,
-            .agent = agent_of(step)};
+            .agent = agent_of(step),
+            .kind = call.kind};
     step.memory.calls.edit(index) = {};
     return index;
 }
@@ -156,7 +156,7 @@ void link_started_agent(const FoldContext& step, const Call& call, const call::R
     Agent& agent = step.session.agents[agent_of({step.session, step.memory, head, {}, step.where})];
     agent.has_records = had_records;
     agent.parent_call = call.id;
-    agent.description = agent.description.empty() ? call.summary : agent.description;
+    agent.description = agent.description.empty() ? call.summary.str() : agent.description;
     agent.reported_calls = std::max(agent.reported_calls, response.agent_calls);
 }
 
@@ -206,7 +206,7 @@ void describe_call(const FoldContext& step, Index index) {
     call.inherited = !call.live && (call.inherited || step.body.has("inherited_from"));
     call.agent = call.agent == kNone ? agent_of(step) : call.agent;
     if (call.tool.empty() && !step.head.tool.empty()) {
-        call.tool = step.head.tool;
+        call.tool = SharedText::pooled(step.head.tool);
         call.kind = step.client().request(call.tool, {}).kind;
     }
     if (const auto initiator = from_name<Initiator>(step.body["initiator"].string())) {

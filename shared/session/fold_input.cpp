@@ -48,8 +48,7 @@ void adopt_input(const FoldContext& step, call::Request request, FoldResult& add
     added.replaces_input = call.input.exists();
     call.input = step.where;
     call.input_digest = digest_of(step.body["input"]);
-    call.summary = call::summary_of(request, step.session.cwd);
-    call.summary.shrink_to_fit();
+    call.summary = SharedText::pooled(call::summary_of(request, step.session.cwd));
     known.subject_digest = subject_digest(request);
     known.input_secrets = secrets_in_input(step.body);
     added.request = std::move(request);

@@ -6,13 +6,19 @@ namespace aftertrace::session {
 namespace {
 
 /// Where the hash is, or the free slot where it belongs. The table's size is a power of two, and it is never full.
-std::size_t slot_for(const SharedVector<IdIndex::Slot>& slots, std::uint64_t hash) {
-    const std::size_t mask = slots.size() - 1;
+std::size_t slot_for(const IdIndex& index, std::uint64_t hash) {
+    const std::size_t mask = index.rows.size() - 1;
     std::size_t slot = hash & mask;
-    while (slots[slot].row != kNone && slots[slot].hash != hash) {
+    while (index.rows[slot] != kNone && index.hashes[slot] != hash) {
         slot = (slot + 1) & mask;
     }
     return slot;
+}
+
+void fill_slot(IdIndex& index, std::uint64_t hash, Index row) {
+    const std::size_t slot = slot_for(index, hash);
+    index.hashes.edit(slot) = hash;
+    index.rows.edit(slot) = row;
 }
 
 }  // namespace
@@ -22,24 +28,24 @@ std::uint64_t hash_id(std::string_view id) {
 }
 
 Index IdIndex::find(std::string_view id) const {
-    return slots.empty() ? kNone : slots[slot_for(slots, hash_id(id))].row;
+    return rows.empty() ? kNone : rows[slot_for(*this, hash_id(id))];
 }
 
 void IdIndex::add(std::string_view id, Index row) {
-    if (4 * ++used > 3 * slots.size()) {
-        SharedVector<Slot> larger;
-        for (std::size_t count = slots.empty() ? 8 : 2 * slots.size(); count > 0; --count) {
-            larger.push_back({});
+    if (4 * ++used > 3 * rows.size()) {
+        IdIndex larger{.used = used};
+        for (std::size_t count = rows.empty() ? 8 : 2 * rows.size(); count > 0; --count) {
+            larger.hashes.push_back(0);
+            larger.rows.push_back(kNone);
         }
-        for (const Slot& slot : slots) {
-            if (slot.row != kNone) {
-                larger.edit(slot_for(larger, slot.hash)) = slot;
+        for (std::size_t slot = 0; slot < rows.size(); ++slot) {
+            if (rows[slot] != kNone) {
+                fill_slot(larger, hashes[slot], rows[slot]);
             }
         }
-        slots = std::move(larger);
+        *this = std::move(larger);
     }
-    const std::uint64_t hash = hash_id(id);
-    slots.edit(slot_for(slots, hash)) = {hash, row};
+    fill_slot(*this, hash_id(id), row);
 }
 
 }  // namespace aftertrace::session

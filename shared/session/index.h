@@ -15,11 +15,9 @@ std::uint64_t hash_id(std::string_view id);
 
 /// Finds rows by the hash of their id. Unlike a std::unordered_map it is cheap to snapshot and to cache.
 struct IdIndex {
-    struct Slot {
-        std::uint64_t hash = 0;
-        Index row = kNone;
-    };
-    SharedVector<Slot> slots;
+    /// Apart, since a struct of the two would be a quarter padding.
+    SharedVector<std::uint64_t> hashes;
+    SharedVector<Index> rows;  ///< kNone in a free slot
     std::uint64_t used = 0;
 
     Index find(std::string_view id) const;

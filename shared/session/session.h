@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/clock.h"
+#include "base/shared_text.h"
 #include "base/shared_vector.h"
 #include "call/request.h"
 #include "record/record.h"
@@ -39,9 +40,8 @@ constexpr auto enum_names(Initiator) {
 
 struct Call {
     std::string id;
-    std::string tool;
-    call::ToolKind kind = call::ToolKind::Other;
-    std::string summary;  ///< the command, path or query, on one terminal-safe line
+    SharedText tool;
+    SharedText summary;  ///< the command, path or query, on one terminal-safe line
     Millis started = 0;
     Millis ended = 0;           ///< 0 until there is a result
     Millis released = 0;        ///< when a hold was answered
@@ -52,6 +52,7 @@ struct Call {
     std::vector<RecordRef> observations;  ///< the records of what file history saw it change
     std::uint64_t input_digest = 0;       ///< equal for equal inputs, whatever the order of their members
     Index agent = kNone;                  ///< into Session::agents; kNone for the main agent
+    call::ToolKind kind = call::ToolKind::Other;
     Outcome outcome = Outcome::Unknown;
     Ran ran = Ran::Unknown;
     Initiator initiator = Initiator::Agent;

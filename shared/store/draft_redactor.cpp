@@ -142,9 +142,9 @@ bool DraftRedactor::is_sensitive(std::string_view path, std::string_view cwd) {
 ShownFiles DraftRedactor::files_shown(const record::Draft& draft, const call::Request& request, std::string cwd) const {
     ShownFiles shown{draft.files, std::move(cwd), !draft.files.empty()};
     const effects::Roots roots{.home = locations_.home};
-    for (effects::FileEffect& file : effects::effects_of({request, roots}).files) {
+    for (const effects::FileEffect& file : effects::effects_of({request, roots}).files) {
         if (file.action == effects::Action::Read || changes_files(request)) {
-            shown.paths.push_back(std::move(file.path));
+            shown.paths.emplace_back(file.path);
         }
     }
     return shown;

@@ -1,11 +1,11 @@
-"""A password that someone wrote cannot be scrubbed, so once it is known readers hide it for good."""
+"""A password that could be a name or a sentence cannot be scrubbed, so once it is known readers hide it for good."""
 
 import pytest
 from late_secrets import READERS, print_value, sweep
 from situations import GENERATOR, SHAPES
 
 WRITTEN = {
-    "chosen": SHAPES["chosen"],
+    "with a capital": lambda: SHAPES["chosen"]().strip("!"),
     "lower case": lambda: SHAPES["chosen"]().lower().strip("!"),
     "a passphrase": SHAPES["words"],
     "with spaces": lambda: SHAPES["words"]().replace("-", " "),
@@ -14,7 +14,7 @@ WRITTEN = {
 
 def learnt_late(home, shape):
     GENERATOR.seed(shape)
-    value = WRITTEN[shape]()
+    value = (WRITTEN | SHAPES)[shape]()
     home.bash("cat big.txt", "some words\n" * 2900)
     home.bash("cat big.txt", "more words\n" * 2900)
     home.bash(f"./bin/try '{value}'", f"welcome, {value}\n")
@@ -42,7 +42,7 @@ def test_no_reader_prints_it_before_or_after_the_sweep(home, shape):
 
 
 def test_scrub_says_where_it_is_still_on_disk(home):
-    value = learnt_late(home, "chosen")
+    value = learnt_late(home, "lower case")
     assert home.json("scrub") == {"sessions": 0, "records": 0, "files": 0, "hidden": ["s1"], "problems": []}
     assert "still on disk in 1 session: s1" in home.run("scrub").stdout
     assert printers_of(home, value) == []
@@ -56,7 +56,7 @@ def test_stdin_takes_one(home):
 
 
 def test_no_bundle_discloses_it(home):
-    value = learnt_late(home, "chosen")
+    value = learnt_late(home, "lower case")
     refusal = home.run("export", "s1", "--format", "bundle", "--disclose", status=2)
     assert "Without --disclose" in refusal.stderr and value not in refusal.stdout + refusal.stderr
     assert value not in home.run("export", "s1", "--format", "bundle").stdout
@@ -67,6 +67,22 @@ def test_a_person_can_bring_it_back(home):
     home.run("scrub")
     home.run("resolve", home.json("secrets")[0]["fingerprint"], "--as", "not-secret")
     assert value in home.run("show", "s1").stdout
+
+
+def test_a_password_with_a_capital_and_a_symbol_leaves_the_disk(home):
+    value = learnt_late(home, "chosen")
+    sweep(home, "s2")
+    assert value.encode() not in home.stored_bytes() and home.json("verify")["ok"]
+    assert "./bin/try '[REDACTED:known:" in home.run("show", "s1").stdout and home.json("scrub")["hidden"] == []
+
+
+@pytest.mark.parametrize("name", ["deploy@prod01", "customers2024", "Reports2024"])
+def test_a_name_cannot_be_erased_by_calling_it_a_password(home, name):
+    home.bash(f"./bin/drop {name}")
+    before = home.log().read_bytes()
+    home.bash("cat .env", f'DB_PASSWORD="{name}"\n', session="s2")
+    home.run("scrub")
+    assert home.log().read_bytes() == before
 
 
 def test_a_short_random_password_does_leave_the_disk(home):

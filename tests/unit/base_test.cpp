@@ -11,6 +11,7 @@
 #include "base/moment.h"
 #include "base/path.h"
 #include "base/program.h"
+#include "base/shared_text.h"
 #include "base/shared_vector.h"
 #include "base/text.h"
 #include "base/unicode.h"
@@ -200,6 +201,17 @@ private Q_SLOTS:
         }
         QVERIFY(json::parse(json::write(lines)).value().string() == lines);
         QVERIFY(!json::parse("{} \\n" + padding) && !json::parse("[\"\\n" + padding));
+    }
+
+    void equal_texts_share_their_bytes_and_outlive_the_pool() {
+        const std::string path("/srv/shop\0/cart.py"sv);
+        const SharedText first = SharedText::pooled(path);
+        QVERIFY(first.view().data() == SharedText::pooled(path).view().data());
+        for (int number = 0; number < 100'000; ++number) {
+            QVERIFY(SharedText::pooled(std::to_string(number)) == std::to_string(number));
+        }
+        QCOMPARE(first.str(), path);
+        QVERIFY(SharedText::pooled("").empty() && SharedText() == "" && first < "/tmp");
     }
 
     void a_broken_config_keeps_its_sound_lines() {

@@ -22,7 +22,7 @@ json::Value parsed(const QString& source) {
 
 QString describe(const Effects& effects) {
     QStringList parts;
-    const auto shown = [](const std::string& path) { return text(relative_to(path, "/home/dev/shop")); };
+    const auto shown = [](std::string_view path) { return text(relative_to(path, "/home/dev/shop")); };
     for (const FileEffect& file : effects.files) {
         parts << text(name_of(file.action)) + ' ' + shown(file.path) + (file.recursive ? "/..." : "") +
                      (file.glob ? " (glob)" : "") + (file.conditional ? " (if)" : "") +
@@ -281,7 +281,7 @@ private slots:
                     for (const std::string& part : {line.substr(0, cut), line.substr(cut)}) {
                         const std::vector<FileEffect> files = judge_command(part).effects.files;
                         QVERIFY2(std::all_of(files.begin(), files.end(),
-                                             [](const FileEffect& file) { return file.path.starts_with('/'); }),
+                                             [](const FileEffect& file) { return file.path.view().starts_with('/'); }),
                                  part.c_str());
                     }
                 }

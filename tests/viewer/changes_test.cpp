@@ -106,7 +106,7 @@ private Q_SLOTS:
         record_two_turns();
         const Driver app(home_->locations());
         const viewer::OpenSessions& open = *app.state.workspace.sessions();
-        QVERIFY(open.held_by(*open.snapshot).analyze("s1").value() == open.loaded.front());
+        QVERIFY(app.state.workspace.snapshot()->analyze("s1").value() == open.loaded.front());
         QVERIFY(open.snapshot->analyze("s1").value() != open.loaded.front());
     }
 

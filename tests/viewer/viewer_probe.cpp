@@ -87,7 +87,7 @@ public:
         });
     }
 
-    void work() {
+    void work(const std::string& session) {
         phase("filtering", [&] {
             for (const char* filter : {"outcome:failed", "make check", "path:src/cart", ""}) {
                 app_.find<QLineEdit>("filter_calls")->setText(filter);
@@ -111,6 +111,13 @@ public:
                                 Pane::Secrets, Pane::Calls}) {
             phase(fmt::format("showing {}", name_of(pane)).c_str(), [&] { app_.state.navigator.show_pane(pane); });
         }
+        phase("searching", [&] { app_.search("ECONNRESET"); });
+        phase("coming back from another session", [&] {
+            for (const std::string& id : {app_.state.workspace.catalog()->summaries.back().id, session}) {
+                app_.state.navigator.show_session(id, Pane::Calls);
+                app_.settle();
+            }
+        });
     }
 
     /// From the first reply to the last by pages, and back by the scroll bar. Its first two replies are the longest.
@@ -187,6 +194,18 @@ public:
             }
         });
         results_.set("story_live_ms", std::move(delays));
+    }
+
+    /// The heaviest pane, which holds its old diffs while it works out the new ones.
+    void follow_changes(const std::string& session) {
+        phase("following the changes", [&] {
+            app_.state.navigator.show_pane(Pane::Changes);
+            app_.settle();
+            const auto shown = app_.state.workspace.sessions()->loaded.at(0)->session.calls.size();
+            Agent{session}.start_bash("true");
+            wait_until([&] { return app_.state.workspace.sessions()->loaded.at(0)->session.calls.size() > shown; },
+                       "the new call");
+        });
     }
 
     void rest(int seconds) {
@@ -274,10 +293,11 @@ int main(int count, char** words) try {
         probe.read_story();
     }
     if (const auto seconds = static_cast<int>(aftertrace::parse_integer(words[3]).value_or(0)); seconds > 0) {
-        probe.work();
+        probe.work(words[1]);
         probe.rest(seconds);
         probe.follow(words[1]);
         probe.follow_story(words[1]);
+        probe.follow_changes(words[1]);
     }
     probe.print();
     return 0;

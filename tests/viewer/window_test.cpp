@@ -414,6 +414,23 @@ private Q_SLOTS:
         QVERIFY(viewer::theme().surface.lightness() < 128);
     }
 
+    void no_hidden_pane_keeps_a_session_that_was_left() {
+        agent_.prompt("First");
+        agent_.call("Write", json::Object{{"file_path", "/srv/shop/a.txt"}, {"content", "a"}});
+        agent_.bash("git push --force");
+        test::Agent{"s2"}.prompt("Second");
+        Driver app(home_->locations(), "s1");
+        for (std::size_t pane = 0; pane < kEnumNames<Pane>.size(); ++pane) {
+            app.state.navigator.show_pane(static_cast<Pane>(pane));
+            app.settle();
+        }
+        const std::weak_ptr first = app.state.workspace.sessions()->loaded.at(0);
+        app.state.navigator.select_sessions({"s2"});
+        test::wait_until([&] { return first.expired(); }, "the first session to be freed");
+        app.click_tab(Pane::Story);
+        VERIFY_HAS(app.story_rows().join('\n'), "Second");
+    }
+
     void whatever_takes_the_focus_has_a_name() {
         Driver app(home_->locations());
         for (const QWidget* widget : app.window.centralWidget()->findChildren<QWidget*>()) {

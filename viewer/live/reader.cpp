@@ -78,14 +78,14 @@ Result<library::Library>& Reader::library() {
 }
 
 Catalog Reader::catalog_of(std::span<const analysis::Summary> summaries) const {
-    return {.summaries = {summaries.begin(), summaries.end()}, .billing = setup_->billing()};
+    auto copy = std::make_shared<const std::vector<analysis::Summary>>(summaries.begin(), summaries.end());
+    return {.summaries = *copy, .read_so_far = std::move(copy), .billing = setup_->billing()};
 }
 
 Catalog Reader::finished_catalog() {
     const library::Library& source = **library_;
-    Catalog catalog = catalog_of(source.summaries());
-    catalog.loading = false;
-    catalog.snapshot = source.snapshot();
+    Catalog catalog{
+        .summaries = source.summaries(), .billing = setup_->billing(), .loading = false, .snapshot = source.snapshot()};
     published_generation_ = source.generation();
     if (source.store() != nullptr) {
         std::set<std::string_view> known;

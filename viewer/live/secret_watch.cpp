@@ -41,16 +41,14 @@ void SecretWatch::schedule(Cause cause) {
 }
 
 void SecretWatch::ask() {
-    const CatalogPtr& catalog = workspace_.catalog();
-    if (!catalog->snapshot) {
+    if (!workspace_.catalog()->snapshot) {
         return;
     }
     job_.run(
         Cause::NewData,
-        [catalog, sessions = workspace_.sessions()](const Ticket& ticket) {
-            return std::make_shared<Flows>(queries::secret_flows(sessions->held_by(*catalog->snapshot),
-                                                                 {.sessions = sessions->ids}, ticket.progress())
-                                               .value);
+        [snapshot = workspace_.snapshot(), ids = workspace_.sessions()->ids](const Ticket& ticket) {
+            return std::make_shared<Flows>(
+                queries::secret_flows(*snapshot, {.sessions = ids}, ticket.progress()).value);
         },
         [this, began = steady_now()](SecretsPtr flows) {
             last_took_ = steady_now() - began;

@@ -24,8 +24,10 @@ struct Setup {
 
 /// Every session in the store.
 struct Catalog {
-    std::vector<analysis::Summary> summaries;  ///< most recently active first, once loaded
-    std::vector<std::string> unwritten;        ///< folders that hold no record yet
+    std::span<const analysis::Summary> summaries;  ///< most recently active first, once loaded
+    /// What `summaries` points into, until it points into the snapshot.
+    std::shared_ptr<const std::vector<analysis::Summary>> read_so_far;
+    std::vector<std::string> unwritten;  ///< folders that hold no record yet
     analysis::Billing billing = analysis::Billing::PerToken;
     bool loading = true;
     std::string problem;
@@ -57,9 +59,6 @@ struct OpenSessions {
     std::vector<std::string> problems;
     bool loading = false;
     std::map<std::string, CallMarks> marks;  ///< of each session that has loaded whole
-
-    /// For a query that would otherwise load these sessions again.
-    library::Snapshot held_by(const library::Snapshot& store) const { return loading ? store : store.holding(loaded); }
 
     bool tests_failed_in(const std::string& id, session::Index call) const {
         const auto own = marks.find(id);

@@ -1,13 +1,30 @@
 #include "live/worker.h"
 
 #include <QObject>
+#include <QThreadPool>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
 
+#include "base/clock.h"
 #include "platform/system.h"
 
 namespace aftertrace::viewer {
+namespace {
+
+/// Each thread has a heap of its own, so what long work has freed is of no use to the others until it is given back.
+void run_and_release(const Task& work, Millis long_time) {
+    const Millis began = steady_now();
+    work();
+    if (steady_now() - began > long_time) {
+        platform::release_free_memory();
+    }
+}
+
+constexpr Millis kLongTask = 250;
+constexpr Millis kLongFreeing = 10;
+
+}  // namespace
 
 struct Worker::Queue {
     std::mutex mutex;
@@ -39,13 +56,12 @@ struct Worker::Queue {
     }
 };
 
-Worker::Worker() : queue_(std::make_shared<Queue>()) {
+Worker::Worker() : queue_(std::make_unique<Queue>()) {
     thread_ = std::thread([queue = queue_.get()] {
         // Loading keeps every core busy, and the window must not queue behind it.
         platform::lower_thread_priority();
         while (Task task = queue->pop()) {
-            task();
-            task = nullptr;
+            run_and_release([&task] { std::exchange(task, nullptr)(); }, kLongTask);
             --queue->unfinished;
         }
     });
@@ -86,11 +102,10 @@ bool Worker::idle() const {
     return queue_->unfinished == 0;
 }
 
-std::shared_ptr<void> Worker::deferred_deleter(std::shared_ptr<const void> object) const {
-    return {nullptr, [weak = std::weak_ptr(queue_), object = std::move(object)](void*) mutable {
-                if (const auto queue = weak.lock()) {
-                    queue->push([held = std::move(object)] {});
-                }
+std::shared_ptr<void> background_deleter(std::shared_ptr<const void> object) {
+    return {nullptr, [object = std::move(object)](void*) mutable {
+                QThreadPool::globalInstance()->start(
+                    [held = std::move(object)]() mutable { run_and_release([&held] { held.reset(); }, kLongFreeing); });
             }};
 }
 

@@ -30,20 +30,23 @@ public:
     /// Nothing is queued, running or on its way back.
     bool idle() const;
 
-    /// The same object, but freed on this worker: freeing a million rows would stall the window.
-    template <class T>
-    std::shared_ptr<T> freed_here(std::shared_ptr<T> object) const {
-        T* address = object.get();
-        return std::shared_ptr<T>(deferred_deleter(std::move(object)), address);
-    }
-
 private:
     struct Queue;
-    std::shared_ptr<void> deferred_deleter(std::shared_ptr<const void> object) const;
 
-    std::shared_ptr<Queue> queue_;
+    std::unique_ptr<Queue> queue_;
     std::thread thread_;
 };
+
+/// For freed_in_background().
+std::shared_ptr<void> background_deleter(std::shared_ptr<const void> object);
+
+/// The same object, but freed in Qt's thread pool. Freeing a million rows would stall the window, and
+/// behind a worker's other tasks they would pile up.
+template <class T>
+std::shared_ptr<T> freed_in_background(std::shared_ptr<T> object) {
+    T* address = object.get();
+    return std::shared_ptr<T>(background_deleter(std::move(object)), address);
+}
 
 /// What a running job knows of its request.
 class Ticket {
@@ -85,8 +88,8 @@ public:
     /// `work(ticket)` makes a shared_ptr on the worker, and `done` receives it on the GUI thread.
     template <class Work, class Done>
     void run(Cause cause, Work work, Done done) {
-        start(cause, [worker = &worker_, work = std::move(work), done = std::move(done)](const Ticket& ticket) {
-            ticket.deliver([done, result = worker->freed_here(work(ticket))] { done(result); });
+        start(cause, [work = std::move(work), done = std::move(done)](const Ticket& ticket) {
+            ticket.deliver([done, result = freed_in_background(work(ticket))] { done(result); });
         });
     }
 

@@ -1,12 +1,9 @@
 #include "live/workspace.h"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include <tuple>
 
 #include "live/reader.h"
+#include "platform/system.h"
 
 namespace aftertrace::viewer {
 namespace {
@@ -14,23 +11,11 @@ namespace {
 /// Of each kind: selected, recent and new. The system limits watches, and a store has thousands of sessions.
 constexpr std::size_t kMaxWatched = 32;
 
-/// Each thread has a heap of its own, so what the threads of a long refresh have freed is of no use to the others.
-void release_memory_after(Millis took) {
-    if (took > kSecond) {
-#ifdef __GLIBC__
-        malloc_trim(0);
-#endif
-    }
-}
-
 }  // namespace
 
 Workspace::Workspace() : watcher_([this](const Watcher::Changes& changes) { catch_up(changes); }) {
-#ifdef __GLIBC__
-    // Left alone, glibc raises this limit as it goes, and each worker then keeps the room of its largest table.
-    constexpr int kMaxKeptBlock = 1 << 20;
-    mallopt(M_MMAP_THRESHOLD, kMaxKeptBlock);
-#endif
+    // Or each worker would keep the room of its largest table.
+    platform::release_large_blocks();
 }
 
 Workspace::~Workspace() {
@@ -53,7 +38,7 @@ void Workspace::stop_reading() {
 void Workspace::open_store(const Locations& locations) {
     stop_reading();
     locations_ = locations;
-    reader_ = worker(Lane::Library).freed_here(std::make_shared<Reader>(locations));
+    reader_ = freed_in_background(std::make_shared<Reader>(locations));
     open_ids_.clear();
     catalog_ = std::make_shared<Catalog>();
     sessions_ = std::make_shared<OpenSessions>();
@@ -98,6 +83,12 @@ void Workspace::open_sessions(const std::vector<std::string>& ids) {
     }
 }
 
+std::optional<library::Snapshot> Workspace::snapshot() const {
+    // Only the catalog's knows what other sessions have done since.
+    const std::optional<library::Snapshot>& store = catalog_->snapshot ? catalog_->snapshot : sessions_->snapshot;
+    return store && !sessions_->loading ? store->holding(sessions_->loaded) : store;
+}
+
 bool Workspace::idle() const {
     return std::all_of(workers_.begin(), workers_.end(), [](const Worker& each) { return each.idle(); });
 }
@@ -105,9 +96,7 @@ bool Workspace::idle() const {
 void Workspace::read_sessions(Cause cause) {
     sessions_job_.start(cause, [this, reader = reader_, ids = open_ids_](const Ticket& ticket) {
         reader->follow(ids, [&](OpenSessions next) {
-            // This worker frees nothing while it loads, so partial snapshots would pile up on it.
-            const Worker& freeing = worker(next.loading ? Lane::Quick : Lane::Library);
-            ticket.deliver([this, fresh = freeing.freed_here(std::make_shared<OpenSessions>(std::move(next)))] {
+            ticket.deliver([this, fresh = freed_in_background(std::make_shared<OpenSessions>(std::move(next)))] {
                 set_sessions(fresh);
             });
             return !ticket.cancelled();
@@ -128,9 +117,8 @@ void Workspace::set_sessions(const OpenSessionsPtr& fresh) {
 
 void Workspace::read_catalog() {
     catalog_job_.start(Cause::NewData, [this, reader = reader_](const Ticket& ticket) {
-        const Millis began = steady_now();
         const bool finished = reader->refresh([&](Catalog next) {
-            ticket.deliver([this, fresh = worker(Lane::Quick).freed_here(std::make_shared<Catalog>(std::move(next)))] {
+            ticket.deliver([this, fresh = freed_in_background(std::make_shared<Catalog>(std::move(next)))] {
                 const bool first_whole = catalog_->loading && !fresh->loading;
                 catalog_ = fresh;
                 watch_likely_sessions();
@@ -142,7 +130,6 @@ void Workspace::read_catalog() {
             });
             return !ticket.cancelled();
         });
-        release_memory_after(steady_now() - began);
         if (!finished) {
             ticket.deliver([this] { read_catalog(); });
         }

@@ -37,6 +37,8 @@ public:
     const Locations& locations() const { return locations_; }
     const CatalogPtr& catalog() const { return catalog_; }
     const OpenSessionsPtr& sessions() const { return sessions_; }
+    /// For a query, which then loads no second copy of a selected session. Nothing until the store or they are read.
+    std::optional<library::Snapshot> snapshot() const;
     const std::vector<approvals::HeldCall>& held_calls() const { return held_; }
 
     Worker& worker(Lane lane) { return workers_[static_cast<std::size_t>(lane)]; }

@@ -167,7 +167,7 @@ Status CallRows::add_matching(const CallOptions& options, const Progress& progre
 void CallRows::sort(const CallOptions& options) {
     if (options.order == kToolColumn || options.order == kSummaryColumn) {
         const auto text = options.order == kToolColumn ? &session::Call::tool : &session::Call::summary;
-        const auto text_at = [&](const CallItem& each) -> const std::string& {
+        const auto text_at = [&](const CallItem& each) -> std::string_view {
             return sessions_->loaded[each.owner]->session.calls[each.index].*text;
         };
         std::stable_sort(items_.begin(), items_.end(),

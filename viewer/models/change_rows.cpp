@@ -38,15 +38,10 @@ Columns ChangeRows::columns() {
     return {{"", "M"}, {"File", nullptr}, {"", "+000", true}, {"", "−000", true}, {"", "Undo", true}};
 }
 
-ChangeRows::ChangeRows(OpenSessionsPtr sessions, const Catalog& catalog, const TimeRange& range, const Focus& only_call,
-                       const QStringList* viewed, const Progress& progress)
+ChangeRows::ChangeRows(OpenSessionsPtr sessions, const library::Snapshot& snapshot, const TimeRange& range,
+                       const Focus& only_call, const QStringList* viewed, const Progress& progress)
     : sessions_(std::move(sessions)), viewed_(viewed) {
     const std::vector<analysis::AnalyzedPtr>& loaded = sessions_->loaded;
-    if (loaded.empty()) {
-        return;
-    }
-    // Only the catalog's knows what other sessions have done since.
-    const library::Snapshot snapshot = sessions_->held_by(catalog.snapshot ? *catalog.snapshot : *sessions_->snapshot);
     for (std::size_t at = 0; at < loaded.size() && progress(at, loaded.size()); ++at) {
         const Index call = session::find_call(loaded[at]->session, only_call.key);
         if (!only_call) {

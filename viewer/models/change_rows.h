@@ -29,10 +29,11 @@ public:
     static Columns columns();
 
     ChangeRows() = default;
-    /// What the calls that began in the range did, or with `only_call` what that did. `viewed` has the keys of the
-    /// ticked changes; it must outlive the rows, and is read only when one is worded.
-    ChangeRows(OpenSessionsPtr sessions, const Catalog& catalog, const TimeRange& range, const Focus& only_call,
-               const QStringList* viewed, const Progress& progress);
+    /// What the calls that began in the range did, or with `only_call` what that did. `snapshot` must hold the
+    /// sessions. `viewed` has the keys of the ticked changes; it must outlive the rows, and is read only when one is
+    /// worded.
+    ChangeRows(OpenSessionsPtr sessions, const library::Snapshot& snapshot, const TimeRange& range,
+               const Focus& only_call, const QStringList* viewed, const Progress& progress);
 
     /// A call stands for the first file that it changed.
     int find(const Focus& target) const override;

@@ -117,16 +117,17 @@ std::vector<bool> standing_steps(const session::Session& session, std::span<cons
 /// Enough of a call to tell what a run was about.
 QString gist_of(const session::Session& session, Index index) {
     const session::Call& call = session.calls[index];
+    const std::string_view summary = call.summary;
     if (call.kind == call::ToolKind::Mcp || call.kind == call::ToolKind::Other) {
         return tool_cell(session.client, call.tool).text;
     }
     if (call.kind != call::ToolKind::Shell) {
         const bool is_path = call.kind == call::ToolKind::Read || call.kind == call::ToolKind::Edit ||
                              call.kind == call::ToolKind::Write;
-        return line_of(is_path ? file_name_of(call.summary) : call.summary);
+        return line_of(is_path ? file_name_of(summary) : summary);
     }
-    const std::size_t after_cd = call.summary.starts_with("cd ") ? call.summary.find("&& ") : std::string::npos;
-    return line_of(after_cd == std::string::npos ? call.summary : call.summary.substr(after_cd + 3));
+    const std::size_t after_cd = summary.starts_with("cd ") ? summary.find("&& ") : std::string::npos;
+    return line_of(after_cd == std::string::npos ? summary : summary.substr(after_cd + 3));
 }
 
 Focus::Kind focus_kind_of(const StoryItem& item) {

@@ -205,7 +205,7 @@ private:
         }
         for (const analysis::FileTouch& touch : touches.first(std::min(touches.size(), kMaxListed))) {
             const effects::FileEffect& effect = touch.effect;
-            Span path = page_.link(path_text(effect.path, analyzed_->roots), Focus::file(effect.path));
+            Span path = page_.link(path_text(effect.path, analyzed_->roots), Focus::file(effect.path.str()));
             path.tone = touch.sensitive ? Tone::Danger : path.tone;
             page_.add(Style::Field, {{capitalised(name_of(effect.action)), Tone::Muted},
                                      path,
@@ -251,7 +251,7 @@ private:
         }
         if (process.call != kNone) {
             const session::Call& call = session_.calls[process.call];
-            add_link("Caused by", line_of(call.tool + ": " + call.summary), Focus::call(session_.id, call.id));
+            add_link("Caused by", line_of(call.tool) + ": " + line_of(call.summary), Focus::call(session_.id, call.id));
         }
         page_.field("MCP server", {line_of(process.mcp_server)});
         page_.field("Took", {process.ended == 0 ? "" : text_of(report::duration(process.ended - process.started))});

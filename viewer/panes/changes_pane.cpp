@@ -61,6 +61,12 @@ public:
         });
         connect(&state.navigator, &Navigator::moved, this, [this](const ViewState& from) { follow_focus(from); });
         connect(&state.workspace, &Workspace::catalog_changed, this, [this] { look_for_overwrites(); });
+        // Its diffs can be a good part of a session, and are worked out again whenever it is shown.
+        connect(&state.workspace, &Workspace::sessions_changed, this, [this] {
+            if (!isVisible()) {
+                let_go();
+            }
+        });
         follow_focus({});
     }
 
@@ -244,8 +250,7 @@ private:
     void rebuild(Cause cause) override {
         const OpenSessionsPtr& sessions = state_.workspace.sessions();
         if (sessions->loading || sessions->ids != rows_->sessions()->ids) {
-            show_rows(std::make_shared<ChangeRows>(), Cause::NewQuestion);
-            files_->set_placeholder("Loading…");
+            let_go();
         }
         if (sessions->loading) {
             job_.cancel();
@@ -253,11 +258,18 @@ private:
         }
         job_.run(
             cause,
-            [sessions, catalog = state_.workspace.catalog(), viewed = &state_.viewed_changes,
+            [sessions, snapshot = state_.workspace.snapshot(), viewed = &state_.viewed_changes,
              range = state_.view().range, call = call_only_->isChecked() ? call_ : Focus()](const Ticket& ticket) {
-                return std::make_shared<ChangeRows>(sessions, *catalog, range, call, viewed, ticket.progress());
+                return snapshot
+                           ? std::make_shared<ChangeRows>(sessions, *snapshot, range, call, viewed, ticket.progress())
+                           : std::make_shared<ChangeRows>();
             },
             [this, cause](const std::shared_ptr<const ChangeRows>& rows) { show_rows(rows, cause); });
+    }
+
+    void let_go() override {
+        show_rows(std::make_shared<ChangeRows>(), Cause::NewQuestion);
+        files_->set_placeholder("Loading…");
     }
 
     void show_rows(const std::shared_ptr<const ChangeRows>& rows, Cause cause) {
@@ -274,7 +286,7 @@ private:
 
     void read_listing(Cause cause) {
         select_a_file();
-        if (shown_file() == nullptr || !isVisible()) {
+        if (shown_file() == nullptr || !isVisible() || !state_.workspace.snapshot()) {
             listing_job_.cancel();
             listing_->set_listing(std::make_shared<Listing>(), false);
             return;
@@ -282,11 +294,9 @@ private:
         listing_job_.run(
             cause,
             [rows = rows_, change = shown_file(), blame = blame_->isChecked(),
-             catalog = state_.workspace.catalog()](const Ticket&) {
-                const library::Snapshot& snapshot =
-                    catalog->snapshot ? *catalog->snapshot : *rows->sessions()->snapshot;
-                return std::make_shared<Listing>(blame ? blame_listing(snapshot, change->file.path)
-                                                       : diff_listing(snapshot, *change));
+             snapshot = state_.workspace.snapshot()](const Ticket&) {
+                return std::make_shared<Listing>(blame ? blame_listing(*snapshot, change->file.path)
+                                                       : diff_listing(*snapshot, *change));
             },
             [this, cause](const std::shared_ptr<const Listing>& listing) {
                 listing_->set_listing(listing, cause == Cause::NewData);

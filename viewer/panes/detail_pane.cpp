@@ -100,16 +100,14 @@ private:
             waiting->note("Looking through every session…");
             show_page(waiting);
         }
-        const CatalogPtr& catalog = state_.workspace.catalog();
-        if (!catalog->snapshot) {
+        if (!state_.workspace.catalog()->snapshot) {
             return;
         }
         history_job_.run(
             cause,
-            [target = state_.view().focus, catalog, sessions = state_.workspace.sessions()](const Ticket& ticket) {
+            [target = state_.view().focus, snapshot = state_.workspace.snapshot()](const Ticket& ticket) {
                 const auto gather = target.kind == Kind::File ? file_page : secret_page;
-                return std::make_shared<Page>(
-                    gather(sessions->held_by(*catalog->snapshot), target.key, ticket.progress()));
+                return std::make_shared<Page>(gather(*snapshot, target.key, ticket.progress()));
             },
             [this](const std::shared_ptr<const Page>& page) { show_page(page); });
     }

@@ -99,8 +99,8 @@ private:
         }
         context_job_.run(
             Cause::NewData,
-            [catalog, held = held_](const Ticket&) {
-                return page_of(held, *catalog, queries::context_of(*catalog->snapshot, held));
+            [catalog, snapshot = state_.workspace.snapshot(), held = held_](const Ticket&) {
+                return page_of(held, *catalog, queries::context_of(*snapshot, held));
             },
             [this](const std::shared_ptr<const Page>& page) { call_->set_page(page, true); });
     }

@@ -134,8 +134,8 @@ private:
         if (catalog->snapshot) {
             secrets_job_.run(
                 cause,
-                [catalog, dates, sessions = state_.workspace.sessions()](const Ticket& ticket) {
-                    return rotation_rows(sessions->held_by(*catalog->snapshot), dates, ticket.progress());
+                [snapshot = state_.workspace.snapshot(), dates](const Ticket& ticket) {
+                    return rotation_rows(*snapshot, dates, ticket.progress());
                 },
                 [this](const RowsPtr& rows) {
                     secrets_->set_rows(rows);

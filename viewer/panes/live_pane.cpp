@@ -11,12 +11,23 @@ namespace aftertrace::viewer {
 LivePane::LivePane(State& state, Workspace::Lane lane) : state_(state), job_(state.workspace.worker(lane)) {
     setObjectName("sheet");
     setAttribute(Qt::WA_StyledBackground);
-    connect(&state.workspace, &Workspace::sessions_changed, this, &LivePane::invalidate);
+    connect(&state.workspace, &Workspace::sessions_changed, this, &LivePane::take_sessions);
     connect(&state.navigator, &Navigator::moved, this, [this](const ViewState& from) {
         if (is_changed_by_move(from)) {
             invalidate(Cause::NewQuestion);
         }
     });
+}
+
+void LivePane::take_sessions(Cause cause) {
+    // A hidden pane would otherwise keep a session in memory long after another was selected.
+    if (cause == Cause::NewQuestion && !isVisible()) {
+        for (RowView* table : tables_) {
+            table->set_rows(std::make_shared<ListedRows>());
+        }
+        let_go();
+    }
+    invalidate(cause);
 }
 
 void LivePane::invalidate(Cause cause) {
@@ -58,6 +69,7 @@ void LivePane::copy(const QString& text) {
 
 RowView* LivePane::add_table(const QString& name, Columns columns) {
     auto* table = new RowView(name, std::move(columns));
+    tables_.push_back(table);
     connect(table, &RowView::chosen, &state_.navigator, &Navigator::focus);
     connect(table, &RowView::open_requested, &state_.navigator, &Navigator::reveal);
     connect(table, &RowView::fold_toggled, this, [this](const std::string& key) {

@@ -17,6 +17,8 @@ protected:
 
     /// Starts the job.
     virtual void rebuild(Cause cause) = 0;
+    /// Drops whatever holds the sessions, other than the tables from add_table().
+    virtual void let_go() {}
     /// Whether a move changes what it shows, other than by selecting other sessions.
     virtual bool is_changed_by_move(const ViewState& from) const { return from.range != state_.view().range; }
 
@@ -36,6 +38,9 @@ protected:
     Folds folds_;
 
 private:
+    void take_sessions(Cause cause);
+
+    std::vector<RowView*> tables_;
     bool stale_ = true;
 };
 

@@ -23,13 +23,14 @@ struct Found {
     bool failed = false;
 };
 
-Found find_in(const Catalog& catalog, const TimeRange& dates, const std::string& text, const Progress& progress) {
+Found find_in(const Catalog& catalog, const std::optional<library::Snapshot>& snapshot, const TimeRange& dates,
+              const std::string& text, const Progress& progress) {
     const Result<queries::Query> query = queries::Query::parse(text);
-    if (!query || !catalog.snapshot) {
+    if (!query || !catalog.snapshot || !snapshot) {
         return {.remark = line_of(query ? catalog.problem : query.error().message), .failed = true};
     }
     const auto answer =
-        queries::search(*catalog.snapshot, *query, {dates.scope()}, {.limit = kMaxHits, .touches = true}, progress);
+        queries::search(*snapshot, *query, {dates.scope()}, {.limit = kMaxHits, .touches = true}, progress);
     Found found{search_rows(answer.value, catalog)};
     const std::string hits = report::counted(static_cast<std::uint64_t>(found.rows->size()), "result");
     found.remark =
@@ -84,8 +85,9 @@ private:
         }
         job_.run(
             Cause::NewQuestion,
-            [text, dates = state_.view().dates, catalog = state_.workspace.catalog()](const Ticket& ticket) {
-                return std::make_shared<Found>(find_in(*catalog, dates, text, ticket.progress()));
+            [text, dates = state_.view().dates, catalog = state_.workspace.catalog(),
+             snapshot = state_.workspace.snapshot()](const Ticket& ticket) {
+                return std::make_shared<Found>(find_in(*catalog, snapshot, dates, text, ticket.progress()));
             },
             [this](const std::shared_ptr<const Found>& found) { show_found(*found); });
     }

@@ -78,6 +78,8 @@ private:
             [this, reveals](const std::shared_ptr<const StoryRows>& rows) { show_rows(rows, reveals); });
     }
 
+    void let_go() override { story_->set_rows(std::make_shared<StoryRows>(), false); }
+
     void show_rows(const std::shared_ptr<const StoryRows>& rows, bool reveals) {
         if (!rows->revealed_fold().empty()) {
             folds_.open(rows->revealed_fold(), state_.preferences.story_level == StoryLevel::Everything);

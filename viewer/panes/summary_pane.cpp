@@ -116,6 +116,10 @@ private:
             [this](const std::shared_ptr<const Overview>& overview) { show_overview(overview); });
     }
 
+    void let_go() override {
+        show_overview(std::make_shared<Overview>(std::make_shared<OpenSessions>(), Catalog(), TimeRange()));
+    }
+
     /// Each part keeps the whole alive, so that the worker frees it all at once.
     void show_overview(const std::shared_ptr<const Overview>& overview) {
         tiles_->set_tiles(overview->tiles);

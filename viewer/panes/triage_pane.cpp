@@ -96,15 +96,14 @@ private:
     }
 
     void resolve(const queries::ResolveRequest& request, const std::optional<queries::ResolveRequest>& reversal) {
-        const std::optional<library::Snapshot>& snapshot = state_.workspace.catalog()->snapshot;
-        if (!snapshot) {
+        if (!state_.workspace.catalog()->snapshot) {
             Q_EMIT state_.announced("Wait until the store has loaded.");
             return;
         }
         resolve_job_.run(
             Cause::NewTask,
-            [request, store = *snapshot](const Ticket&) {
-                return std::make_shared<Result<queries::Resolved>>(queries::resolve(store, request));
+            [request, snapshot = state_.workspace.snapshot()](const Ticket&) {
+                return std::make_shared<Result<queries::Resolved>>(queries::resolve(*snapshot, request));
             },
             [this, reversal, status = request.as](const std::shared_ptr<const Result<queries::Resolved>>& done) {
                 if (!*done) {
@@ -130,6 +129,8 @@ private:
              folds = folds_](const Ticket&) { return std::make_shared<TriageRows>(sessions, secrets, range, folds); },
             [this](const std::shared_ptr<const TriageRows>& rows) { show_rows(rows); });
     }
+
+    void let_go() override { rows_.reset(); }
 
     void show_rows(const std::shared_ptr<const TriageRows>& rows) {
         rows_ = rows;

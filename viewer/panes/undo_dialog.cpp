@@ -85,9 +85,9 @@ public:
         page_->set_page(waiting, false);
         job_.run(
             Cause::NewQuestion,
-            [scope, snapshot = *state.workspace.sessions()->snapshot](const Ticket&) {
-                return std::make_shared<Result<UndoPlan>>(scope ? queries::plan_undo(snapshot, *scope)
-                                                                : history::plan_redo(snapshot.locations()));
+            [scope, snapshot = state.workspace.snapshot()](const Ticket&) {
+                return std::make_shared<Result<UndoPlan>>(scope ? queries::plan_undo(*snapshot, *scope)
+                                                                : history::plan_redo(snapshot->locations()));
             },
             [this](const PlanPtr& plan) { show_plan(plan); });
     }

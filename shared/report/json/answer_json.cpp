@@ -36,7 +36,7 @@ json::Value step_json(const analysis::FlowStep& step) {
 
 json::Value touch_json(const analysis::FileTouch& touch) {
     const effects::FileEffect& effect = touch.effect;
-    return with_origin(touch.origin, {{"path", effect.path},
+    return with_origin(touch.origin, {{"path", effect.path.view()},
                                       {"action", name_of(effect.action)},
                                       {"evidence", name_of(effect.evidence)},
                                       {"renamed_to", text_or_null(effect.renamed_to)},

@@ -30,7 +30,7 @@ json::Value call_json(const analysis::AnalyzedSession& analyzed, session::Index 
     const library::CallBody detail = bodies.detail(made);
     return Members(20)
         .add("id", made.id)
-        .add("tool", made.tool)
+        .add("tool", made.tool.view())
         .add("kind", name_of(made.kind))
         .add("agent_id", made.agent == session::kNone ? json::Value() : analyzed.session.agents[made.agent].id)
         .add("started", time_or_null(made.started))
