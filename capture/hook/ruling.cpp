@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
+#include "analysis/sent_secrets.h"
 #include "approvals/channel.h"
 #include "base/path.h"
 #include "base/repository.h"
 #include "hook/file_history.h"
 #include "hook/recall.h"
+#include "hook/shown_files.h"
 #include "redact/limits.h"
 #include "rules/catalog.h"
 
@@ -116,7 +118,25 @@ bool turns_on_earlier_calls(const rules::Judgement& judgement) {
     return std::ranges::any_of(judgement.changes, pushes) || std::ranges::any_of(judgement.findings, stops_deletion);
 }
 
-/// The one rule that looks at the files.
+/// Adds the secrets in the ordinary files that the call sends; a sensitive file has a rule of its own. Returns whether
+/// there were any.
+bool add_uploaded_secrets(Event& event, const rules::RuleSet& rule_set, const effects::ToolCall& call,
+                          const rules::Judgement& judgement, std::vector<std::string>& secrets) {
+    std::vector<std::string> paths;
+    for (analysis::SentFile& file : analysis::sent_by(call, judgement.pushed).files) {
+        if (!file.is_folder && rule_set.sensitive_kind(file.path, call.roots).empty()) {
+            paths.push_back(std::move(file.path));
+        }
+    }
+    const std::size_t before = secrets.size();
+    for (std::string& fingerprint : secrets_in_files(event, paths)) {
+        if (secrets.size() < redact::kMaxSightings && !has(secrets, fingerprint)) {
+            secrets.push_back(std::move(fingerprint));
+        }
+    }
+    return secrets.size() > before;
+}
+
 Ruling with_foreseen_loss(Event& event, const rules::RuleSet& rule_set, Ruling ruling) {
     const std::string loss = ruling.decision == rules::Decision::Deny ? "" : foreseen_loss(event);
     const auto finding = loss.empty() ? std::nullopt : rule_set.raise("unrecoverable-loss", loss);
@@ -161,6 +181,9 @@ Result<Ruling> rule_on(Event& event) {
     }
     if (!judgement.effects.hosts.empty()) {
         RETURN_IF_ERROR(event.writer->check_memory());
+        if (add_uploaded_secrets(event, rule_set, call, judgement, history.file_secrets)) {
+            judgement = rule_set.judge(call, history);
+        }
     }
     Ruling ruling = ruling_from(std::move(judgement.findings));
     if (ruling.decision == rules::Decision::Hold && !history.file_secrets.empty() && !judgement.effects.hosts.empty()) {

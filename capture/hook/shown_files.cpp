@@ -1,6 +1,9 @@
 #include "hook/shown_files.h"
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <iterator>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -20,6 +23,21 @@ effects::Effects effects_of_draft(const Event& event, const record::Draft& draft
     return effects::effects_of({request, effects::roots_of(event.locations, event.project)});
 }
 
+/// With the start of each that is text.
+void for_each_text(const std::vector<std::string>& paths,
+                   const std::function<void(const std::string& path, const std::string& text)>& visit) {
+    std::uint64_t bytes = 0;
+    for (const std::string& path : paths) {
+        if (const auto file = open_regular_file(path); file && bytes < kMaxShownBytesInAll) {
+            const std::string text = read_at(file->get(), 0, kMaxShownBytes).value_or("");
+            bytes += text.size();
+            if (text.find('\0') == std::string::npos) {
+                visit(path, repair_utf8(text));
+            }
+        }
+    }
+}
+
 }  // namespace
 
 void learn_shown_files(Event& event, const clients::HookEvent& sent) {
@@ -35,17 +53,19 @@ void learn_shown_files(Event& event, const clients::HookEvent& sent) {
             }
         }
     }
-    std::uint64_t bytes = 0;
-    for (const std::string& written : paths) {
-        const std::string path = resolve_path(sent.cwd, expand_home(written, event.locations.home));
-        if (const auto file = open_regular_file(path); file && bytes < kMaxShownBytesInAll) {
-            const std::string text = read_at(file->get(), 0, kMaxShownBytes).value_or("");
-            bytes += text.size();
-            if (text.find('\0') == std::string::npos) {
-                event.writer->learn_file(path, repair_utf8(text));
-            }
-        }
+    for (std::string& path : paths) {
+        path = resolve_path(sent.cwd, expand_home(path, event.locations.home));
     }
+    for_each_text(paths,
+                  [&event](const std::string& path, const std::string& text) { event.writer->learn_file(path, text); });
+}
+
+std::vector<std::string> secrets_in_files(Event& event, const std::vector<std::string>& paths) {
+    std::vector<std::string> fingerprints;
+    for_each_text(paths, [&](const std::string& /*path*/, const std::string& text) {
+        std::ranges::move(event.writer->file_secrets_in(text), std::back_inserter(fingerprints));
+    });
+    return fingerprints;
 }
 
 void catch_up_before_sending(Event& event, const record::Draft& call) {

@@ -12,6 +12,9 @@ namespace aftertrace::hook {
 /// Nothing of the files is stored.
 void learn_shown_files(Event& event, const clients::HookEvent& sent);
 
+/// The fingerprints of the secrets that the guard would hold, if a call spelt these files out.
+std::vector<std::string> secrets_in_files(Event& event, const std::vector<std::string>& paths);
+
 /// For the guard, before a call that reaches a host: copies what the transcript has gained, such as a `!` command.
 void catch_up_before_sending(Event& event, const record::Draft& call);
 

@@ -190,7 +190,7 @@ private:
     }
 
     bool was_observed(const effects::FileEffect& change) const {
-        if (session_.calls[call_].observations.empty()) {
+        if (session_.calls[call_].extras->observations.empty()) {
             return false;
         }
         const Index first = analyzed_.calls[call_].first_touch;

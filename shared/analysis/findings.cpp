@@ -20,7 +20,7 @@ std::string short_digest(std::string_view prefix, const std::string& text) {
 
 std::string finding_id(const AnalyzedSession& analyzed, const SessionFinding& found) {
     const session::Session& session = analyzed.session;
-    std::string cause = found.call == kNone ? "" : session.calls[found.call].id;
+    std::string cause = found.call == kNone ? "" : session.calls[found.call].id.str();
     if (cause.empty()) {
         cause = fmt::format("{}\n{}", found.time, found.finding.detail);
     }

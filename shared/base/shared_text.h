@@ -45,6 +45,7 @@ public:
     }
     std::string str() const { return std::string(view()); }
     bool empty() const { return header_ == nullptr; }
+    bool has_copies() const { return !empty() && header_->owners.load(std::memory_order_relaxed) > 1; }
     friend std::string_view format_as(const SharedText& text) { return text.view(); }
 
     template <std::convertible_to<std::string_view> Text>

@@ -149,7 +149,8 @@ public:
 
     bool has_suffix_of(std::string_view text) const {
         return !text.empty() && (last_letters_ & bit(text.back())) != 0 &&
-               any_listed(words_, [text](std::string_view item) { return text.ends_with(item); });
+               any_listed(words_,
+                          [text](std::string_view item) { return item.back() == text.back() && text.ends_with(item); });
     }
 
     bool has_part_of(std::string_view text) const {

@@ -15,7 +15,26 @@ struct BlockHeader {
     std::uint64_t checksum = 0;
 };
 
+/// What a SharedText begins with. The first two are followed by the text.
+constexpr std::uint64_t kLoneText = 0;
+constexpr std::uint64_t kFirstCopy = 1;
+constexpr std::uint64_t kFirstRepeat = 2;
+
 }  // namespace
+
+void ArchiveWriter::put(const SharedText& text) {
+    if (!text.has_copies()) {
+        put_number(kLoneText);
+    } else if (const auto [known, is_new] = shared_texts_.try_emplace(text.view().data(), shared_texts_.size());
+               is_new) {
+        put_number(kFirstCopy);
+    } else {
+        put_number(kFirstRepeat + known->second);
+        return;
+    }
+    put_number(text.view().size());
+    put_bytes(text);
+}
 
 void ArchiveWriter::put_number(std::uint64_t number) {
     for (; number >= 0x80; number >>= 7U) {
@@ -84,13 +103,22 @@ void ArchiveReader::get_bytes(std::uint64_t length, std::string& bytes) {
 }
 
 void ArchiveReader::get(SharedText& text) {
-    if (const std::uint64_t length = get_number(); length > rest_.size()) {
+    const std::uint64_t tag = get_number();
+    if (tag >= kFirstRepeat) {
+        sound_ = sound_ && tag - kFirstRepeat < shared_texts_.size();
+        text = sound_ ? shared_texts_[tag - kFirstRepeat] : SharedText();
+        return;
+    }
+    if (const std::uint64_t length = get_number(); length <= rest_.size()) {
+        text = rest_.substr(0, length);
+        rest_.remove_prefix(length);
+    } else {
         std::string bytes;
         get_bytes(length, bytes);
         text = bytes;
-    } else {
-        text = length == 0 ? SharedText() : SharedText::pooled(rest_.substr(0, length));
-        rest_.remove_prefix(length);
+    }
+    if (tag == kFirstCopy) {
+        shared_texts_.push_back(text);
     }
 }
 

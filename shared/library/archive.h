@@ -6,8 +6,11 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <unordered_map>
+#include <vector>
 
 #include "base/directory.h"
+#include "base/rare.h"
 #include "base/shared_text.h"
 
 // The binary form of the caches. It walks any aggregate field by field, so a new field needs no code here. That ties
@@ -22,8 +25,8 @@ public:
 
     template <class T>
     void put(const T& value) {
-        if constexpr (std::is_convertible_v<T, std::string_view>) {
-            put_number(std::string_view(value).size());
+        if constexpr (std::is_same_v<T, std::string>) {
+            put_number(value.size());
             put_bytes(value);
         } else if constexpr (std::is_same_v<T, double>) {
             put_number(std::bit_cast<std::uint64_t>(value));
@@ -41,6 +44,17 @@ public:
         }
     }
 
+    /// Texts that share their bytes are written once, and share them again when read.
+    void put(const SharedText& text);
+
+    template <class T>
+    void put(const Rare<T>& rare) {
+        put(rare.is_set());
+        if (rare.is_set()) {
+            put(*rare);
+        }
+    }
+
     Status finish();
 
 private:
@@ -52,6 +66,7 @@ private:
     Packing packing_;
     std::string block_;
     Status status_;
+    std::unordered_map<const char*, std::uint64_t> shared_texts_;  ///< each one's number
 };
 
 /// Past any damage it yields zeroes, and is_sound() turns false.
@@ -76,6 +91,13 @@ public:
     }
 
     void get(SharedText& text);
+
+    template <class T>
+    void get(Rare<T>& rare) {
+        if (get_number() != 0) {
+            get(rare.edit());
+        }
+    }
 
     template <class T>
     void get(T& value) {
@@ -113,6 +135,7 @@ private:
     std::string block_;
     std::string_view rest_;
     bool sound_ = true;
+    std::vector<SharedText> shared_texts_;
 };
 
 }  // namespace aftertrace::library

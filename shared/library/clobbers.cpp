@@ -101,7 +101,7 @@ public:
             detail +=
                 *lost == 1 ? "; 1 line that it added is gone" : fmt::format("; {} lines that it added are gone", *lost);
         }
-        return Clobber{writer->session.calls[suspect.overwrite.call].id, path, suspect.other_session,
+        return Clobber{writer->session.calls[suspect.overwrite.call].id.str(), path, suspect.other_session,
                        std::move(detail)};
     }
 

@@ -58,7 +58,7 @@ bool has_running_call(const session::Session& session, Millis now) {
 }
 
 bool is_held(const session::Call& call) {
-    return call.held && call.released == 0 && lacks_result(call);
+    return call.held && call.extras->released == 0 && lacks_result(call);
 }
 
 }  // namespace aftertrace::queries

@@ -14,7 +14,7 @@ CallDetail call_content(const analysis::AnalyzedSession& analyzed, const library
     }
     detail.input_text = detail.body.input_text();
     detail.output_text = detail.body.output_text();
-    detail.diffs = made.observations.empty() ? detail.body.diffs() : diffs_of_call(bodies, made);
+    detail.diffs = made.extras->observations.empty() ? detail.body.diffs() : diffs_of_call(bodies, made);
     return detail;
 }
 

@@ -37,7 +37,7 @@ std::vector<call::FileDiff> diffs_of_call(const library::Bodies& bodies, const s
     const std::set<std::string> wanted(paths.begin(), paths.end());
     history::FileEdits files;
     RealPaths real_paths;
-    for (const session::RecordRef& record : call.observations) {
+    for (const session::RecordRef& record : call.extras->observations) {
         add_wanted_edits(history::observation_from(bodies.body(record)), wanted, files, real_paths);
     }
     Locations locations = Locations::from_environment();

@@ -51,7 +51,7 @@ std::vector<CallMatch> matching_calls(const session::Session& session, const std
         } else if (call.id == part) {
             closeness = Closeness::Whole;
         }
-        matches.push_back({closeness, session.id, call.id});
+        matches.push_back({closeness, session.id, call.id.str()});
     }
     return matches;
 }

@@ -44,7 +44,7 @@ void add_reported_commits(const session::Session& session, const library::Bodies
     std::size_t unnamed = 0;
     for (session::Index index = 0; index < session.calls.size(); ++index) {
         const session::Call& made = session.calls[index];
-        if (made.kind != call::ToolKind::Shell || made.inherited || !made.observations.empty() ||
+        if (made.kind != call::ToolKind::Shell || made.inherited || !made.extras->observations.empty() ||
             !contains(made.summary, "git")) {
             continue;
         }

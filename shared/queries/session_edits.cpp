@@ -54,10 +54,10 @@ public:
                 continue;
             }
             unknown_calls += analyzed_.calls[index].unknown_commands == 0 ? 0U : 1U;
-            for (const session::RecordRef& record : made.observations) {
+            for (const session::RecordRef& record : made.extras->observations) {
                 add_observation(history::observation_from(bodies_.body(record)), index);
             }
-            if (!made.observations.empty()) {
+            if (!made.extras->observations.empty()) {
                 continue;
             }
             const std::span<const ToldChange> own(std::ranges::lower_bound(told, index, {}, &ToldChange::call),

@@ -96,7 +96,7 @@ void settle(const FoldContext& step, Index index) {
     const CallMemory& known = step.memory.calls[index];
     settle_outcome(call, known.evidence);
     call.input_unknown =
-        known.rewritten && !call.requested_input.exists() && !known.evidence.from(Reporter::Hook).given;
+        known.rewritten && !call.extras->requested_input.exists() && !known.evidence.from(Reporter::Hook).given;
 }
 
 /// The call that a request for permission is about: the latest like it that was waiting at the time.
@@ -278,7 +278,7 @@ Index fold_changes(const FoldContext& step) {
         }
     }
     if (found != kNone) {
-        step.session.calls.edit(found).observations.push_back(step.where);
+        step.session.calls.edit(found).extras.edit().observations.push_back(step.where);
     }
     return found;
 }
@@ -292,7 +292,7 @@ Index fold_guard(const FoldContext& step) {
     Call& call = step.session.calls.edit(index);
     call.held = call.held || step.head.kind == Kind::Hold;
     if (step.head.kind == Kind::Decision && step.body.has("hold")) {
-        call.released = std::max(call.released, step.head.time);
+        call.extras.edit().released = std::max(call.extras->released, step.head.time);
     }
     if (step.head.outcome == Outcome::Denied) {
         step.memory.calls.edit(index).evidence.set(

@@ -71,16 +71,16 @@ void take_input(const FoldContext& step, bool is_repeat, FoldResult& added) {
     const InputSource source = source_of_input(step, is_repeat);
     const InputSource earlier = known.input_source;
     const bool is_other_hook = std::min(source, earlier) == InputSource::HookResult && source != earlier;
-    if ((source <= earlier && !is_other_hook) || call.requested_input.exists()) {
+    if ((source <= earlier && !is_other_hook) || call.extras->requested_input.exists()) {
         return;
     }
     known.input_source = std::max(source, earlier);
     call::Request request = step.client().request(call.tool, step.body);
     const bool rewritten = is_other_hook && is_rewrite(step, call, known, request);
     if (rewritten && source == InputSource::Hook) {
-        call.requested_input = step.where;
+        call.extras.edit().requested_input = step.where;
     } else if (rewritten) {
-        call.requested_input = call.input;
+        call.extras.edit().requested_input = call.input;
         adopt_input(step, std::move(request), added);
     } else if (source > earlier) {
         adopt_input(step, std::move(request), added);

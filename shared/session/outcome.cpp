@@ -62,7 +62,7 @@ Ran implied_ran(const Call& call, const Report& report) {
         return report.unsure && !call.asked_permission ? Ran::Unknown : Ran::No;
     }
     // Nothing reports the end of a command that is no tool call.
-    const bool is_waiting = call.held && call.released == 0;
+    const bool is_waiting = call.held && call.extras->released == 0;
     return call.initiator != Initiator::Agent && !is_waiting ? Ran::Yes : Ran::Unknown;
 }
 
@@ -73,7 +73,8 @@ Millis end_of(const Call& call, const CallEvidence& evidence) {
             return std::max(report.time, call.started);
         }
     }
-    return call.initiator != Initiator::Agent && call.ran == Ran::Yes ? std::max(call.started, call.released) : 0;
+    return call.initiator != Initiator::Agent && call.ran == Ran::Yes ? std::max(call.started, call.extras->released)
+                                                                      : 0;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/clock.h"
+#include "base/rare.h"
 #include "base/shared_text.h"
 #include "base/shared_vector.h"
 #include "call/request.h"
@@ -38,20 +39,25 @@ constexpr auto enum_names(Initiator) {
     return names("agent", "user", "skill");
 }
 
+/// What most calls lack.
+struct CallExtras {
+    Millis released = 0;                  ///< when a hold was answered
+    RecordRef requested_input;            ///< what the model asked for, where another hook rewrote it
+    std::vector<RecordRef> observations;  ///< the records of what file history saw it change
+};
+
 struct Call {
-    std::string id;
+    SharedText id;
     SharedText tool;
     SharedText summary;  ///< the command, path or query, on one terminal-safe line
     Millis started = 0;
-    Millis ended = 0;           ///< 0 until there is a result
-    Millis released = 0;        ///< when a hold was answered
-    RecordRef input;            ///< as it ran
-    RecordRef requested_input;  ///< what the model asked for, where another hook rewrote it
+    Millis ended = 0;  ///< 0 until there is a result
+    RecordRef input;   ///< as it ran
     RecordRef result;
-    RecordRef transcript_result;          ///< says who allowed the call, and whether it ran sandboxed
-    std::vector<RecordRef> observations;  ///< the records of what file history saw it change
-    std::uint64_t input_digest = 0;       ///< equal for equal inputs, whatever the order of their members
-    Index agent = kNone;                  ///< into Session::agents; kNone for the main agent
+    RecordRef transcript_result;  ///< says who allowed the call, and whether it ran sandboxed
+    Rare<CallExtras> extras;
+    std::uint64_t input_digest = 0;  ///< equal for equal inputs, whatever the order of their members
+    Index agent = kNone;             ///< into Session::agents; kNone for the main agent
     call::ToolKind kind = call::ToolKind::Other;
     Outcome outcome = Outcome::Unknown;
     Ran ran = Ran::Unknown;
@@ -64,7 +70,7 @@ struct Call {
     bool input_unknown = false;  ///< another input ran than the one on record
 
     /// Whether what it asked for counts as done. A call that is still held has done nothing yet.
-    bool may_have_run() const { return ran == Ran::Yes || (ran == Ran::Unknown && (!held || released != 0)); }
+    bool may_have_run() const { return ran == Ran::Yes || (ran == Ran::Unknown && (!held || extras->released != 0)); }
 };
 
 /// A person's prompt, or the assistant's words or thinking.

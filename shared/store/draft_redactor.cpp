@@ -194,7 +194,7 @@ void DraftRedactor::learn_file(const std::string& path, std::string_view text) {
 }
 
 record::SecretUse DraftRedactor::use_of(const redact::Sighting& sighting) const {
-    record::SecretUse use{sighting, file_secrets_.contains(sighting.fingerprint)};
+    record::SecretUse use{sighting, came_from_file(sighting.fingerprint)};
     if (use.from_file) {
         file_secrets_.describe(use.sighting);
     }

@@ -29,6 +29,8 @@ public:
     /// Its secrets count as read from that file.
     void learn_file(const std::string& path, std::string_view text);
 
+    bool came_from_file(const std::string& fingerprint) const { return file_secrets_.contains(fingerprint); }
+
     /// As a record lists it.
     record::SecretUse use_of(const redact::Sighting& sighting) const;
 

@@ -9,6 +9,7 @@
 #include "base/lines.h"
 #include "base/text.h"
 #include "json/parse.h"
+#include "record/chain.h"
 #include "redact/known_file.h"
 #include "redact/marker.h"
 #include "redact/mistakes.h"
@@ -36,8 +37,10 @@ void judge_sightings(const json::Value& body, StandIns& verdicts) {
 std::vector<std::string> find_mistake_marks(const Store& store) {
     StandIns verdicts;
     const auto judge_line = [&verdicts](std::string_view line, std::uint64_t) {
-        if (contains(line, R"("secrets":[)")) {
-            judge_sightings(json::parse(line).value_or(json::Value())["body"], verdicts);
+        // The sightings end a body, so most lines need not be searched. A turn's end may be waiting for this.
+        const auto parts = record::split_line(line);
+        if (parts && parts->body.ends_with("}]}") && contains(parts->body, R"("secrets":[)")) {
+            judge_sightings(json::parse(parts->body).value_or(json::Value()), verdicts);
         }
         return true;
     };

@@ -156,6 +156,16 @@ void Writer::learn_file(const std::string& path, std::string_view text) {
     state_->drafts.learn_file(path, text);
 }
 
+std::vector<std::string> Writer::file_secrets_in(std::string_view text) {
+    std::vector<std::string> fingerprints;
+    for (redact::KnownValue& known : state_->redactor.find_known(text)) {
+        if (state_->drafts.came_from_file(known.fingerprint)) {
+            fingerprints.push_back(std::move(known.fingerprint));
+        }
+    }
+    return fingerprints;
+}
+
 Status Writer::check_memory() const {
     return state_->memory;
 }

@@ -42,6 +42,9 @@ public:
     /// The same for a file's text, whose secrets then count as read from it.
     void learn_file(const std::string& path, std::string_view text);
 
+    /// The fingerprints of the text's known secrets that came from a file. It learns nothing.
+    std::vector<std::string> file_secrets_in(std::string_view text);
+
     /// An error if secrets seen before cannot be recognised, because the store has no usable key.
     Status check_memory() const;
 

@@ -75,7 +75,8 @@ std::string described(const Session& session) {
         lines.push_back(fmt::format("call {} {} {} ran {} {}-{} by {} asked {} held {} until {} rewritten {} output {}",
                                     call.id, call.summary, name_of(call.outcome), static_cast<int>(call.ran),
                                     call.started, call.ended, name_of(call.initiator), call.asked_permission, call.held,
-                                    call.released, call.requested_input.exists(), call.result.exists()));
+                                    call.extras->released, call.extras->requested_input.exists(),
+                                    call.result.exists()));
     }
     for (const Message& prompt : session.prompts) {
         lines.push_back(fmt::format("prompt {} {}", prompt.summary, prompt.time));
@@ -148,7 +149,7 @@ private Q_SLOTS:
         QVERIFY(ended("background", Outcome::Failed, Ran::Yes));
         QVERIFY(ended("stopped", Outcome::Cancelled, Ran::Yes));
         QCOMPARE(call_named(session, "rewritten").summary, "rm b");
-        QCOMPARE(call_named(session, "held").released, 14'000);
+        QCOMPARE(call_named(session, "held").extras->released, 14'000);
         QCOMPARE(session.prompts.size(), 1U);
         QCOMPARE(session.marks.size(), 5U);
         QCOMPARE(session.name, "mine");

@@ -23,7 +23,9 @@ struct Focus {
     std::string key;      ///< a call's id, a path or a fingerprint
     Index index = kNone;  ///< of a prompt, message, thought, mark or process
 
-    static Focus call(const std::string& session, const std::string& id) { return {Kind::Call, session, id}; }
+    static Focus call(const std::string& session, std::string_view id) {
+        return {Kind::Call, session, std::string(id)};
+    }
     static Focus file(const std::string& path) { return {Kind::File, {}, path}; }
     static Focus secret(const std::string& fingerprint) { return {Kind::Secret, {}, fingerprint}; }
 

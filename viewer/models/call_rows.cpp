@@ -51,7 +51,7 @@ Cell call_outcome_cell(const session::Session& session, const session::Call& cal
     if (queries::is_held(call)) {
         return {"held", Tone::Warning, Glyph::Pause};
     }
-    const Millis so_far = std::max<Millis>(0, now() - std::max(call.started, call.released)) / kSecond;
+    const Millis so_far = std::max<Millis>(0, now() - std::max(call.started, call.extras->released)) / kSecond;
     const std::string took = so_far < 60 ? fmt::format("{} s", so_far) : fmt::format("{} min", so_far / 60);
     return {"running " + text_of(took), Tone::Accent, Glyph::Dot};
 }

@@ -202,7 +202,7 @@ void Timeline::add_holds(std::size_t main_lane) {
     const session::Session& session = lanes_[main_lane].analyzed->session;
     for (Index index = 0; index < session.calls.size(); ++index) {
         if (const session::Call& call = session.calls[index]; call.held) {
-            const Millis until = call.released != 0 ? call.released : end_of(call, session, present_);
+            const Millis until = call.extras->released != 0 ? call.extras->released : end_of(call, session, present_);
             holds_.push_back(spot_of_bar(lane_of_call(main_lane, index), index, call.started, until));
         }
     }

@@ -29,7 +29,7 @@ json::Value call_json(const analysis::AnalyzedSession& analyzed, session::Index 
     const session::Call& made = analyzed.session.calls[call];
     const library::CallBody detail = bodies.detail(made);
     return Members(20)
-        .add("id", made.id)
+        .add("id", made.id.view())
         .add("tool", made.tool.view())
         .add("kind", name_of(made.kind))
         .add("agent_id", made.agent == session::kNone ? json::Value() : analyzed.session.agents[made.agent].id)
@@ -39,7 +39,7 @@ json::Value call_json(const analysis::AnalyzedSession& analyzed, session::Index 
         .add("ran", made.ran == session::Ran::Unknown ? json::Value() : json::Value(made.ran == session::Ran::Yes))
         .add("initiator", name_of(made.initiator))
         .add("input", detail.input)
-        .add("requested_input", bodies.body(made.requested_input).take("input"))
+        .add("requested_input", bodies.body(made.extras->requested_input).take("input"))
         .add("output", detail.output)
         .add("cwd", text_or_null(detail.request.cwd))
         .add("allowed_by", text_or_null(detail.response.allowed_by))
@@ -147,7 +147,7 @@ json::Value story_json(const analysis::AnalyzedSession& analyzed, const queries:
 }
 
 json::Value call_id_or_null(const session::Session& session, session::Index call) {
-    return call == session::kNone ? json::Value() : json::Value(session.calls[call].id);
+    return call == session::kNone ? json::Value() : json::Value(session.calls[call].id.view());
 }
 
 }  // namespace aftertrace::report

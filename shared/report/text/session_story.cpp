@@ -71,7 +71,7 @@ std::string_view initiator_note(const session::Call& call) {
 }
 
 Table::Cell outcome_label(const session::Call& call) {
-    if (call.held && call.released == 0 && call.outcome == Outcome::Unknown) {
+    if (call.held && call.extras->released == 0 && call.outcome == Outcome::Unknown) {
         return {"HELD", Tone::Warning};
     }
     if (call.outcome == Outcome::Unknown && call.ran == session::Ran::Yes) {
