@@ -64,6 +64,8 @@ NetChange reported_change(const std::vector<FileEdit>& edits, std::string why_no
         change.hunks.insert(change.hunks.end(), edit.hunks.begin(), edit.hunks.end());
         change.hunk_authors.resize(change.hunks.size(), {edit.author});
     }
+    change.hunks.shrink_to_fit();
+    change.hunk_authors.shrink_to_fit();
     if (!change.hunks.empty()) {
         change.note = "its whole content is not known, so these are the edits as the client reported them";
     }

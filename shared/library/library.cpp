@@ -51,6 +51,7 @@ struct Library::State {
     ResolutionsView resolutions;
     std::vector<CatalogEntry> entries;  ///< by id
     std::map<std::string, SessionLoader> followed;
+    std::map<std::string, SessionLoader> interrupted;  ///< in the middle of a log, by a cancelled refresh
     std::set<std::string> new_lineages;   ///< of sessions whose forks have yet to be looked for
     Millis new_trails_since = INT64_MAX;  ///< the earliest start of a session whose changes to files are new
     std::uint64_t known_secrets = 0;      ///< their generation at the last refresh
@@ -67,6 +68,7 @@ struct Library::State {
         }
         unpublished = unpublished || context != nullptr;
         followed.clear();
+        interrupted.clear();
         entries.clear();
         context.reset();
         catalog_read = false;
@@ -109,12 +111,9 @@ struct Library::State {
     }
 
     /// Nothing for a session that is gone.
-    std::optional<CatalogEntry> make_entry(const std::string& id) {
+    std::optional<CatalogEntry> make_entry(const std::string& id, const SessionLoader& loader, const Result<analysis::AnalyzedPtr>& analyzed) const {
         const CatalogEntry* known = entry_of(id);
-        SessionLoader once(*context, id);
-        SessionLoader& loader = loader_of(id, once);
         LoadHints hints = hints_for(id);
-        const auto analyzed = loader.update(hints);
         if (!analyzed && (analyzed.error().code == ENOENT || analyzed.error().code == ENOTDIR)) {
             return std::nullopt;
         }
@@ -170,23 +169,45 @@ struct Library::State {
         return stale;
     }
 
-    /// What was finished before a cancellation is kept, so the next refresh goes on from there.
-    Status rebuild(std::vector<std::string> ids, const OnSummaries& on_progress) {
+    SessionLoader take_loader(const std::string& id) {
+        auto begun = interrupted.extract(id);
+        return begun ? std::move(begun.mapped()) : SessionLoader(*context, id);
+    }
+
+    /// What was read before a cancellation is kept, so the next refresh goes on from there.
+    Status rebuild(std::vector<std::string> ids, const RefreshWatcher& watcher) {
         std::vector<std::optional<CatalogEntry>> made(ids.size());
         std::vector<bool> finished(ids.size());
         std::mutex mutex;
         std::atomic<bool> cancelled = false;
         Millis next_report = steady_now() + kBeforeFirstReport;
+        const auto keep_going = [&](const analysis::AnalyzedPtr& /*so_far*/) {
+            if (watcher.keep_going && !watcher.keep_going()) {
+                cancelled = true;
+            }
+            return !cancelled;
+        };
         parallel_for(ids.size(), [&](std::size_t index, std::size_t /*worker*/) {
-            if (cancelled) {
+            if (!keep_going(nullptr)) {
                 return;
             }
-            auto entry = make_entry(ids[index]);
-            const std::lock_guard lock(mutex);
+            const std::string& id = ids[index];
+            std::unique_lock lock(mutex);
+            SessionLoader once = take_loader(id);
+            lock.unlock();
+            SessionLoader& loader = loader_of(id, once);
+            const auto analyzed = loader.update(hints_for(id), watcher.keep_going && &loader == &once ? OnPartial(keep_going) : nullptr);
+            if (!analyzed && analyzed.error().code == ECANCELED) {
+                lock.lock();
+                interrupted.emplace(id, std::move(once));
+                return;
+            }
+            auto entry = make_entry(id, loader, analyzed);
+            lock.lock();
             made[index] = std::move(entry);
             finished[index] = true;
-            if (on_progress && !cancelled && steady_now() >= next_report) {
-                cancelled = !on_progress(summaries_with(ids, made));
+            if (watcher.on_summaries && steady_now() >= next_report) {
+                watcher.on_summaries(summaries_with(ids, made));
                 next_report = steady_now() + kBetweenProgressReports;
             }
         });
@@ -275,7 +296,7 @@ struct Library::State {
         return forks;
     }
 
-    Status refresh(std::vector<std::string> ids, const OnSummaries& on_progress) {
+    Status refresh(std::vector<std::string> ids, const RefreshWatcher& watcher) {
         read_resolutions();
         if (context) {
             const store::Sweep sweep = store::Sweep::read(context->store.root());
@@ -292,7 +313,7 @@ struct Library::State {
         std::sort(ids.begin(), ids.end());
         ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
         if (const auto stale = context ? stale_among(ids) : std::vector<std::string>(); !stale.empty()) {
-            RETURN_IF_ERROR(rebuild(stale, on_progress));
+            RETURN_IF_ERROR(rebuild(stale, watcher));
         }
         if (!new_lineages.empty()) {
             RETURN_IF_ERROR(rebuild(update_ancestors(), {}));
@@ -348,7 +369,7 @@ Result<bool> Library::publish(const Status& refreshed) {
     return true;
 }
 
-Result<bool> Library::refresh(const OnSummaries& on_progress) {
+Result<bool> Library::refresh(const RefreshWatcher& watcher) {
     State& state = *state_;
     RETURN_IF_ERROR(state.attach());
     state.read_catalog_once();
@@ -360,7 +381,10 @@ Result<bool> Library::refresh(const OnSummaries& on_progress) {
     for (const CatalogEntry& entry : state.entries) {
         ids.push_back(entry.summary.id);
     }
-    auto changed = publish(state.refresh(std::move(ids), on_progress));
+    auto changed = publish(state.refresh(std::move(ids), watcher));
+    if (changed) {
+        state.interrupted.clear();  // of sessions that have gone since
+    }
     if (changed && state.context && state.catalog_unsaved && steady_now() >= state.next_catalog_write) {
         state.context->cache.write_catalog(state.entries, state.known_secrets);
         state.catalog_unsaved = false;
@@ -383,7 +407,7 @@ Result<analysis::AnalyzedPtr> Library::follow(const std::string& id, const OnPar
         return Failure(Error{"there is no store", ENOENT});
     }
     state_->read_resolutions();
-    SessionLoader& loader = state_->followed.try_emplace(id, *state_->context, id).first->second;
+    SessionLoader& loader = state_->followed.try_emplace(id, state_->take_loader(id)).first->second;
     return loader.update(state_->hints_for(id), on_progress);
 }
 

@@ -9,6 +9,14 @@
 
 namespace aftertrace::library {
 
+/// For a long refresh. Either may be empty.
+struct RefreshWatcher {
+    /// Told of the summaries so far, now and then, by one thread at a time.
+    std::function<void(std::span<const analysis::Summary>)> on_summaries;
+    /// Asked by any thread, also within a long session. False cancels, and the next refresh goes on from there.
+    std::function<bool()> keep_going;
+};
+
 /// Every reader's view of the store: sessions analysed, reconciled with their transcripts, and priced.
 /// It never appends a record. It keeps caches where it may write, and works without them where it may not.
 ///
@@ -24,11 +32,8 @@ public:
 
     Snapshot snapshot() const { return static_cast<const Snapshot&>(*this); }
 
-    /// Told of the summaries so far while a long refresh goes on. Returns false to cancel.
-    using OnSummaries = std::function<bool(std::span<const analysis::Summary>)>;
-
     /// Catches up with every session, reading only what changed. Returns whether there is a new generation.
-    Result<bool> refresh(const OnSummaries& on_progress = {});
+    Result<bool> refresh(const RefreshWatcher& watcher = {});
     /// The same for the named sessions only, which may be new or gone, and for what `resolve` has changed.
     Result<bool> refresh_only(std::span<const std::string> ids);
 

@@ -102,26 +102,33 @@ Status SessionLoader::read_log(std::uint64_t generation, SecretMask& mask, const
         return {};
     }
     RETURN_IF_ERROR(log);
-    if (folded_ && can_go_on(*folded_, log->get(), generation, mask)) {
-        RETURN_IF_ERROR(fold_with_progress(log->get(), mask, on_progress, false));
-        return fold_again_if_moved(log->get(), generation, mask, on_progress);
-    }
-    transcript_.reset();
-    folded_ = start_folding(id_, context_->locations, generation);
-    folded_->pruned = store::chain_origin(context_->store, id_).seq;
-    if (on_progress && stamp_of(log->get()).size > kLongLog) {
-        RETURN_IF_ERROR(fold_with_progress(log->get(), mask, on_progress, true));
-    }
-    std::uint64_t cached_offset = 0;
-    if (auto cached = context_->cache.read_log(id_); cached && can_go_on(*cached, log->get(), generation, mask)) {
-        cached_offset = cached->offset;
-        folded_ = std::move(cached);
+    if (!folded_ || !can_go_on(*folded_, log->get(), generation, mask)) {
+        RETURN_IF_ERROR(begin_log(log->get(), generation, mask, on_progress));
     }
     RETURN_IF_ERROR(fold_with_progress(log->get(), mask, on_progress, false));
     RETURN_IF_ERROR(fold_again_if_moved(log->get(), generation, mask, on_progress));
     // Now, before any transcript line is mixed in; and only when it saves more than it costs.
-    if (folded_->offset - cached_offset > std::max(cached_offset / 32, kShortLog)) {
+    if (const auto cached = std::exchange(cached_offset_, std::nullopt);
+        cached && folded_->offset - *cached > std::max(*cached / 32, kShortLog)) {
         context_->cache.write_log(id_, *folded_);
+    }
+    return {};
+}
+
+Status SessionLoader::begin_log(int log, std::uint64_t generation, SecretMask& mask, const OnPartial& on_progress) {
+    transcript_.reset();
+    folded_ = start_folding(id_, context_->locations, generation);
+    folded_->pruned = store::chain_origin(context_->store, id_).seq;
+    if (on_progress && stamp_of(log).size > kLongLog) {
+        if (Status begun = fold_with_progress(log, mask, on_progress, true); !begun) {
+            folded_.reset();  // or the next update would go on without the cache
+            return begun;
+        }
+    }
+    cached_offset_ = 0;
+    if (auto cached = context_->cache.read_log(id_); cached && can_go_on(*cached, log, generation, mask)) {
+        cached_offset_ = cached->offset;
+        folded_ = std::move(cached);
     }
     return {};
 }

@@ -44,6 +44,7 @@ public:
     Lineage lineage() const;
 
 private:
+    Status begin_log(int log, std::uint64_t generation, SecretMask& mask, const OnPartial& on_progress);
     Status read_log(std::uint64_t generation, SecretMask& mask, const OnPartial& on_progress);
     /// For a log that tells its home or its project only after calls that were judged without them.
     Status fold_again_if_moved(int log, std::uint64_t generation, SecretMask& mask, const OnPartial& on_progress);
@@ -55,6 +56,7 @@ private:
     const LoadContext* context_;
     std::string id_;
     std::optional<FoldedLog> folded_;
+    std::optional<std::uint64_t> cached_offset_;  ///< how much of the log the cache has, until all of it has been read
     std::optional<ingest::TranscriptReader> transcript_;
     Sources sources_;
     LoadHints hints_;

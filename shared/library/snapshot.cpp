@@ -140,6 +140,11 @@ Snapshot Snapshot::holding(std::vector<analysis::AnalyzedPtr> sessions) const {
     return copy;
 }
 
+Snapshot Snapshot::unlisted() const {
+    return Snapshot(std::make_shared<const SnapshotContents>(
+        SnapshotContents{contents_->generation, contents_->settings, contents_->context, contents_->resolutions}));
+}
+
 Result<analysis::AnalyzedPtr> Snapshot::analyze(const std::string& id) const {
     if (held_) {
         const auto held = std::ranges::find_if(*held_, [&](const auto& each) { return each->session.id == id; });

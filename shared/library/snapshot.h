@@ -60,6 +60,9 @@ public:
     /// The same, except that analyze() gives these sessions as they are, rather than a second copy of each.
     Snapshot holding(std::vector<analysis::AnalyzedPtr> sessions) const;
 
+    /// The same, but with no summaries, for what is kept long and needs only the settings and the records.
+    Snapshot unlisted() const;
+
 protected:
     explicit Snapshot(std::shared_ptr<const SnapshotContents> contents) : contents_(std::move(contents)) {}
     void replace(std::shared_ptr<const SnapshotContents> contents) { contents_ = std::move(contents); }

@@ -76,6 +76,8 @@ def huge_store_rows(folder, scale, idle_seconds):
     }
     for name, run in runs.items():
         yield f"first rows, {name}", run["first_rows_ms"], 500, "ms"
+        if "chosen_ms" in run:
+            yield f"first rows of a session chosen meanwhile, {name}", run["chosen_ms"], 500, "ms"
         yield f"every call shown, {name}", run["open_ms"], None, "ms"
         for phase, figures in run["phases"].items():
             yield f"longest stall while {phase}, {name}", figures["blocked_ms"], 50, stall_unit(figures)

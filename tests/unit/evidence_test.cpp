@@ -1,4 +1,3 @@
-#define QT_NO_KEYWORDS
 #include <QTest>
 
 #include "approvals/held.h"

@@ -1,4 +1,3 @@
-#define QT_NO_KEYWORDS  // the session model has a member named slots
 #include <QTest>
 #include <algorithm>
 #include <numeric>

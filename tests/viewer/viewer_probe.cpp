@@ -82,6 +82,9 @@ public:
         phase("loading", [&] {
             wait_until([&] { return rows_painted_ > 0; }, "the first rows");
             results_.set("first_rows_ms", first_paint_ - spawned_);
+            if (app_.state.workspace.catalog()->loading && watched_ == app_.table("sessions")) {
+                choose_while_listing();
+            }
             wait_until([&] { return shows_all_calls(); }, "every call");
             results_.set("open_ms", wall() - spawned_);
         });
@@ -231,6 +234,13 @@ private:
             rows_painted_ = watched_->table().rowCount();
         }
         return false;
+    }
+
+    void choose_while_listing() {
+        const double began = wall();
+        app_.state.navigator.select_sessions({app_.state.workspace.catalog()->summaries.front().id});
+        wait_until([&] { return app_.table("calls")->table().rowCount() > 0; }, "the chosen session");
+        results_.set("chosen_ms", wall() - began);
     }
 
     bool shows_all_calls() {

@@ -1,6 +1,7 @@
 #include "live/reader.h"
 
 #include <algorithm>
+#include <cerrno>
 
 #include "queries/gate.h"
 
@@ -116,15 +117,15 @@ bool Reader::refresh(const Publish<Catalog>& publish) {
         publish(catalog_of(source->summaries()));
     }
     Throttle throttle;
-    bool interrupted = false;
+    std::atomic<bool> unwanted = false;
     const auto on_progress = [&](std::span<const analysis::Summary> so_far) {
         const bool show = !listed_ && !so_far.empty() && throttle.due();
-        interrupted = interrupted || selection_waiting_ || (show && !publish(catalog_of(so_far)));
-        return !interrupted;
+        unwanted = unwanted || (show && !publish(catalog_of(so_far)));
     };
-    const auto refresh = [&] { return all ? source->refresh(on_progress) : source->refresh_only(ids); };
+    const auto keep_going = [&] { return !unwanted && !selection_waiting_; };
+    const auto refresh = [&] { return all ? source->refresh({on_progress, keep_going}) : source->refresh_only(ids); };
     const Result<bool> changed = source ? refresh() : Failure(source.error());
-    if (interrupted) {
+    if (!changed && changed.error().code == ECANCELED) {
         mark_all_changed();
         return false;
     }
@@ -169,7 +170,7 @@ void Reader::follow(const std::vector<std::string>& ids, const Publish<OpenSessi
         if (first_load && (throttle.due() || began_again)) {
             OpenSessions so_far = sessions;
             so_far.loaded.push_back(partial);
-            so_far.snapshot = source->snapshot();
+            so_far.snapshot = source->unlisted();
             cancelled = !publish(in_order(std::move(so_far)));
         }
         cancelled = cancelled || selection_waiting_;
@@ -190,7 +191,7 @@ void Reader::follow(const std::vector<std::string>& ids, const Publish<OpenSessi
         }
     }
     sessions.loading = false;
-    sessions.snapshot = source->snapshot();
+    sessions.snapshot = source->unlisted();
     sessions = in_order(std::move(sessions));
     if (first_load || sessions.loaded != latest_->loaded) {
         // No watch sees a transcript grow, so this may be the catalog's only news of it.

@@ -55,7 +55,7 @@ struct OpenSessions {
     std::vector<std::string> ids;               ///< as asked for
     std::vector<analysis::AnalyzedPtr> loaded;  ///< those that could be read, oldest first
     std::shared_ptr<const Setup> setup;         ///< never null when a session is loaded
-    std::optional<library::Snapshot> snapshot;  ///< for prices and the text of records; set likewise
+    std::optional<library::Snapshot> snapshot;  ///< unlisted, for prices and the text of records; set likewise
     std::vector<std::string> problems;
     bool loading = false;
     std::map<std::string, CallMarks> marks;  ///< of each session that has loaded whole
