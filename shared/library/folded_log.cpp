@@ -40,8 +40,11 @@ bool is_start_of_record(std::string_view bytes) {
 }
 
 ParsedLine parse_line(SecretMask& mask, std::string_view line, std::uint64_t offset) {
-    std::optional<std::string> masked = mask.apply(line);
-    auto record = record::parse_record(masked ? *masked : line);
+    auto record = record::parse_record(line);
+    std::optional<std::string> masked = mask.apply(line, record ? &*record : nullptr);
+    if (masked) {
+        record = record::parse_record(*masked);
+    }
     const bool is_torn = !record && is_start_of_record(line);
     return {offset, line.size(), is_torn, std::move(masked), std::move(record)};
 }

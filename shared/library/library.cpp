@@ -52,7 +52,7 @@ struct Library::State {
     std::vector<CatalogEntry> entries;  ///< by id
     std::map<std::string, SessionLoader> followed;
     std::map<std::string, SessionLoader> interrupted;  ///< in the middle of a log, by a cancelled refresh
-    std::set<std::string> new_lineages;   ///< of sessions whose forks have yet to be looked for
+    std::set<std::string> new_lineages;                ///< of sessions whose forks have yet to be looked for
     Millis new_trails_since = INT64_MAX;  ///< the earliest start of a session whose changes to files are new
     std::uint64_t known_secrets = 0;      ///< their generation at the last refresh
     bool catalog_read = false;
@@ -111,7 +111,8 @@ struct Library::State {
     }
 
     /// Nothing for a session that is gone.
-    std::optional<CatalogEntry> make_entry(const std::string& id, const SessionLoader& loader, const Result<analysis::AnalyzedPtr>& analyzed) const {
+    std::optional<CatalogEntry> make_entry(const std::string& id, const SessionLoader& loader,
+                                           const Result<analysis::AnalyzedPtr>& analyzed) const {
         const CatalogEntry* known = entry_of(id);
         LoadHints hints = hints_for(id);
         if (!analyzed && (analyzed.error().code == ENOENT || analyzed.error().code == ENOTDIR)) {
@@ -196,7 +197,8 @@ struct Library::State {
             SessionLoader once = take_loader(id);
             lock.unlock();
             SessionLoader& loader = loader_of(id, once);
-            const auto analyzed = loader.update(hints_for(id), watcher.keep_going && &loader == &once ? OnPartial(keep_going) : nullptr);
+            const auto analyzed =
+                loader.update(hints_for(id), watcher.keep_going && &loader == &once ? OnPartial(keep_going) : nullptr);
             if (!analyzed && analyzed.error().code == ECANCELED) {
                 lock.lock();
                 interrupted.emplace(id, std::move(once));

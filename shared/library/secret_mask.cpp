@@ -10,7 +10,7 @@
 
 namespace aftertrace::library {
 
-std::optional<std::string> SecretMask::apply(std::string_view line) {
+std::optional<std::string> SecretMask::apply(std::string_view line, const record::Record* parsed) {
     if (!is_needed_) {
         return std::nullopt;
     }
@@ -20,7 +20,10 @@ std::optional<std::string> SecretMask::apply(std::string_view line) {
             store::mark_mistaken_secrets((*reader_)->store(), (*reader_)->redactor());
         }
     }
-    return *reader_ ? record::mask_line(line, (*reader_)->redactor()) : std::nullopt;
+    if (!*reader_ || (parsed != nullptr && !record::may_hold_secret(*parsed, (*reader_)->redactor()))) {
+        return std::nullopt;
+    }
+    return record::mask_line(line, (*reader_)->redactor());
 }
 
 bool SecretMask::leaves_alone(int log) {

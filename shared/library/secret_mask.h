@@ -19,8 +19,8 @@ public:
     SecretMask(const Locations& locations, const config::Node& config, bool is_clean)
         : locations_(&locations), config_(&config), is_needed_(!is_clean) {}
 
-    /// Nothing if the line can be shown as it is.
-    std::optional<std::string> apply(std::string_view line);
+    /// Nothing if the line can be shown as it is. Its record, if that is at hand, spares parsing it again.
+    std::optional<std::string> apply(std::string_view line, const record::Record* parsed = nullptr);
 
     /// Whether every line can, so that what was made of them before a secret was learnt still holds.
     bool leaves_alone(int log);

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "json/parse.h"
 #include "json/write.h"
-#include "record/record.h"
 #include "redact/alphabet.h"
 #include "redact/marker.h"
 #include "redact/memory.h"
@@ -72,6 +71,21 @@ std::vector<redact::KnownValue> values_in(std::string_view text, redact::Redacto
         return !is_among(which, text.substr(known.begin, known.end - known.begin));
     });
     return found;
+}
+
+bool has_known_value(const json::Value& value, redact::Redactor& redactor) {
+    const auto in_text = [&redactor](std::string_view text) {
+        return !values_in(text, redactor, Secrets::All).empty();
+    };
+    const auto in_item = [&redactor](const json::Value& item) { return has_known_value(item, redactor); };
+    const auto in_member = [&](const json::Member& member) { return in_text(member.key) || in_item(member.value); };
+    return in_text(value.string()) || std::ranges::any_of(value.items(), in_item) ||
+           std::ranges::any_of(value.members(), in_member);
+}
+
+/// These hold only counts, ids and positions, and are half of a log's records.
+bool holds_no_text(Kind kind) {
+    return kind == Kind::Usage || kind == Kind::Cursor;
 }
 
 bool overlaps_marker(const Replacement& replacement, std::string_view text) {
@@ -176,9 +190,7 @@ std::string line_with(const LineParts& parts, const BodyAndNote& content, const 
 
 std::optional<Replacements> find_replacements(const LineParts& parts, redact::Redactor& redactor, Secrets which) {
     Replacements replacements;
-    // These hold only counts, ids and positions, and are half of a log's records.
-    const auto kind = from_name<Kind>(peek_head(parts.head, "kind"));
-    if (kind == Kind::Usage || kind == Kind::Cursor) {
+    if (holds_no_text(from_name<Kind>(peek_head(parts.head, "kind")).value_or(Kind::Event))) {
         return replacements;
     }
     auto body = json::parse(split_note(parts).body);
@@ -205,6 +217,10 @@ std::optional<Replacements> find_replacements(const LineParts& parts, redact::Re
         }
     }).walk_body(*body);
     return replacements;
+}
+
+bool may_hold_secret(const Record& record, redact::Redactor& redactor) {
+    return !holds_no_text(record.head.kind) && (!record.body.is_object() || has_known_value(record.body, redactor));
 }
 
 Result<std::string> apply_replacements(std::string_view body, std::span<const Replacement> replacements) {

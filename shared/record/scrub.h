@@ -9,6 +9,7 @@
 
 #include "base/result.h"
 #include "record/chain.h"
+#include "record/record.h"
 #include "redact/redactor.h"
 
 // Takes a value out of a record that was written before the value was known to be a secret.
@@ -49,6 +50,9 @@ struct Replacements {
 
 /// The known secrets in a record. Nothing if its body is damaged.
 std::optional<Replacements> find_replacements(const LineParts& parts, redact::Redactor& redactor, Secrets which);
+
+/// Quicker, for a record that is parsed already. It errs towards true.
+bool may_hold_secret(const Record& record, redact::Redactor& redactor);
 
 /// The body with the markers in it, and with a sighting for each. It refuses any other change, so the signer can use
 /// it on replacements that it does not trust.

@@ -93,7 +93,10 @@ def long_session_rows(folder):
     homes = {calls: Home(folder / f"calls-{calls}") for calls in (1, 20_000)}
     sessions = {calls: make_store(home, 1, calls)[0] for calls, home in homes.items()}
     for cold in (True, False):
-        runs = {calls: [probe(home, sessions[calls], cold) for _ in range(5)] for calls, home in homes.items()}
+        runs = {calls: [] for calls in homes}
+        # In turns, so that a busy moment falls on both.
+        for calls in [*homes] * 7:
+            runs[calls].append(probe(homes[calls], sessions[calls], cold))
         short, long = (statistics.median(run["open_ms"] for run in each) for each in runs.values())
         name = "20,000 calls, cold" if cold else "20,000 calls"
         yield f"{name}, against one call", long / short, 3, f"times ({long:.0f} ms and {short:.0f} ms)"
@@ -157,7 +160,7 @@ def main():
             for name, value, limit, unit in rows:
                 verdict = "" if limit is None else f"{'ok' if value <= limit else 'MISSED'}, limit {limit}"
                 missed = missed or verdict.startswith("MISSED")
-                print(f"{name:60}{verdict:18}{value:9.2f} {unit}", flush=True)
+                print(f"{name:68}{verdict:18}{value:9.2f} {unit}", flush=True)
     return 1 if missed else 0
 
 

@@ -55,6 +55,12 @@ int index_of(const QStringList& rows, const QString& text) {
     return static_cast<int>(row - rows.begin());
 }
 
+/// Before the window is made, as in the program, so that the two take their time together.
+viewer::State& opened(viewer::State& state, const Locations& locations, const std::string& session) {
+    state.open(locations, session);
+    return state;
+}
+
 }  // namespace
 
 void wait_until(const std::function<bool()>& done, const std::string& what) {
@@ -166,10 +172,10 @@ std::unique_ptr<QProcess> Agent::ask_guard(json::Value input) const {
     return shell;
 }
 
-Driver::Driver(const Locations& locations, const std::string& session, Start start) : window(state, locations) {
+Driver::Driver(const Locations& locations, const std::string& session, Start start)
+    : window(opened(state, locations, session), locations) {
     QObject::connect(window.statusBar(), &QStatusBar::messageChanged, &window,
                      [this](const QString& message) { said = message.isEmpty() ? said : message; });
-    state.open(locations, session);
     window.resize(kWindowSize);
     window.show();
     if (start == Start::Settled) {
