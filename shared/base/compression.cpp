@@ -11,7 +11,7 @@ std::string compressed(std::string_view bytes, Effort effort) {
     const std::size_t room = ZSTD_compressBound(bytes.size());
     const auto frame = std::make_unique_for_overwrite<char[]>(room);
     thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
-    const int level = effort == Effort::Usual ? 3 : -3;
+    const int level = effort == Effort::Usual ? 3 : -8;
     const std::size_t size =
         context ? ZSTD_compressCCtx(context.get(), frame.get(), room, bytes.data(), bytes.size(), level) : 0;
     // With that much room, only memory can run out.

@@ -6,6 +6,8 @@
 #include <boost/json/src.hpp>
 #include <cmath>
 #include <cstring>
+#include <memory>
+#include <span>
 
 #include "base/unicode.h"
 #include "json/plain_text.h"
@@ -38,12 +40,18 @@ public:
     static constexpr std::size_t max_key_size = SIZE_MAX;
     static constexpr std::size_t max_string_size = SIZE_MAX;
 
-    explicit Builder(std::size_t text_size) : text_size_(text_size) {
-        values_.reserve(32);
-        keys_.reserve(32);
+    explicit Builder(std::size_t text_size) : text_size_(text_size) {}
+    Builder(const Builder&) = delete;
+    Builder& operator=(const Builder&) = delete;
+    ~Builder() {
+        constexpr std::size_t kMaxKept = 4096;
+        stack_.clear();
+        if (stack_.capacity() > kMaxKept) {
+            stack_.shrink_to_fit();
+        }
     }
 
-    Value take() { return std::move(values_.back()); }
+    Value take() { return std::move(stack_.back().value); }
 
     /// Goes on with the string that Boost is in, and returns where Boost must take over: before the closing quote,
     /// a \u escape, a fault, or the last few bytes of the text.
@@ -80,27 +88,23 @@ public:
 
     static bool on_document_begin(Code&) { return true; }
     static bool on_document_end(Code&) { return true; }
-    static bool on_array_begin(Code&) { return true; }
-    static bool on_object_begin(Code&) { return true; }
+    bool on_array_begin(Code&) { return push(nullptr); }
+    bool on_object_begin(Code&) { return push(nullptr); }
     static bool on_comment_part(Text, Code&) { return true; }
     static bool on_comment(Text, Code&) { return true; }
 
     bool on_array_end(std::size_t count, Code&) {
-        const auto first = values_.end() - static_cast<std::ptrdiff_t>(count);
-        Array items(std::make_move_iterator(first), std::make_move_iterator(values_.end()));
-        values_.erase(first, values_.end());
-        return push(std::move(items));
+        Array items;
+        items.reserve(count);
+        for (Member& item : std::span(stack_).last(count)) {
+            items.push_back(std::move(item.value));
+        }
+        return close(count, std::move(items));
     }
 
     bool on_object_end(std::size_t count, Code&) {
-        Object members;
-        members.reserve(count);
-        for (std::size_t left = count; left > 0; --left) {
-            members.push_back({std::move(keys_[keys_.size() - left]), std::move(values_[values_.size() - left])});
-        }
-        keys_.resize(keys_.size() - count);
-        values_.resize(values_.size() - count);
-        return push(std::move(members));
+        const auto end = std::make_move_iterator(stack_.end());
+        return close(count, Object(end - static_cast<std::ptrdiff_t>(count), end));
     }
 
     bool on_key_part(Text part, std::size_t, Code&) { return hold(part); }
@@ -108,7 +112,8 @@ public:
     bool on_number_part(Text part, Code&) { return hold(part); }
 
     bool on_key(Text last, std::size_t, Code&) {
-        keys_.push_back(finish(last));
+        stack_.emplace_back(finish(last));
+        has_key_ = true;
         return true;
     }
     bool on_string(Text last, std::size_t, Code&) { return push(finish(last)); }
@@ -127,7 +132,17 @@ public:
 private:
     template <class T>
     bool push(T&& value) {
-        values_.emplace_back(std::forward<T>(value));
+        Member& member = std::exchange(has_key_, false) ? stack_.back() : stack_.emplace_back();
+        // It is null, so there is nothing to destroy.
+        std::construct_at(&member.value, std::forward<T>(value));
+        return true;
+    }
+
+    /// A container takes the place that was kept for it, below its children.
+    template <class T>
+    bool close(std::size_t count, T container) {
+        stack_.resize(stack_.size() - count);
+        std::construct_at(&stack_.back().value, std::move(container));
         return true;
     }
 
@@ -152,8 +167,8 @@ private:
 
     std::size_t text_size_;
     bool reserved_ = false;
-    std::vector<Value> values_;
-    std::vector<std::string> keys_;
+    bool has_key_ = false;  ///< the top of the stack waits for its value
+    static inline thread_local std::vector<Member> stack_;
     std::string pending_;
 };
 
