@@ -88,7 +88,7 @@ bool Tracer::wait_and_handle() {
         return true;
     }
     siginfo_t change{};
-    if (waitid(P_ALL, 0, &change, kPeek) != 0) {
+    if (waiter_.wait(change, kPeek) != 0) {
         return errno == EINTR;
     }
     handle(change);

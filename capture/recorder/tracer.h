@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "base/result.h"
+#include "recorder/child_waiter.h"
 #include "recorder/socket_calls.h"
 
 namespace aftertrace::recorder {
@@ -69,6 +70,7 @@ private:
     /// A copy of our program that was compared already, since a hook starts for every event.
     FileStamp known_copy_;
     std::uint64_t serials_ = 0;
+    ChildWaiter waiter_;
     std::size_t since_poll_ = 0;
     pid_t command_ = 0;
     std::optional<int> exit_status_;
