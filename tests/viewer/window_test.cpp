@@ -414,6 +414,18 @@ private Q_SLOTS:
         QVERIFY(viewer::theme().surface.lightness() < 128);
     }
 
+    void the_rule_that_triage_copies_allows_the_folder_for_good() {
+        agent_.bash("rm -rf /srv/scratch");
+        Driver app(home_->locations());
+        app.click_tab(Pane::Triage);
+        app.click_row("findings", "/srv/scratch");
+        app.press(Qt::Key_A);
+        VERIFY_HAS(app.said, "rules.toml");
+        home_->write(".config/aftertrace/rules.toml", QApplication::clipboard()->text().toStdString());
+        app.press(Qt::Key_F5);
+        test::wait_until([&] { return app.rows("findings").isEmpty(); }, "the finding to go");
+    }
+
     void no_hidden_pane_keeps_a_session_that_was_left() {
         agent_.prompt("First");
         agent_.call("Write", json::Object{{"file_path", "/srv/shop/a.txt"}, {"content", "a"}});

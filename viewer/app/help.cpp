@@ -29,6 +29,7 @@ constexpr HelpLine kHelpLines[] = {
     {"Triage"},
     {"Delete", "Dismiss a finding, or mark as not a secret"},
     {"R, O", "Mark a secret as rotated; reopen"},
+    {"A", "Copy the rule that allows a finding for good"},
     {"Timeline"},
     {"Wheel, W, S", "Zoom"},
     {"Shift+wheel, A, D", "Pan"},

@@ -7,6 +7,7 @@
 #include "models/triage_rows.h"
 #include "panes/live_pane.h"
 #include "panes/panes.h"
+#include "rules/exceptions.h"
 #include "widgets/controls.h"
 #include "widgets/row_view.h"
 
@@ -36,6 +37,8 @@ public:
             controls << button;
         }
         controls << note_;
+        // Too seldom used for a button.
+        exception_ = add_action("Copy Rule to Always Allow This", Qt::Key_A, [this] { copy_exception(); });
         QBoxLayout* layout = column_in(this);
         layout->addWidget(bar_of(controls, static_cast<int>(controls.size()) - 1));
         layout->addWidget(table_);
@@ -70,12 +73,21 @@ private:
         dismiss_->setEnabled(is_open);
         rotated_->setEnabled(is_open && is_secret);
         reopen_->setEnabled(item != nullptr && !is_open);
+        exception_->setEnabled(item != nullptr && !is_secret);
         undo_->setEnabled(!reversals_.empty());
     }
 
     void dismiss() {
         if (const TriageItem* item = selected()) {
             resolve_selected(item->secret != nullptr ? ResolveAs::NotSecret : ResolveAs::Reviewed);
+        }
+    }
+
+    void copy_exception() {
+        if (const TriageItem* item = selected(); item != nullptr && item->secret == nullptr) {
+            copy(text_of(rules::exception_lines(item->findings.front().finding)));
+            Q_EMIT state_.announced("Copied. Add the lines to " + line_of(state_.workspace.locations().config) +
+                                    "/rules.toml.");
         }
     }
 
@@ -151,6 +163,7 @@ private:
     QAction* rotated_;
     QAction* reopen_;
     QAction* undo_;
+    QAction* exception_ = nullptr;
     QLineEdit* note_ = new QLineEdit;
     std::shared_ptr<const TriageRows> rows_;
 
