@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace aftertrace {
@@ -43,6 +45,11 @@ public:
             blocks_.push_back(std::make_shared<Block>());
         }
         own(blocks_.size() - 1).push_back(std::move(item));
+    }
+
+    /// Adds default items, up to `most`, for the caller to fill in. The last block must be full.
+    std::span<T> add_block(std::size_t most) {
+        return *blocks_.emplace_back(std::make_shared<Block>(std::min(most, kBlock)));
     }
 
     void pop_back() {

@@ -1,5 +1,6 @@
 #include "library/archive.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "base/compression.h"
@@ -36,11 +37,17 @@ void ArchiveWriter::put(const SharedText& text) {
     put_bytes(text);
 }
 
+/// The leading ones of its first byte count the bytes that follow, so reading it takes no loop.
 void ArchiveWriter::put_number(std::uint64_t number) {
-    for (; number >= 0x80; number >>= 7U) {
-        block_ += static_cast<char>(number | 0x80U);
+    static_assert(std::endian::native == std::endian::little);
+    if (number < 0x80) {
+        block_ += static_cast<char>(number);
+    } else {
+        const unsigned more = std::min<unsigned>(static_cast<unsigned>(std::bit_width(number) - 1) / 7, sizeof number);
+        const std::uint64_t high = more == sizeof number ? number : number >> (7 - more);
+        block_ += static_cast<char>(0xFF00U >> more | (number & 0x7FU >> more));
+        block_.append(reinterpret_cast<const char*>(&high), more);
     }
-    block_ += static_cast<char>(number);
     if (block_.size() >= kBlockSize) {
         flush_block();
     }
@@ -72,19 +79,21 @@ Status ArchiveWriter::finish() {
 }
 
 std::uint64_t ArchiveReader::get_long_number() {
-    std::uint64_t number = 0;
     // The writer never parts a number between blocks.
-    const std::string_view bytes = (!rest_.empty() || next_block()) ? rest_ : std::string_view();
-    std::size_t used = 0;
-    for (unsigned shift = 0; shift < 64 && used < bytes.size(); shift += 7) {
-        const auto byte = static_cast<unsigned char>(bytes[used++]);
-        number |= std::uint64_t{byte & 0x7FU} << shift;
-        if (byte < 0x80) {
-            break;
-        }
+    if (rest_.empty() && !next_block()) {
+        return 0;
     }
-    rest_.remove_prefix(used);
-    return number;
+    const auto first = static_cast<std::uint8_t>(rest_[0]);
+    const auto more = static_cast<unsigned>(std::countl_one(first));
+    std::uint64_t high = 0;
+    // A fixed length is one instruction.
+    if (rest_.size() > sizeof high) {
+        std::memcpy(&high, rest_.data() + 1, sizeof high);
+    } else {
+        std::memcpy(&high, rest_.data() + 1, rest_.size() - 1);
+    }
+    rest_.remove_prefix(std::min<std::size_t>(1 + more, rest_.size()));
+    return more == sizeof high ? high : (high & ((1ULL << 8 * more) - 1)) << (7 - more) | (first & 0x7FU >> more);
 }
 
 void ArchiveReader::get_bytes(std::uint64_t length, std::string& bytes) {

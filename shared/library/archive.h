@@ -12,6 +12,7 @@
 #include "base/directory.h"
 #include "base/rare.h"
 #include "base/shared_text.h"
+#include "base/shared_vector.h"
 
 // The binary form of the caches. It walks any aggregate field by field, so a new field needs no code here. That ties
 // the form to one build, which is why a cache's key includes source_digest().
@@ -91,6 +92,15 @@ public:
     }
 
     void get(SharedText& text);
+
+    template <class T>
+    void get(SharedVector<T>& items) {
+        for (const std::uint64_t count = get_number(); items.size() < count && sound_;) {
+            for (T& item : items.add_block(count - items.size())) {
+                get(item);
+            }
+        }
+    }
 
     template <class T>
     void get(Rare<T>& rare) {

@@ -3,6 +3,8 @@
 #include <QTest>
 #include <cerrno>
 
+#include "library/archive.h"
+#include "platform/system.h"
 #include "store/writer.h"
 #include "support/scratch.h"
 
@@ -35,6 +37,34 @@ class LibraryTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void an_archive_gives_back_numbers_of_every_width_and_shares_texts_again() {
+        struct Row {
+            std::uint64_t number = 0;
+            SharedText shared;
+            SharedText own;
+            Rare<std::string> rare;
+        };
+        SharedVector<Row> rows;
+        for (std::uint64_t count = 0; count < 30'000; ++count) {
+            rows.push_back({(1ULL << count % 64) - count % 3, SharedText::pooled("Bash"), std::to_string(count)});
+        }
+        rows.edit(7).rare.edit() = "set";
+        const Fd file = platform::memory_file().value();
+        library::ArchiveWriter writer(file.get(), library::Packing::Compressed);
+        writer.put(rows);
+        QVERIFY(writer.finish());
+
+        SharedVector<Row> read;
+        library::ArchiveReader reader(file.get(), library::Packing::Compressed);
+        reader.get(read);
+        QVERIFY(reader.is_sound() && read.size() == rows.size());
+        for (std::size_t index = 0; index < rows.size(); ++index) {
+            QCOMPARE(read[index].number, rows[index].number);
+            QVERIFY(read[index].own == rows[index].own && *read[index].rare == *rows[index].rare);
+            QVERIFY(read[index].shared == "Bash" && read[index].shared.view().data() == read[0].shared.view().data());
+        }
+    }
+
     void a_refresh_stops_within_a_session_and_goes_on_later() {
         const test::ScratchHome home;
         write_long_session(home.locations());
