@@ -29,7 +29,7 @@ public:
     }
 
 private:
-    static constinit inline const T kDefault{};
+    static inline const T kDefault{};
 
     std::unique_ptr<T> value_;
 };

@@ -56,7 +56,7 @@ void Footprint::add(const shell::Argument& path, Action action, bool recursive, 
         }
         basis = place.certainty == shell::Certainty::Guessed ? Basis::Guessed : Basis::Unresolved;
     }
-    touches.push_back({{std::move(place.path), "", action, TouchSource::Inferred, recursive, path.glob}, basis});
+    touches.push_back({{place.path, "", action, TouchSource::Inferred, recursive, path.glob}, basis});
 }
 
 void Footprint::add_new_folder(const shell::Argument& path, bool filled) {
@@ -106,9 +106,9 @@ void Footprint::add_rename(const shell::Argument& from, const shell::Argument& t
     if (touches.size() == before) {
         return;
     }
-    shell::Location target = cwd.follow(to);
+    const shell::Location target = cwd.follow(to);
     if (target.certainty == shell::Certainty::Literal && touches.back().basis == Basis::Stated) {
-        touches.back().effect.renamed_to = std::move(target.path);
+        touches.back().effect.renamed_to = target.path;
         touches.back().effect.replaces = replaces && !to.glob;
     } else {
         add(to, Action::Modified);

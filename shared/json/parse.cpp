@@ -112,7 +112,7 @@ public:
     bool on_number_part(Text part, Code&) { return hold(part); }
 
     bool on_key(Text last, std::size_t, Code&) {
-        stack_.emplace_back(finish(last));
+        stack_.emplace_back().key = finish(last);
         has_key_ = true;
         return true;
     }

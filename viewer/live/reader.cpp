@@ -79,8 +79,8 @@ Result<library::Library>& Reader::library() {
 }
 
 Catalog Reader::catalog_of(std::span<const analysis::Summary> summaries) const {
-    auto copy = std::make_shared<const std::vector<analysis::Summary>>(summaries.begin(), summaries.end());
-    return {.summaries = *copy, .read_so_far = std::move(copy), .billing = setup_->billing()};
+    const auto copy = std::make_shared<const std::vector<analysis::Summary>>(summaries.begin(), summaries.end());
+    return {.summaries = *copy, .read_so_far = copy, .billing = setup_->billing()};
 }
 
 Catalog Reader::finished_catalog() {
