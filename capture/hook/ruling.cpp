@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "analysis/sent_secrets.h"
 #include "approvals/channel.h"
 #include "base/path.h"
 #include "base/repository.h"
@@ -13,6 +12,7 @@
 #include "hook/shown_files.h"
 #include "redact/limits.h"
 #include "rules/catalog.h"
+#include "rules/sent_secrets.h"
 
 namespace aftertrace::hook {
 namespace {
@@ -123,7 +123,7 @@ bool turns_on_earlier_calls(const rules::Judgement& judgement) {
 bool add_uploaded_secrets(Event& event, const rules::RuleSet& rule_set, const effects::ToolCall& call,
                           const rules::Judgement& judgement, std::vector<std::string>& secrets) {
     std::vector<std::string> paths;
-    for (analysis::SentFile& file : analysis::sent_by(call, judgement.pushed).files) {
+    for (rules::SentFile& file : rules::sent_by(call, judgement.pushed).files) {
         if (!file.is_folder && rule_set.sensitive_kind(file.path, call.roots).empty()) {
             paths.push_back(std::move(file.path));
         }

@@ -13,7 +13,7 @@
 namespace aftertrace::analysis {
 namespace {
 
-bool is_among(const SentFile& sent, const std::string& path) {
+bool is_among(const rules::SentFile& sent, const std::string& path) {
     if (!sent.is_folder) {
         return path == sent.path;
     }
@@ -139,7 +139,7 @@ void SecretTracker::add_shown(const std::vector<std::string>& files) {
 }
 
 /// The latest sighting of each secret that the file still holds, as far as the session's calls tell.
-std::vector<SecretSighting> SecretTracker::secrets_in(const SentFile& file) const {
+std::vector<SecretSighting> SecretTracker::secrets_in(const rules::SentFile& file) const {
     struct Holding {
         const SecretSighting* latest = nullptr;
         Index typed_in = kNone;  ///< the last call whose input had it
@@ -174,7 +174,7 @@ std::vector<SecretSighting> SecretTracker::secrets_in(const SentFile& file) cons
     return held;
 }
 
-void SecretTracker::add_sent_variable(SentVariable variable) {
+void SecretTracker::add_sent_variable(rules::SentVariable variable) {
     SecretSighting sighting{.kind = std::string(redact::classify_name(variable.name).kind),
                             .name = variable.name,
                             .role = Role::Used,
@@ -191,7 +191,7 @@ void SecretTracker::add_sent_variable(SentVariable variable) {
     analyzed_.secrets.push_back(std::move(sighting));
 }
 
-void SecretTracker::add_sent_file(const SentFile& file, std::vector<std::string>& unflagged) {
+void SecretTracker::add_sent_file(const rules::SentFile& file, std::vector<std::string>& unflagged) {
     const auto is_flagged = [this](const std::string& path) {
         return !rules_.sensitive_kind(path, analyzed_.roots).empty();
     };
@@ -227,12 +227,12 @@ std::vector<std::string> SecretTracker::add_sent(const effects::ToolCall& call, 
     if (judgement.effects.hosts.empty()) {
         return {};
     }
-    Sent sent = sent_by(call, judgement.pushed);
-    for (SentVariable& variable : sent.variables) {
+    rules::Sent sent = rules::sent_by(call, judgement.pushed);
+    for (rules::SentVariable& variable : sent.variables) {
         add_sent_variable(std::move(variable));
     }
     std::vector<std::string> unflagged;
-    for (const SentFile& file : sent.files) {
+    for (const rules::SentFile& file : sent.files) {
         add_sent_file(file, unflagged);
     }
     return unflagged;

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "analysis/analyzed_session.h"
-#include "analysis/sent_secrets.h"
 #include "record/entry.h"
+#include "rules/sent_secrets.h"
 
 namespace aftertrace::analysis {
 
@@ -37,9 +37,9 @@ private:
     Standing standing_of(const record::SecretUse& use, Role role, const std::vector<std::string>& files) const;
     std::vector<std::string> files_touched(Role role) const;
     bool is_real(const std::string& fingerprint) const;
-    std::vector<SecretSighting> secrets_in(const SentFile& file) const;
-    void add_sent_variable(SentVariable variable);
-    void add_sent_file(const SentFile& file, std::vector<std::string>& unflagged);
+    std::vector<SecretSighting> secrets_in(const rules::SentFile& file) const;
+    void add_sent_variable(rules::SentVariable variable);
+    void add_sent_file(const rules::SentFile& file, std::vector<std::string>& unflagged);
 
     AnalyzedSession& analyzed_;
     const rules::RuleSet& rules_;

@@ -8,7 +8,7 @@
 #include "rules/rule_set.h"
 
 // Secrets that leave in a call which does not spell them out.
-namespace aftertrace::analysis {
+namespace aftertrace::rules {
 
 struct SentVariable {
     std::string name;
@@ -29,6 +29,6 @@ struct Sent {
     std::vector<SentFile> files;
 };
 
-Sent sent_by(const effects::ToolCall& call, std::span<const rules::PushedPath> pushed);
+Sent sent_by(const effects::ToolCall& call, std::span<const PushedPath> pushed);
 
-}  // namespace aftertrace::analysis
+}  // namespace aftertrace::rules

@@ -1,4 +1,4 @@
-#include "analysis/sent_secrets.h"
+#include "rules/sent_secrets.h"
 
 #include <algorithm>
 #include <map>
@@ -12,7 +12,7 @@
 #include "redact/names.h"
 #include "shell/options.h"
 
-namespace aftertrace::analysis {
+namespace aftertrace::rules {
 namespace {
 
 constexpr std::size_t kMaxSent = 256;
@@ -145,7 +145,7 @@ private:
 
 }  // namespace
 
-Sent sent_by(const effects::ToolCall& call, std::span<const rules::PushedPath> pushed) {
+Sent sent_by(const effects::ToolCall& call, std::span<const PushedPath> pushed) {
     SendingTracer tracer;
     effects::Effects effects;
     effects::trace_call(call, effects, [&tracer](const shell::Command* command, const effects::Footprint& footprint) {
@@ -160,4 +160,4 @@ Sent sent_by(const effects::ToolCall& call, std::span<const rules::PushedPath> p
     return std::move(tracer.sent);
 }
 
-}  // namespace aftertrace::analysis
+}  // namespace aftertrace::rules
