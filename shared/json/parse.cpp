@@ -58,15 +58,15 @@ public:
     std::size_t continue_string(std::string_view text, std::size_t at) {
         std::array<char, 4096> buffer;
         std::size_t filled = 0;
-        while (at + kPlainBlock < text.size()) {
-            if (filled + 2 * kPlainBlock > buffer.size()) {
+        while (at + kBlockBytes < text.size()) {
+            if (filled + 2 * kBlockBytes > buffer.size()) {
                 hold({buffer.data(), std::exchange(filled, 0)});
             }
-            std::memcpy(&buffer[filled], &text[at], kPlainBlock);
+            std::memcpy(&buffer[filled], &text[at], kBlockBytes);
             const std::size_t plain = plain_in_block(&text[at]);
-            if (plain == kPlainBlock) {
-                at += kPlainBlock;
-                filled += kPlainBlock;
+            if (plain == kBlockBytes) {
+                at += kBlockBytes;
+                filled += kBlockBytes;
                 continue;
             }
             at += plain;

@@ -12,8 +12,8 @@ namespace {
 
 std::size_t plain_length(std::string_view text) {
     std::size_t length = 0;
-    for (; length + kPlainBlock <= text.size(); length += kPlainBlock) {
-        if (const std::size_t plain = plain_in_block(&text[length]); plain < kPlainBlock) {
+    for (; length + kBlockBytes <= text.size(); length += kBlockBytes) {
+        if (const std::size_t plain = plain_in_block(&text[length]); plain < kBlockBytes) {
             return length + plain;
         }
     }

@@ -1,9 +1,8 @@
 #include "redact/view.h"
 
-#include <bit>
 #include <charconv>
-#include <cstring>
 
+#include "base/byte_block.h"
 #include "base/unicode.h"
 #include "redact/alphabet.h"
 #include "redact/marker.h"
@@ -30,14 +29,10 @@ auto may_need_decoding(Bytes bytes) {
 }
 
 std::size_t next_to_decode(std::string_view text, std::size_t from) {
-    using Block = unsigned char __attribute__((vector_size(16)));
-    static_assert(std::endian::native == std::endian::little);
-    for (; from + sizeof(Block) <= text.size(); from += sizeof(Block)) {
-        Block block;
-        std::memcpy(&block, text.data() + from, sizeof block);
-        const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(may_need_decoding(block));
-        if ((low | high) != 0) {
-            return from + static_cast<std::size_t>(low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high)) / 8;
+    for (; from + kBlockBytes <= text.size(); from += kBlockBytes) {
+        const std::size_t at = find_in_block<UnsignedBlock, may_need_decoding<UnsignedBlock>>(&text[from]);
+        if (at < kBlockBytes) {
+            return from + at;
         }
     }
     while (from < text.size() && may_need_decoding(static_cast<unsigned char>(text[from])) == 0) {
