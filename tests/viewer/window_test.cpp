@@ -42,6 +42,15 @@ double contrast(const QColor& first, const QColor& second) {
     return std::max(luminance(first), luminance(second)) / std::min(luminance(first), luminance(second));
 }
 
+void trigger(Driver& app, const char* action_text) {
+    for (QAction* action : app.window.findChildren<QAction*>()) {
+        if (action->text() == action_text) {
+            action->trigger();
+        }
+    }
+    app.settle();
+}
+
 }  // namespace
 
 class WindowTest : public QObject {
@@ -229,12 +238,7 @@ private Q_SLOTS:
         Driver app(home_->locations());
         app.click_tab(Pane::Calls);
         app.click_row("calls", "echo helper");
-        for (QAction* action : app.window.findChildren<QAction*>()) {
-            if (action->text() == "Filter by This &Agent") {
-                action->trigger();
-            }
-        }
-        app.settle();
+        trigger(app, "Filter by This &Agent");
         QCOMPARE(app.rows("calls").size(), 1);
         VERIFY_HAS(app.rows("calls").front(), "echo helper");
     }
@@ -245,12 +249,7 @@ private Q_SLOTS:
         Driver app(home_->locations());
         app.click_tab(Pane::Calls);
         app.click_row("calls", "disk.txt");
-        for (QAction* action : app.window.findChildren<QAction*>()) {
-            if (action->text() == "Filter by This F&ile") {
-                action->trigger();
-            }
-        }
-        app.settle();
+        trigger(app, "Filter by This F&ile");
         QCOMPARE(app.rows("calls").size(), 1);
         VERIFY_HAS(app.rows("calls").front(), "disk.txt");
     }
