@@ -21,7 +21,7 @@ public:
     /// Keeps the lines and returns the new signed head, if they extend the last one and fit the quota.
     Result<std::string> append(const std::string& session, std::string_view lines, std::uint64_t quota);
 
-    /// Makes each record's `replacements` in the copy, if they only turn random-looking values into markers, and signs
+    /// Makes each record's `replacements` in the copy, if they only turn possible secrets into markers, and signs
     /// a note for it. All are made or none.
     Status scrub(const std::string& session, const json::Array& records);
 
